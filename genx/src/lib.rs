@@ -1,0 +1,3 @@
+//! Resolution of generic-address-space pointers in LLVM IR.
+
+#![forbid(unsafe_code)]

@@ -1,0 +1,3 @@
+//! A parser for the textual IR of LLVM 7 to 22.
+
+#![forbid(unsafe_code)]

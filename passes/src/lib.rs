@@ -1,0 +1,3 @@
+//! A pass manager, analyses, transforms and legalization for LLVM IR.
+
+#![forbid(unsafe_code)]

@@ -1,0 +1,3 @@
+//! SPIR-V modules: builder, visitor, encoder, decoder, assembler and disassembler.
+
+#![forbid(unsafe_code)]

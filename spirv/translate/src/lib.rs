@@ -1,0 +1,3 @@
+//! Translation of LLVM IR to SPIR-V.
+
+#![forbid(unsafe_code)]

@@ -1,0 +1,3 @@
+//! The `irtool` command.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! LLVM IR in pure Rust.
+
+#![forbid(unsafe_code)]
