@@ -1,3 +1,50 @@
-//! SPIR-V modules: builder, visitor, encoder, decoder, assembler and disassembler.
+//! SPIR-V modules for kernel and shader compilers: build, inspect, encode, decode, assemble and disassemble them.
+//!
+//! ```
+//! use irtool_spirv::*;
+//!
+//! let mut m = Module::new(AddressingModel::Physical64, MemoryModel::OpenCL);
+//! let (void, double) = (m.type_void(), m.type_float(64, None));
+//! let pointer = m.type_pointer(StorageClass::CrossWorkgroup, double);
+//! let signature = m.type_function(void, &[pointer]);
+//!
+//! let kernel = m.function(void, FunctionControl::None, signature);
+//! let data = m.function_parameter(pointer);
+//! m.label();
+//! let value = m.load(double, data, (MemoryAccess::Aligned, 8));
+//! let root = m.opencl().sqrt(double, value);
+//! m.store(data, root, ());
+//! m.return_();
+//! m.function_end();
+//! m.entry_point(ExecutionModel::Kernel, kernel, "root", &[]);
+//!
+//! m.infer(&Target::new(Version::V1_4))?;
+//! assert!(m.capabilities().any(|capability| capability == Capability::Float64));
+//! assert_eq!(m.version(), Version::V1_0);
+//! let words = m.encode()?;
+//! # assert_eq!(words[0], 0x0723_0203);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 #![forbid(unsafe_code)]
+
+mod decode;
+mod encode;
+mod generated;
+pub mod grammar;
+mod infer;
+mod instruction;
+mod module;
+mod operands;
+mod visit;
+
+pub use decode::{Damage, DecodeError};
+use generated::enums;
+pub use generated::enums::*;
+pub use generated::ext;
+pub use grammar::{ExtSet, Extension, Op, Version};
+pub use infer::{InferError, Lack, Requirements, Site, Target};
+pub use instruction::{Instruction, Instructions, MAX_WORDS, Malformed, Operand, OperandIter};
+pub use module::{BuildError, Function, Misuse, Module, Section};
+pub use operands::{Id, OperandList, Operands, With};
+pub use visit::{Direction, Location, Phase, Visitor};

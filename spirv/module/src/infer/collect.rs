@@ -1,0 +1,193 @@
+//! The visitor that lists what a module's instructions need, each need once, with the first place that has it.
+
+use std::ops::ControlFlow;
+
+use rustc_hash::FxHashSet;
+
+use super::{InferError, Lack, Site};
+use crate::generated::tables::ENTRIES;
+use crate::grammar::{Category, Entry, OperandKind, Table};
+use crate::{
+    Capability, Direction, Extension, Id, Instruction, Location, Malformed, Module, Op, Operand, Section, Version,
+    Visitor,
+};
+
+/// One need: any of the capabilities, and the version or any of the extensions. An empty part asks for nothing.
+#[derive(Clone, Copy)]
+pub(super) struct Need {
+    pub(super) capabilities: &'static [Capability],
+    pub(super) version: Option<Version>,
+    pub(super) extensions: &'static [Extension],
+    pub(super) last_version: Option<Version>,
+    /// The words that name what has the need, to be joined.
+    feature: [&'static str; 3],
+    site: Site,
+}
+
+impl Need {
+    pub(super) fn error(&self, lack: Lack) -> InferError {
+        InferError { site: self.site, feature: self.feature.concat(), lack }
+    }
+}
+
+pub(super) struct Collector<'m> {
+    pub(super) module: &'m Module,
+    pub(super) is_kernel: bool,
+    /// By type id, what `rules` has noted of it.
+    pub(super) traits: Vec<u8>,
+    needs: Vec<Need>,
+    seen_entries: Vec<bool>,
+    seen_rules: FxHashSet<(&'static str, &'static [Capability])>,
+    current: Option<(Instruction<'m>, Location)>,
+}
+
+pub(super) fn collect(module: &Module) -> Result<Vec<Need>, InferError> {
+    let mut collector = Collector {
+        module,
+        is_kernel: module.is_kernel(),
+        traits: vec![0; module.bound() as usize],
+        needs: Vec::new(),
+        seen_entries: vec![false; ENTRIES.len()],
+        seen_rules: FxHashSet::default(),
+        current: None,
+    };
+    match module.visit(Direction::Forward, &mut collector) {
+        ControlFlow::Continue(()) => Ok(collector.needs),
+        ControlFlow::Break(error) => Err(error),
+    }
+}
+
+impl<'m> Visitor<'m> for Collector<'m> {
+    type Break = InferError;
+
+    #[inline]
+    fn instruction(&mut self, instruction: Instruction<'m>, location: Location) -> ControlFlow<InferError> {
+        self.current = Some((instruction, location));
+        if let Err(reason) = self.apply_grammar(instruction) {
+            let (site, feature) = (site(instruction, location), instruction.op().to_string());
+            return ControlFlow::Break(InferError { site, feature, lack: Lack::Malformed(reason) });
+        }
+        self.apply_rules(instruction);
+        ControlFlow::Continue(())
+    }
+}
+
+fn site(instruction: Instruction<'_>, location: Location) -> Site {
+    let has_target = matches!(location, Location::Section(Section::Decorations | Section::ExecutionModes, _));
+    let id = instruction.result().or_else(|| instruction.input_id(0).filter(|_| has_target));
+    Site { op: instruction.op(), id, location }
+}
+
+impl Collector<'_> {
+    #[inline]
+    fn apply_grammar(&mut self, instruction: Instruction<'_>) -> Result<(), Malformed> {
+        let entry = instruction.op().entry().ok_or(Malformed::UnknownOpcode)?;
+        self.need_entry(Op::table(), entry);
+        if instruction.op() == Op::Capability {
+            // A capability's entry lists what it implies, not what enables it: `resolve` deals with that.
+            let capability = Capability(instruction.input(0).ok_or(Malformed::Missing(OperandKind::Capability))?);
+            let entry = capability.entry().ok_or(Malformed::UnknownValue(OperandKind::Capability, capability.0))?;
+            for entry in super::target::implied(Capability(entry.value())) {
+                self.push(["Capability", " ", entry.name()], &[], entry.version(), entry.extensions(), None);
+            }
+            return Ok(());
+        }
+        // Scopes and memory semantics are ids, and ask for something only in a shader.
+        if entry.has_only_ids() && self.is_kernel {
+            return Ok(());
+        }
+        for operand in instruction.operands(self.module) {
+            self.apply_to_operand(instruction, operand?);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn apply_to_operand(&mut self, instruction: Instruction<'_>, operand: Operand<'_>) {
+        let (kind, word) = (operand.kind(), operand.words()[0]);
+        match kind {
+            OperandKind::IdScope | OperandKind::IdMemorySemantics if !self.is_kernel => {
+                let values =
+                    if kind == OperandKind::IdScope { OperandKind::Scope } else { OperandKind::MemorySemantics };
+                if let Some(value) = operand.id().and_then(|id| self.module.constant_value(id)) {
+                    self.need_enumerants(values, value as u32);
+                    self.apply_scope_rule(values, value as u32);
+                }
+            }
+            OperandKind::LiteralExtInstInteger => {
+                if let Some(set) = instruction.input_id(0).and_then(|id: Id| self.module.ext_set(id))
+                    && let Some(entry) = set.table().by_value(word)
+                {
+                    self.need_entry(set.table(), entry);
+                }
+            }
+            OperandKind::LiteralSpecConstantOpInteger => {
+                if let Some(entry) = Op::table().by_value(word) {
+                    self.need_entry(Op::table(), entry);
+                }
+            }
+            OperandKind::Capability => {}
+            _ if matches!(kind.category(), Category::ValueEnum | Category::BitEnum) => self.need_enumerants(kind, word),
+            _ => {}
+        }
+    }
+
+    #[inline]
+    fn need_enumerants(&mut self, kind: OperandKind, word: u32) {
+        kind.enumerants(word).flatten().for_each(|entry| self.need_entry(kind.table(), entry));
+    }
+
+    #[inline]
+    fn need_entry(&mut self, table: &Table, entry: &'static Entry) {
+        if !std::mem::replace(&mut self.seen_entries[entry.index()], true) {
+            let feature = [table.name(), if table.name() == "Op" { "" } else { " " }, entry.name()];
+            self.push(feature, entry.capabilities(), entry.version(), entry.extensions(), entry.last_version());
+        }
+    }
+
+    /// Notes that `feature` needs any one of `capabilities`.
+    pub(super) fn need(&mut self, feature: &'static str, capabilities: &'static [Capability]) {
+        if self.seen_rules.insert((feature, capabilities)) {
+            self.push([feature, "", ""], capabilities, None, &[], None);
+        }
+    }
+
+    /// Notes that `feature` needs `version` or any one of `extensions`.
+    pub(super) fn need_version(
+        &mut self,
+        feature: &'static str,
+        version: Option<Version>,
+        extensions: &'static [Extension],
+    ) {
+        if self.seen_rules.insert((feature, &[])) {
+            self.push([feature, "", ""], &[], version, extensions, None);
+        }
+    }
+
+    /// Notes that the module declares `extension`, which must then be allowed.
+    pub(super) fn need_declared(&mut self, extension: Extension) {
+        static ALL: [Extension; crate::generated::tables::EXTENSION_COUNT] = {
+            let (mut all, mut at) = ([Extension(0); _], 0);
+            while at < all.len() {
+                all[at] = Extension(at as u16);
+                at += 1;
+            }
+            all
+        };
+        self.push(["the module", "", ""], &[], None, std::slice::from_ref(&ALL[usize::from(extension.0)]), None);
+    }
+
+    fn push(
+        &mut self,
+        feature: [&'static str; 3],
+        capabilities: &'static [Capability],
+        version: Option<Version>,
+        extensions: &'static [Extension],
+        last_version: Option<Version>,
+    ) {
+        if let Some((instruction, location)) = self.current {
+            let site = site(instruction, location);
+            self.needs.push(Need { capabilities, version, extensions, last_version, feature, site });
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Functions: building their blocks, and choosing which are emitted and in what order.
+
+use rustc_hash::FxHashMap;
+
+use super::build::write;
+use super::{BuildError, Home, IdInfo, Misuse, Module, Section};
+use crate::{Id, Instruction, Instructions, Op};
+
+/// A finished function.
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub(super) id: Id,
+    pub(super) has_body: bool,
+    pub(super) words: Vec<u32>,
+}
+
+impl Function {
+    /// The result of its `OpFunction`.
+    pub fn id(&self) -> Id {
+        self.id
+    }
+
+    /// Whether it has no blocks.
+    pub fn is_declaration(&self) -> bool {
+        !self.has_body
+    }
+
+    /// Its instructions, from `OpFunction` to `OpFunctionEnd`.
+    pub fn instructions(&self) -> Instructions<'_> {
+        Instructions(&self.words)
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct OpenFunction {
+    id: Id,
+    words: Vec<u32>,
+    /// Kept apart until the end, since they must open the first block.
+    variables: Vec<u32>,
+    /// Where the variables go: just after the first label.
+    body_start: Option<usize>,
+    block: Option<Id>,
+}
+
+impl Module {
+    /// Starts the block `label`, an id from [`Module::id`].
+    #[inline]
+    pub fn begin_block(&mut self, label: Id) {
+        self.with_id(label).label();
+    }
+
+    /// The function that instructions are added to.
+    pub fn current_function(&self) -> Option<Id> {
+        Some(self.open.last()?.id)
+    }
+
+    /// The label of the block that instructions are added to; `None` after a terminator.
+    pub fn current_block(&self) -> Option<Id> {
+        self.open.last()?.block
+    }
+
+    /// Keeps only these functions, in this order, except that declarations stay before definitions.
+    ///
+    /// Without this, every function is emitted in the order in which they were ended. Names, decorations, entry points
+    /// and execution modes of the dropped functions and their values are dropped too.
+    pub fn set_function_order(&mut self, order: &[Id]) {
+        let all = std::mem::take(&mut self.declarations).into_iter().chain(std::mem::take(&mut self.definitions));
+        let mut rest: FxHashMap<Id, Function> = all.map(|function| (function.id, function)).collect();
+        for id in order {
+            match rest.remove(id) {
+                Some(function) => self.push_function(function),
+                None => self.fail(Op::Function, Misuse::NoSuchFunction(*id)),
+            }
+        }
+        if rest.is_empty() {
+            return;
+        }
+        let mut dropped = vec![false; self.ids.len()];
+        for id in rest.values().flat_map(Function::instructions).filter_map(Instruction::result) {
+            self.ids[id.index()] = IdInfo::default();
+            dropped[id.index()] = true;
+        }
+        for section in [Section::EntryPoints, Section::ExecutionModes, Section::Names, Section::Decorations] {
+            for instruction in Instructions(&self.take_section(section)) {
+                let target = instruction.input_id(usize::from(instruction.op() == Op::EntryPoint));
+                if !target.is_some_and(|id| dropped.get(id.index()) == Some(&true)) {
+                    self.append(section, instruction);
+                }
+            }
+        }
+    }
+
+    /// The first misuse of the builder, counting a function that is still open.
+    pub(crate) fn check(&self) -> Result<(), BuildError> {
+        match (&self.error, self.current_function()) {
+            (Some(error), _) => Err(error.clone()),
+            (None, None) => Ok(()),
+            (None, function) => Err(BuildError { op: Op::Function, function, misuse: Misuse::UnfinishedFunction }),
+        }
+    }
+
+    pub(super) fn push_function(&mut self, function: Function) {
+        if function.has_body { &mut self.definitions } else { &mut self.declarations }.push(function);
+    }
+
+    /// Appends a function that was read, as it is and after all others.
+    pub(crate) fn append_function(&mut self, id: Id, words: &[u32]) {
+        let mut has_body = false;
+        for instruction in Instructions(words) {
+            has_body |= instruction.op() == Op::Label;
+            if let Some(id) = instruction.result() {
+                self.define(id, instruction.result_type(), Home::Function, 0);
+            }
+        }
+        let is_late = has_body || !self.definitions.is_empty();
+        let list = if is_late { &mut self.definitions } else { &mut self.declarations };
+        list.push(Function { id, has_body, words: words.to_vec() });
+    }
+
+    #[inline]
+    pub(super) fn add_to_function(&mut self, head: u32, ty: Option<Id>, result: Option<Id>) -> Result<(), Misuse> {
+        let (op, inputs) = (Op(head as u16), self.pending.words());
+        if let (Op::Function, Some(id)) = (op, result) {
+            let words = Vec::with_capacity(64);
+            self.open.push(OpenFunction { id, words, variables: Vec::new(), body_start: None, block: None });
+        }
+        let function = self.open.last_mut().ok_or(Misuse::OutsideFunction)?;
+        match op {
+            Op::Variable | Op::UntypedVariableKHR => {
+                write(&mut function.variables, head, ty, result, inputs);
+                return Ok(());
+            }
+            Op::Label | Op::FunctionEnd if function.block.is_some() => return Err(Misuse::UnterminatedBlock),
+            Op::Label => {
+                function.block = result;
+                function.body_start.get_or_insert(function.words.len() + 2);
+            }
+            Op::FunctionParameter if function.body_start.is_some() => return Err(Misuse::LateParameter),
+            Op::Function | Op::FunctionParameter | Op::FunctionEnd | Op::Line | Op::NoLine => {}
+            _ if function.block.is_none() => return Err(Misuse::OutsideBlock),
+            _ if op.is_terminator() => function.block = None,
+            _ => {}
+        }
+        write(&mut function.words, head, ty, result, inputs);
+        if op == Op::FunctionEnd { self.finish_function() } else { Ok(()) }
+    }
+
+    fn finish_function(&mut self) -> Result<(), Misuse> {
+        let OpenFunction { id, mut words, variables, body_start, .. } =
+            self.open.pop().ok_or(Misuse::OutsideFunction)?;
+        if !variables.is_empty() {
+            let start = body_start.ok_or(Misuse::OutsideBlock)?;
+            words.splice(start..start, variables);
+        }
+        self.push_function(Function { id, has_body: body_start.is_some(), words });
+        Ok(())
+    }
+}

@@ -1,0 +1,233 @@
+//! The module: its sections, its functions, and what can be asked of them.
+
+mod build;
+mod function;
+mod header;
+mod section;
+
+use std::fmt;
+
+pub use build::{BuildError, Misuse};
+pub use function::Function;
+use function::OpenFunction;
+pub use section::Section;
+use section::{Key, Stream};
+
+use crate::{AddressingModel, ExtSet, Id, Instruction, Instructions, MemoryModel, Op, OperandList, Operands, Version};
+
+/// A SPIR-V module, which is also its own builder.
+///
+/// Instructions may be added in any order: each goes to the section that the specification gives it, or to the
+/// function that is open. Types, constants, strings, imports, capabilities, extensions, execution modes and decorations
+/// are held once, however often they are added.
+///
+/// Adding an instruction does not fail. The first misuse is kept, and [`Module::encode`] returns it.
+#[derive(Clone)]
+pub struct Module {
+    pub(crate) version: Version,
+    pub(crate) generator: u32,
+    pub(crate) schema: u32,
+    sections: [Stream; Section::ALL.len()],
+    declarations: Vec<Function>,
+    definitions: Vec<Function>,
+    /// By id; its length is the module's bound.
+    ids: Vec<IdInfo>,
+    /// The imported sets that the grammar knows.
+    known_sets: Vec<(Id, ExtSet)>,
+
+    /// Functions begun and not yet ended, innermost last.
+    open: Vec<OpenFunction>,
+    /// The inputs of the instruction that is being added.
+    pub(crate) pending: OperandList,
+    /// The id that the next result must have.
+    chosen_id: Option<Id>,
+    error: Option<BuildError>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct IdInfo {
+    result_type: Option<Id>,
+    offset: u32,
+    home: Home,
+}
+
+/// Where an id is defined.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Home {
+    #[default]
+    Nowhere,
+    Function,
+    Section(Section),
+}
+
+/// An integer or floating-point type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum NumberType {
+    Int { width: u32, signed: bool },
+    Float { width: u32, encoding: Option<crate::FPEncoding> },
+}
+
+impl NumberType {
+    pub(crate) fn width(self) -> u32 {
+        let (Self::Int { width, .. } | Self::Float { width, .. }) = self;
+        width
+    }
+
+    pub(crate) fn words(self) -> usize {
+        self.width().div_ceil(32).max(1) as usize
+    }
+}
+
+impl Module {
+    /// A module of version 1.0 that holds only its memory model.
+    pub fn new(addressing: AddressingModel, memory: MemoryModel) -> Self {
+        let mut module = Self::with_bound(1);
+        module.emit_void(Op::MemoryModel, (addressing, memory));
+        module
+    }
+
+    pub(crate) fn with_bound(bound: u32) -> Self {
+        Self {
+            version: Version::V1_0,
+            generator: 0,
+            schema: 0,
+            sections: Default::default(),
+            declarations: Vec::new(),
+            definitions: Vec::new(),
+            ids: vec![IdInfo::default(); bound as usize],
+            known_sets: Vec::new(),
+            open: Vec::new(),
+            pending: OperandList::new(),
+            chosen_id: None,
+            error: None,
+        }
+    }
+
+    /// One more than the highest id.
+    pub fn bound(&self) -> u32 {
+        self.ids.len() as u32
+    }
+
+    /// The instructions of a section.
+    pub fn section(&self, section: Section) -> Instructions<'_> {
+        Instructions(&self.sections[section as usize].words)
+    }
+
+    /// The finished functions in the order in which they are emitted, declarations first.
+    pub fn functions(&self) -> impl DoubleEndedIterator<Item = &Function> {
+        self.declarations.iter().chain(&self.definitions)
+    }
+
+    /// Every instruction, in the order in which they are emitted.
+    pub fn instructions(&self) -> impl Iterator<Item = Instruction<'_>> {
+        self.buffers().flat_map(Instructions)
+    }
+
+    pub(crate) fn buffers(&self) -> impl Iterator<Item = &[u32]> {
+        let sections = self.sections.iter().map(|stream| stream.words.as_slice());
+        sections.chain(self.functions().map(|function| function.words.as_slice()))
+    }
+
+    /// The instruction outside functions that defines `id`: a type, a constant, a global variable, a string...
+    #[inline]
+    pub fn definition(&self, id: Id) -> Option<Instruction<'_>> {
+        let info = self.ids.get(id.index())?;
+        let Home::Section(section) = info.home else { return None };
+        Some(self.sections[section as usize].at(info.offset as usize))
+    }
+
+    /// Whether an instruction has `id` as its result.
+    #[inline]
+    pub fn is_defined(&self, id: Id) -> bool {
+        self.ids.get(id.index()).is_some_and(|info| info.home != Home::Nowhere)
+    }
+
+    /// The result type of the instruction that defines `id`, in a function or outside.
+    #[inline]
+    pub fn type_of(&self, id: Id) -> Option<Id> {
+        self.ids.get(id.index())?.result_type
+    }
+
+    /// The bits of `id`, if it is a scalar `OpConstant` of at most 64 bits or an `OpConstantNull`.
+    pub fn constant_value(&self, id: Id) -> Option<u64> {
+        let definition = self.definition(id)?;
+        match (definition.op(), definition.inputs()) {
+            (Op::ConstantNull, _) => Some(0),
+            (Op::Constant, &[low]) => Some(low.into()),
+            (Op::Constant, &[low, high]) => Some(u64::from(high) << 32 | u64::from(low)),
+            _ => None,
+        }
+    }
+
+    /// The instruction with these operands among those that the module holds once, without adding it.
+    pub fn find(&self, op: Op, result_type: impl Into<Option<Id>>, inputs: impl Operands) -> Option<Instruction<'_>> {
+        let mut list = OperandList::new();
+        list.push(inputs);
+        let stream = &self.sections[Section::of(op, op.entry()?, list.words())? as usize];
+        Some(stream.at(stream.find(Key::new(op, result_type.into(), list.words()))?))
+    }
+
+    pub(crate) fn number_type(&self, ty: Id) -> Option<NumberType> {
+        let definition = self.definition(ty)?;
+        let (width, second) = (definition.input(0)?, definition.input(1));
+        match definition.op() {
+            Op::TypeInt => Some(NumberType::Int { width, signed: second? != 0 }),
+            Op::TypeFloat => Some(NumberType::Float { width, encoding: second.map(crate::FPEncoding) }),
+            _ => None,
+        }
+    }
+
+    /// Records that the instruction at `offset` in a section is there: its result, and its key if it can be shared.
+    fn register(&mut self, section: Section, offset: usize, words: &[u32]) {
+        let instruction = Instruction::first_of(words);
+        let op = instruction.op();
+        let Some(entry) = op.entry() else { return };
+        if let Some(id) = instruction.result() {
+            self.define(id, instruction.result_type(), Home::Section(section), offset);
+            self.note_import(op, id);
+        }
+        if Section::of(op, entry, instruction.inputs()) == Some(section)
+            && section.shares(op, entry)
+            && !is_aggregate(op)
+        {
+            let (stream, key) = (&mut self.sections[section as usize], Key::of(instruction));
+            if stream.find(key).is_none() {
+                stream.share(key, offset);
+            }
+        }
+    }
+
+    /// Appends a whole instruction to a section, as it is.
+    pub(crate) fn append(&mut self, section: Section, instruction: Instruction<'_>) {
+        let words = &mut self.sections[section as usize].words;
+        let offset = words.len();
+        words.extend_from_slice(instruction.words());
+        self.register(section, offset, instruction.words());
+    }
+
+    /// Takes a section's words out, to be appended again with changes.
+    pub(crate) fn take_section(&mut self, section: Section) -> Vec<u32> {
+        std::mem::take(&mut self.sections[section as usize]).words
+    }
+
+    #[inline]
+    fn define(&mut self, id: Id, result_type: Option<Id>, home: Home, offset: usize) {
+        if let Some(info) = self.ids.get_mut(id.index()) {
+            *info = IdInfo { result_type, offset: offset as u32, home };
+        }
+    }
+}
+
+/// Whether equal types of this opcode may be told apart, by their decorations.
+fn is_aggregate(op: Op) -> bool {
+    matches!(
+        op,
+        Op::TypeStruct | Op::TypeArray | Op::TypeRuntimeArray | Op::ConstantComposite | Op::SpecConstantComposite
+    )
+}
+
+impl fmt::Debug for Module {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Module").field("version", &self.version).field("bound", &self.bound()).finish_non_exhaustive()
+    }
+}
