@@ -1,3 +1,57 @@
 //! An arena-allocated LLVM IR, with its builder, editor, visitor, verifier and printer.
+//!
+//! Everything is a small `Copy` id. A [`Module`] holds a [`Context`] (types, constants, names, attributes and
+//! metadata, all made through `&self`), its [`Global`]s, and one [`Body`] for each defined function.
+//! Read a function through [`Function`] and [`Instruction`], or an [`InstVisitor`]. Change it through an
+//! [`Editor`], and add to it with a [`Builder`].
+//!
+//! ```
+//! use irtool_ir::{BinaryOp, Module, Type};
+//!
+//! let mut module = Module::new();
+//! let signature = module.context().function_type(Type::I32, &[Type::I32], false);
+//! let twice = module.add_function("twice", signature);
+//!
+//! let mut editor = module.edit(twice);
+//! let entry = editor.append_block("entry");
+//! let x = editor.arg(0);
+//! let mut builder = editor.at_end(entry);
+//! let sum = builder.binary(BinaryOp::Add, x, x)?;
+//! builder.ret(sum)?;
+//! # Ok::<(), irtool_ir::BuildError>(())
+//! ```
+//!
+//! An id means something only to the module or body that made it. Using it with another is a programming error,
+//! which may panic, as indexing the wrong slice does.
 
 #![forbid(unsafe_code)]
+
+#[macro_use]
+mod macros;
+
+mod attribute;
+mod body;
+mod constant;
+mod context;
+mod edit;
+mod instruction;
+mod intrinsic;
+mod metadata;
+mod module;
+mod place;
+mod print;
+mod storage;
+mod types;
+
+pub use attribute::*;
+pub use body::*;
+pub use constant::*;
+pub use context::{Context, Symbol};
+pub use edit::*;
+pub use instruction::*;
+pub use intrinsic::*;
+pub use metadata::*;
+pub use module::*;
+pub use place::{Place, SourcePos};
+pub use storage::{Id, IdMap};
+pub use types::*;

@@ -1,0 +1,9 @@
+//! Constants.
+
+mod ap_int;
+mod float;
+mod kind;
+mod query;
+
+pub use ap_int::ApInt;
+pub use kind::{AsmFlags, Const, ConstExpr, ConstKind, InRange, InlineAsm};

@@ -1,0 +1,10 @@
+//! Changing functions, and adding to them.
+
+mod build_calls;
+mod build_memory;
+mod build_values;
+mod builder;
+mod editor;
+
+pub use builder::{BuildError, Builder};
+pub use editor::Editor;

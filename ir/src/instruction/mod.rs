@@ -1,0 +1,18 @@
+//! Instructions: their operations, their typing rules, and the views and visitor that read them.
+
+mod call;
+mod flags;
+mod op;
+mod operators;
+mod typing;
+mod view;
+pub mod views;
+mod visitor;
+
+pub use call::{CallInfo, CallSig, CallingConv};
+pub use flags::Flags;
+pub use op::{Access, Indices, Op};
+pub use operators::*;
+pub use typing::{TypeError, result_type};
+pub use view::Instruction;
+pub use visitor::{InstKind, InstVisitor};

@@ -1,0 +1,6 @@
+//! Intrinsic functions.
+
+mod name;
+mod table;
+
+pub use table::Intrinsic;

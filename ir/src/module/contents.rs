@@ -1,0 +1,291 @@
+//! A module and what it holds.
+
+use std::ops::{Index, IndexMut};
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use crate::{
+    Body, ComdatKind, Context, DataLayout, Editor, Function, Global, GlobalId, GlobalKind, Globals, IdMap, MdData,
+    MdNode, Metadata, Symbol, Type, UseListOrder,
+};
+
+/// A whole LLVM module. Index it by [`GlobalId`] for a [`Global`]; display it for its text.
+#[derive(Clone, Debug)]
+pub struct Module {
+    pub(super) ctx: Context,
+    pub(super) globals: Globals,
+    pub(super) bodies: IdMap<GlobalId, Option<Box<Body>>>,
+    source_filename: Option<Symbol>,
+    triple: Option<Symbol>,
+    assembly: Vec<Symbol>,
+    comdats: IndexMap<Symbol, ComdatKind, FxBuildHasher>,
+    named_metadata: IndexMap<Symbol, Vec<MdNode>, FxBuildHasher>,
+    kept_nodes: Vec<MdNode>,
+    use_list_orders: Vec<UseListOrder>,
+    summary_entries: Vec<Symbol>,
+    is_edited: bool,
+}
+
+impl Default for Module {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// The module as a whole.
+impl Module {
+    /// An empty module with opaque pointers.
+    pub fn new() -> Self {
+        Self {
+            ctx: Context::new(),
+            globals: Globals::default(),
+            bodies: IdMap::new(),
+            source_filename: None,
+            triple: None,
+            assembly: Vec::new(),
+            comdats: IndexMap::default(),
+            named_metadata: IndexMap::default(),
+            kept_nodes: Vec::new(),
+            use_list_orders: Vec::new(),
+            summary_entries: Vec::new(),
+            is_edited: false,
+        }
+    }
+
+    /// An empty module whose pointers name their pointee, as they did before LLVM 15.
+    pub fn with_typed_pointers() -> Self {
+        let mut module = Self::new();
+        module.ctx.typed_pointers = true;
+        module
+    }
+
+    /// Its types, constants, strings, attributes and metadata nodes.
+    #[inline]
+    pub fn context(&self) -> &Context {
+        &self.ctx
+    }
+
+    /// Sets the target's sizes and alignments.
+    pub fn set_data_layout(&mut self, data_layout: DataLayout) {
+        self.ctx.data_layout = data_layout;
+        self.ctx.forget_layouts();
+    }
+
+    /// The `source_filename`.
+    pub fn source_filename(&self) -> Option<&bstr::BStr> {
+        self.source_filename.map(|name| name.text(&self.ctx))
+    }
+
+    /// Sets [`source_filename`](Self::source_filename).
+    pub fn set_source_filename(&mut self, name: impl AsRef<[u8]>) {
+        self.source_filename = Some(self.ctx.symbol(name));
+    }
+
+    /// The `target triple`; empty if there is none.
+    pub fn triple(&self) -> &bstr::BStr {
+        self.triple.unwrap_or(Symbol::EMPTY).text(&self.ctx)
+    }
+
+    /// Sets [`triple`](Self::triple).
+    pub fn set_triple(&mut self, triple: impl AsRef<[u8]>) {
+        self.triple = Some(self.ctx.symbol(triple));
+    }
+
+    /// The lines of `module asm`.
+    pub fn assembly(&self) -> &[Symbol] {
+        &self.assembly
+    }
+
+    /// Adds a line of `module asm`.
+    pub fn push_assembly(&mut self, line: impl AsRef<[u8]>) {
+        self.assembly.push(self.ctx.symbol(line));
+    }
+
+    /// Each comdat's name and selection kind, in order.
+    pub fn comdats(&self) -> impl Iterator<Item = (Symbol, ComdatKind)> {
+        self.comdats.iter().map(|(&name, &kind)| (name, kind))
+    }
+
+    /// The selection kind of the comdat of this name.
+    pub fn comdat(&self, name: Symbol) -> Option<ComdatKind> {
+        self.comdats.get(&name).copied()
+    }
+
+    /// Defines a comdat. Returns whether it is new.
+    pub fn add_comdat(&mut self, name: Symbol, kind: ComdatKind) -> bool {
+        self.comdats.insert(name, kind).is_none()
+    }
+
+    /// Removes the comdats that `keep` refuses.
+    pub fn retain_comdats(&mut self, mut keep: impl FnMut(Symbol) -> bool) {
+        self.comdats.retain(|&name, _| keep(name));
+    }
+
+    /// The module's `uselistorder` directives, which hold until it is edited.
+    pub fn use_list_orders(&self) -> &[UseListOrder] {
+        if self.is_edited { &[] } else { &self.use_list_orders }
+    }
+
+    /// The summary entries (`^0 = ...`), as they were written, which hold until the module is edited.
+    pub fn summary_entries(&self) -> &[Symbol] {
+        if self.is_edited { &[] } else { &self.summary_entries }
+    }
+
+    /// The nodes that the source defined, which are printed even if nothing uses them, until the module is edited.
+    pub fn source_nodes(&self) -> &[MdNode] {
+        if self.is_edited { &[] } else { &self.kept_nodes }
+    }
+
+    /// Declares the module to be as it was read, with what holds only until it is edited.
+    pub fn mark_as_read(&mut self, nodes: Vec<MdNode>, orders: Vec<UseListOrder>, summary_entries: Vec<Symbol>) {
+        (self.kept_nodes, self.use_list_orders, self.summary_entries) = (nodes, orders, summary_entries);
+        self.is_edited = false;
+    }
+
+    /// Whether anything may have changed since [`mark_as_read`](Self::mark_as_read).
+    pub(crate) fn is_edited(&self) -> bool {
+        self.is_edited
+    }
+
+    pub(super) fn mark_edited(&mut self) {
+        self.is_edited = true;
+    }
+}
+
+/// Globals and functions.
+impl Module {
+    /// Its globals.
+    #[inline]
+    pub fn globals(&self) -> &Globals {
+        &self.globals
+    }
+
+    /// Its globals, to change, with the context that changing them needs.
+    pub fn globals_mut(&mut self) -> (&Context, &mut Globals) {
+        self.mark_edited();
+        (&self.ctx, &mut self.globals)
+    }
+
+    /// The global with this name, given without `@`.
+    pub fn find_global(&self, name: impl AsRef<[u8]>) -> Option<GlobalId> {
+        self.globals.find(&self.ctx, name)
+    }
+
+    /// Adds a global. An empty name leaves it numbered; one that is taken gets a suffix.
+    pub fn add_global(&mut self, name: impl AsRef<[u8]>, global: Global) -> GlobalId {
+        self.globals.add(&self.ctx, name, global)
+    }
+
+    /// Declares a function of type `ty`. [Editing](Self::edit) it makes it a definition.
+    pub fn add_function(&mut self, name: impl AsRef<[u8]>, ty: Type) -> GlobalId {
+        self.add_global(name, Global::new(GlobalKind::Function, ty, self.ctx.data_layout().program_space()))
+    }
+
+    /// Declares a variable. An [initializer](Global::set_initializer) makes it a definition.
+    pub fn add_variable(&mut self, name: impl AsRef<[u8]>, ty: Type, address_space: u32) -> GlobalId {
+        self.add_global(name, Global::new(GlobalKind::Variable, ty, address_space))
+    }
+
+    /// Renames a global. An empty name leaves it numbered; one that is taken gets a suffix.
+    pub fn rename_global(&mut self, id: GlobalId, name: impl AsRef<[u8]>) {
+        self.globals.rename(&self.ctx, id, name);
+    }
+
+    /// Removes a global that no instruction or initializer uses. Metadata that refers to it reads as `null`.
+    pub fn remove_global(&mut self, id: GlobalId) {
+        self.set_body(id, None);
+        self.globals.remove(id);
+    }
+
+    /// The function with this id, if it is defined.
+    #[inline]
+    pub fn function(&self, id: GlobalId) -> Option<Function<'_>> {
+        let body = self.bodies[id].as_deref()?;
+        Some(Function { ctx: &self.ctx, globals: &self.globals, body, id })
+    }
+
+    /// The function with this name, if it is defined.
+    pub fn find_function(&self, name: impl AsRef<[u8]>) -> Option<Function<'_>> {
+        self.function(self.find_global(name)?)
+    }
+
+    /// The defined functions, in order.
+    pub fn functions(&self) -> impl DoubleEndedIterator<Item = Function<'_>> + Clone {
+        self.globals.ids().filter_map(|id| self.function(id))
+    }
+
+    /// The ids of the defined functions, in order, to go through while editing them.
+    pub fn function_ids(&self) -> Vec<GlobalId> {
+        self.functions().map(Function::id).collect()
+    }
+
+    /// Gives a function a body, or with `None` makes it a declaration. Returns the body that it had.
+    pub fn set_body(&mut self, id: GlobalId, body: Option<Body>) -> Option<Body> {
+        self[id].has_body = body.is_some();
+        std::mem::replace(&mut self.bodies[id], body.map(Box::new)).map(|body| *body)
+    }
+
+    /// Opens a function for editing. One that was only declared gets a body with no blocks.
+    pub fn edit(&mut self, id: GlobalId) -> Editor<'_> {
+        self[id].has_body = true;
+        let params = self.globals[id].value_type().as_function(&self.ctx).map_or(&[][..], |ty| ty.params());
+        let body = self.bodies[id].get_or_insert_with(|| Box::new(Body::new(params)));
+        Editor::new(&self.ctx, &mut self.globals, body, id)
+    }
+}
+
+/// Named metadata.
+impl Module {
+    /// Each `!name = !{...}`, in order.
+    pub fn all_named_metadata(&self) -> impl Iterator<Item = (Symbol, &[MdNode])> {
+        self.named_metadata.iter().map(|(&name, nodes)| (name, &nodes[..]))
+    }
+
+    /// The nodes of `!name`; none if the module lacks it.
+    pub fn named_metadata(&self, name: impl AsRef<[u8]>) -> &[MdNode] {
+        self.ctx.find_symbol(name).and_then(|name| self.named_metadata.get(&name)).map_or(&[], |nodes| nodes)
+    }
+
+    /// The nodes of `!name`, to change. It is added if the module lacks it.
+    pub fn named_metadata_mut(&mut self, name: impl AsRef<[u8]>) -> &mut Vec<MdNode> {
+        self.mark_edited();
+        self.named_metadata.entry(self.ctx.symbol(name)).or_default()
+    }
+
+    /// Removes `!name`. Returns whether the module had it.
+    pub fn remove_named_metadata(&mut self, name: impl AsRef<[u8]>) -> bool {
+        self.mark_edited();
+        self.ctx.find_symbol(name).and_then(|name| self.named_metadata.shift_remove(&name)).is_some()
+    }
+
+    /// The value of the entry of `!llvm.module.flags` with this key.
+    pub fn module_flag(&self, key: &str) -> Option<Metadata> {
+        let key = Metadata::from(self.ctx.find_symbol(key)?);
+        let flag = self.named_metadata("llvm.module.flags").iter().find(|flag| flag.operand(&self.ctx, 1) == key)?;
+        Some(flag.operand(&self.ctx, 2))
+    }
+
+    /// The contents of a defined node, to change for all that refer to it.
+    pub fn node_mut(&mut self, node: MdNode) -> Option<&mut MdData> {
+        self.mark_edited();
+        self.ctx.nodes.get_mut(node.index())
+    }
+}
+
+impl Index<GlobalId> for Module {
+    type Output = Global;
+
+    #[inline]
+    fn index(&self, id: GlobalId) -> &Global {
+        &self.globals[id]
+    }
+}
+
+impl IndexMut<GlobalId> for Module {
+    #[inline]
+    fn index_mut(&mut self, id: GlobalId) -> &mut Global {
+        self.mark_edited();
+        &mut self.globals[id]
+    }
+}

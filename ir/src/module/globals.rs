@@ -1,0 +1,115 @@
+//! The table of a module's globals, with their names and order.
+
+use std::ops::{Index, IndexMut};
+
+use rustc_hash::FxHashMap;
+
+use crate::{ConstKind, Context, Global, GlobalId, GlobalKind, Intrinsic, Symbol, Type};
+
+/// The globals of a module. Index it by [`GlobalId`].
+#[derive(Clone, Debug, Default)]
+pub struct Globals {
+    all: Vec<Global>,
+    /// Removed globals stay here, so that removing costs nothing.
+    order: Vec<GlobalId>,
+    by_name: FxHashMap<Symbol, GlobalId>,
+    last_suffix: u32,
+}
+
+impl Globals {
+    /// The ids of the globals, in order.
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = GlobalId> + Clone {
+        self.order.iter().copied().filter(|&id| self.contains(id))
+    }
+
+    /// The globals, in order.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (GlobalId, &Global)> + Clone {
+        self.ids().map(|id| (id, &self[id]))
+    }
+
+    /// Whether a global has not been removed.
+    #[inline]
+    pub fn contains(&self, id: GlobalId) -> bool {
+        self.all.get(id.index()).is_some_and(|global| global.is_present)
+    }
+
+    /// The number of globals ever added, removed ones too: one more than the highest index.
+    pub fn capacity(&self) -> usize {
+        self.all.len()
+    }
+
+    /// The global with this name, given without `@`.
+    pub fn find(&self, ctx: &Context, name: impl AsRef<[u8]>) -> Option<GlobalId> {
+        self.by_name.get(&ctx.find_symbol(name)?).copied()
+    }
+
+    /// Adds a global after the others. An empty name leaves it numbered; one that is taken gets a suffix.
+    pub fn add(&mut self, ctx: &Context, name: impl AsRef<[u8]>, mut global: Global) -> GlobalId {
+        let id = GlobalId::at(self.all.len());
+        let pointer = ctx.pointer_to(global.value_type(), global.address_space());
+        global.address = ctx.constant(pointer, ConstKind::Global(id));
+        (global.name, global.has_body, global.is_present) = (None, false, true);
+        self.all.push(global);
+        self.order.push(id);
+        self.rename(ctx, id, name);
+        id
+    }
+
+    /// The global of this name, declared as a function of type `ty` if there is none. Returns whether it is new.
+    pub fn declare_function(&mut self, ctx: &Context, name: impl AsRef<[u8]>, ty: Type) -> (GlobalId, bool) {
+        match self.find(ctx, &name) {
+            Some(id) => (id, false),
+            None => {
+                (self.add(ctx, name, Global::new(GlobalKind::Function, ty, ctx.data_layout().program_space())), true)
+            }
+        }
+    }
+
+    /// Renames a global. An empty name leaves it numbered; one that is taken gets a suffix.
+    pub fn rename(&mut self, ctx: &Context, id: GlobalId, name: impl AsRef<[u8]>) {
+        let name = name.as_ref();
+        if let Some(old) = self[id].name.take() {
+            self.by_name.remove(&old);
+        }
+        self[id].intrinsic = Intrinsic::from_function_name(name).filter(|_| self[id].is_function());
+        if name.is_empty() {
+            return;
+        }
+        let mut symbol = ctx.symbol(name);
+        while self.by_name.contains_key(&symbol) {
+            self.last_suffix += 1;
+            symbol = ctx.symbol([name, format!(".{}", self.last_suffix).as_bytes()].concat());
+        }
+        self.by_name.insert(symbol, id);
+        self[id].name = Some(symbol);
+    }
+
+    /// Puts the globals in the order of a key, and keeps the order of those with equal keys.
+    pub fn sort_by_key<K: Ord>(&mut self, mut key: impl FnMut(GlobalId, &Global) -> K) {
+        self.order.sort_by_cached_key(|&id| key(id, &self.all[id.index()]));
+    }
+
+    /// Frees the name, and keeps the data for messages about anything that still refers to the global.
+    pub(super) fn remove(&mut self, id: GlobalId) {
+        if let Some(name) = self[id].name.filter(|_| self.contains(id)) {
+            self.by_name.remove(&name);
+        }
+        self[id].is_present = false;
+    }
+}
+
+impl Index<GlobalId> for Globals {
+    type Output = Global;
+
+    #[inline]
+    fn index(&self, id: GlobalId) -> &Global {
+        &self.all[id.index()]
+    }
+}
+
+impl IndexMut<GlobalId> for Globals {
+    #[inline]
+    fn index_mut(&mut self, id: GlobalId) -> &mut Global {
+        &mut self.all[id.index()]
+    }
+}

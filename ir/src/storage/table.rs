@@ -1,0 +1,94 @@
+//! An append-only table that grows through `&self`, so that references into it outlive later additions.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// Each doubling of the table is cut into this many (as a power of two) chunks, which bounds the unused tail.
+const STEP_BITS: u32 = 2;
+/// The first chunks hold this many (as a power of two) entries.
+const FIRST_BITS: u32 = 5;
+const CHUNKS: usize = ((32 - FIRST_BITS) << STEP_BITS) as usize;
+
+type Chunk<T> = OnceLock<Box<[OnceLock<T>]>>;
+
+pub(crate) struct Table<T> {
+    chunks: Box<[Chunk<T>; CHUNKS]>,
+    len: AtomicUsize,
+}
+
+/// The chunk of an index, the offset in it, and the chunk's size: the exponent and mantissa of a small float.
+#[inline]
+fn locate(index: usize) -> (usize, usize, usize) {
+    let size_bits = (index | 1 << (FIRST_BITS + STEP_BITS)).ilog2() - STEP_BITS;
+    let chunk = (((size_bits - FIRST_BITS) as usize) << STEP_BITS) + (index >> size_bits);
+    (chunk, index & ((1 << size_bits) - 1), 1 << size_bits)
+}
+
+impl<T> Table<T> {
+    pub(crate) fn new() -> Self {
+        Self { chunks: Box::new([const { OnceLock::new() }; CHUNKS]), len: AtomicUsize::new(0) }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.len.load(Ordering::Relaxed)
+    }
+
+    /// Sets `count` entries aside, to be filled later, and returns the index of the first.
+    pub(crate) fn reserve(&self, count: usize) -> usize {
+        self.len.fetch_add(count, Ordering::Relaxed)
+    }
+
+    /// Fills a reserved entry. Returns false, and changes nothing, if it is full already.
+    pub(crate) fn fill(&self, index: usize, value: T) -> bool {
+        let (chunk, offset, size) = locate(index);
+        self.chunks[chunk].get_or_init(|| (0..size).map(|_| OnceLock::new()).collect())[offset].set(value).is_ok()
+    }
+
+    pub(crate) fn push(&self, value: T) -> usize {
+        let index = self.reserve(1);
+        self.fill(index, value);
+        index
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, index: usize) -> Option<&T> {
+        let (chunk, offset, _) = locate(index);
+        self.chunks.get(chunk)?.get()?.get(offset)?.get()
+    }
+
+    pub(crate) fn get_mut(&mut self, index: usize) -> Option<&mut T> {
+        let (chunk, offset, _) = locate(index);
+        self.chunks.get_mut(chunk)?.get_mut()?.get_mut(offset)?.get_mut()
+    }
+}
+
+impl<T> std::ops::Index<usize> for Table<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, index: usize) -> &T {
+        self.get(index).expect("an id of another module")
+    }
+}
+
+impl<T: Clone> Clone for Table<T> {
+    fn clone(&self) -> Self {
+        Self { chunks: self.chunks.clone(), len: AtomicUsize::new(self.len()) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn entries_keep_their_values_as_the_table_grows() {
+        let table = Table::new();
+        let first = &table[table.push(0)];
+        (1..10_000).for_each(|n| assert_eq!(table.push(n), n));
+        assert_eq!(*first, 0);
+        assert!((0..10_000).all(|n| table[n] == n));
+        assert_eq!(table.get(10_000), None);
+        assert!(locate(u32::MAX as usize).0 < CHUNKS);
+    }
+}

@@ -1,0 +1,12 @@
+//! Types, and how a target lays them out in memory.
+
+mod align;
+mod data_layout;
+mod kind;
+mod query;
+mod size;
+
+pub use align::Align;
+pub use data_layout::{DataLayout, DataLayoutError};
+pub(crate) use kind::TypeEntry;
+pub use kind::{FloatKind, FunctionType, StructType, TargetType, Type, TypeKind};
