@@ -36,6 +36,7 @@ mod context;
 mod edit;
 mod instruction;
 mod intrinsic;
+pub mod mangling;
 mod metadata;
 mod module;
 mod place;
