@@ -31,6 +31,7 @@ mod macros;
 
 mod attribute;
 mod body;
+mod cfg;
 mod constant;
 mod context;
 mod edit;
@@ -46,6 +47,7 @@ mod types;
 
 pub use attribute::*;
 pub use body::*;
+pub use cfg::*;
 pub use constant::*;
 pub use context::{Context, Symbol};
 pub use edit::*;
