@@ -18,6 +18,8 @@
 //! let mut builder = editor.at_end(entry);
 //! let sum = builder.binary(BinaryOp::Add, x, x)?;
 //! builder.ret(sum)?;
+//!
+//! assert!(module.to_string().contains("%1 = add i32 %0, %0"));
 //! # Ok::<(), irtool_ir::BuildError>(())
 //! ```
 //!
@@ -40,6 +42,7 @@ mod intrinsic;
 pub mod mangling;
 mod metadata;
 mod module;
+mod parallel;
 mod place;
 mod print;
 mod storage;
@@ -56,5 +59,6 @@ pub use intrinsic::*;
 pub use metadata::*;
 pub use module::*;
 pub use place::{Place, SourcePos};
+pub use print::FunctionPrinter;
 pub use storage::{Id, IdMap};
 pub use types::*;

@@ -277,6 +277,11 @@ impl Body {
         self.addressed_blocks.get(&label).copied()
     }
 
+    /// Whether a `blockaddress` constant may name any of its blocks.
+    pub fn has_addressed_blocks(&self) -> bool {
+        !self.addressed_blocks.is_empty()
+    }
+
     /// Whether a `blockaddress` constant may name the block, which must then stay.
     pub fn is_address_taken(&self, block: Block) -> bool {
         self.address_taken[block]

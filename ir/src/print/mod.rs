@@ -1,12 +1,17 @@
-//! LLVM text from the IR.
+//! LLVM text from the IR, in LLVM's own spelling.
 
-use std::fmt;
+mod attribute;
+mod constant;
+mod display;
+mod function;
+mod global;
+mod instruction;
+mod locals;
+mod metadata;
+mod module;
+mod slots;
+mod types;
+mod writer;
 
-use crate::{Context, Type};
-
-impl Type {
-    /// Its spelling, for messages.
-    pub fn display(self, ctx: &Context) -> impl fmt::Display {
-        fmt::from_fn(move |f| write!(f, "{:?}", self.kind(ctx)))
-    }
-}
+pub use display::FunctionPrinter;
+use writer::Writer;

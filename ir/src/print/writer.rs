@@ -1,0 +1,147 @@
+//! The output buffer, and the spelling of numbers, names and strings.
+
+use std::sync::OnceLock;
+
+use super::locals::Locals;
+use super::slots::Slots;
+use crate::{Context, Symbol};
+
+/// Writes into a buffer, with no `core::fmt` on the common paths.
+pub(super) struct Writer<'a> {
+    pub(super) out: Vec<u8>,
+    pub(super) ctx: &'a Context,
+    pub(super) slots: &'a Slots<'a>,
+    /// The function being written.
+    pub(super) locals: Option<&'a Locals<'a>>,
+    /// Types and constants are cut short once the buffer is this long, for messages.
+    pub(super) limit: usize,
+}
+
+/// The bytes that may stand in a name with no quotes.
+const PLAIN: [bool; 256] = {
+    let mut plain = [false; 256];
+    let mut byte = 0;
+    while byte < 128u8 {
+        plain[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_');
+        byte += 1;
+    }
+    plain
+};
+
+impl<'a> Writer<'a> {
+    pub(super) fn new(slots: &'a Slots<'a>) -> Self {
+        Self { out: Vec::new(), ctx: slots.ctx, slots, locals: None, limit: usize::MAX }
+    }
+
+    #[inline(always)]
+    pub(super) fn text(&mut self, text: &str) -> &mut Self {
+        self.out.extend_from_slice(text.as_bytes());
+        self
+    }
+
+    #[inline(always)]
+    pub(super) fn text_if(&mut self, condition: bool, text: &str) -> &mut Self {
+        if condition { self.text(text) } else { self }
+    }
+
+    #[inline]
+    pub(super) fn int(&mut self, value: impl itoa::Integer) -> &mut Self {
+        self.text(itoa::Buffer::new().format(value))
+    }
+
+    /// For what is rare enough to go through `core::fmt`.
+    pub(super) fn formatted(&mut self, value: impl std::fmt::Display) -> &mut Self {
+        self.text(&value.to_string())
+    }
+
+    /// Writes each item, with `, ` between them.
+    #[inline]
+    pub(super) fn list<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut write: impl FnMut(&mut Self, T) -> &mut Self,
+    ) -> &mut Self {
+        for (index, item) in items.into_iter().enumerate() {
+            if self.out.len() > self.limit {
+                break;
+            }
+            write(self.text_if(index > 0, ", "), item);
+        }
+        self
+    }
+
+    /// Writes what `write` does, which runs only the first time if there is a cell to keep its text in.
+    #[inline]
+    pub(super) fn cached(
+        &mut self,
+        cell: Option<&OnceLock<Box<[u8]>>>,
+        write: impl FnOnce(&mut Self) -> &mut Self,
+    ) -> &mut Self {
+        if let Some(text) = cell.and_then(OnceLock::get) {
+            self.out.extend_from_slice(text);
+            return self;
+        }
+        let start = self.out.len();
+        write(self);
+        cell.map(|cell| cell.set(self.out[start..].into()));
+        self
+    }
+
+    /// The lower-case names of the flags in a set, each between `before` and `after`.
+    pub(super) fn flag_names<F: bitflags::Flags>(&mut self, flags: F, before: &str, after: &str) -> &mut Self {
+        for (name, _) in flags.iter_names() {
+            self.text(before).out.extend(name.bytes().map(|byte| byte.to_ascii_lowercase()));
+            self.text(after);
+        }
+        self
+    }
+
+    fn escape(&mut self, byte: u8) {
+        let digit = |value: u8| b"0123456789ABCDEF"[usize::from(value & 15)];
+        self.out.extend([b'\\', digit(byte >> 4), digit(byte)]);
+    }
+
+    /// `"..."`, with escapes.
+    pub(super) fn quoted(&mut self, mut bytes: &[u8]) -> &mut Self {
+        self.out.push(b'"');
+        while let Some(at) =
+            bytes.iter().position(|&byte| !matches!(byte, b' '..=b'~') || byte == b'"' || byte == b'\\')
+        {
+            self.out.extend_from_slice(&bytes[..at]);
+            match bytes[at] {
+                b'\\' => self.out.extend(b"\\\\"),
+                byte => self.escape(byte),
+            }
+            bytes = &bytes[at + 1..];
+        }
+        self.out.extend_from_slice(bytes);
+        self.text("\"")
+    }
+
+    /// A symbol as `"..."`.
+    pub(super) fn string(&mut self, symbol: Symbol) -> &mut Self {
+        self.quoted(symbol.text(self.ctx))
+    }
+
+    /// What follows `%`, `@` or `$`: in quotes if it needs them.
+    #[inline]
+    pub(super) fn name(&mut self, name: &[u8]) -> &mut Self {
+        if name.first().is_none_or(u8::is_ascii_digit) || !name.iter().all(|&byte| PLAIN[usize::from(byte)]) {
+            return self.quoted(name);
+        }
+        self.out.extend_from_slice(name);
+        self
+    }
+
+    /// `!name`, which has escapes and never quotes.
+    pub(super) fn metadata_name(&mut self, name: Symbol) -> &mut Self {
+        self.out.push(b'!');
+        for (index, &byte) in name.text(self.ctx).iter().enumerate() {
+            match (PLAIN[usize::from(byte)] || byte == b'$') && !(index == 0 && byte.is_ascii_digit()) {
+                true => self.out.push(byte),
+                false => self.escape(byte),
+            }
+        }
+        self
+    }
+}
