@@ -1,9 +1,18 @@
-//! Metadata.
+//! Metadata: tuples, and the specialised nodes of debug information.
 
+mod debug_info;
+pub mod dwarf;
+mod expression;
+mod field;
 mod node;
 mod operand;
 mod schema;
+mod vocabulary;
 
+pub use expression::DwarfOperation;
+pub(crate) use field::Shapes;
+pub use field::{Field, FieldSpec, Form};
 pub use node::{Attachment, MdData, MdNode};
 pub use operand::{Metadata, MetadataKind};
 pub use schema::MdKind;
+pub use vocabulary::{DebugFlags, FlagNames, SubprogramFlags, Vocabulary};

@@ -125,6 +125,22 @@ impl From<MdNode> for Metadata {
     }
 }
 
+/// A node, or a field that is not written.
+impl From<Option<MdNode>> for Metadata {
+    #[inline]
+    fn from(node: Option<MdNode>) -> Self {
+        node.map_or(Self::ABSENT, Self::from)
+    }
+}
+
+/// `true` or `false` in a field.
+impl From<bool> for Metadata {
+    #[inline]
+    fn from(value: bool) -> Self {
+        Self::pack(4, value.into())
+    }
+}
+
 impl From<Symbol> for Metadata {
     #[inline]
     fn from(text: Symbol) -> Self {
