@@ -14,8 +14,15 @@ use crate::Result;
 const SETS: &[(&str, &str, &[&str], Option<&str>)] = &[
     ("OpenCl", "OpenCL.std", &["opencl.std.100"], Some("opencl")),
     ("Glsl", "GLSL.std.450", &["glsl.std.450"], Some("glsl")),
-    ("OpenClDebug", "OpenCL.DebugInfo.100", &["opencl.debuginfo.100"], Some("opencl_debug")),
+    ("OpenClDebug", "OpenCL.DebugInfo.100", &["opencl.debuginfo.100", "debug-operations"], Some("opencl_debug")),
     ("ShaderDebug", "NonSemantic.Shader.DebugInfo.100", &["nonsemantic.shader.debuginfo.100"], Some("shader_debug")),
+    (
+        "ShaderDebug200",
+        "NonSemantic.Shader.DebugInfo.200",
+        &["nonsemantic.shader.debuginfo.100", "nonsemantic.shader.debuginfo.200", "debug-operations"],
+        Some("shader_debug_200"),
+    ),
+    ("AuxData", "NonSemantic.AuxData", &["nonsemantic.auxdata"], Some("aux_data")),
     ("DebugPrintf", "NonSemantic.DebugPrintf", &["nonsemantic.debugprintf"], None),
     ("DebugBreak", "NonSemantic.DebugBreak", &["nonsemantic.debugbreak"], None),
     ("DebugInfo", "DebugInfo", &["debuginfo"], None),

@@ -361,6 +361,7 @@ methods! {
     effect GraphSetOutputARM graph_set_output_arm(value: Id, output_index: Id, element_index: &[Id]);
     effect GraphEndARM graph_end_arm();
     result TypeGraphARM type_graph_arm(num_inputs: u32, in_out_types: &[Id]);
+    value BitcastExtractEXT bitcast_extract_ext(base: Id, offset: Id);
     effect TerminateInvocation terminate_invocation();
     result TypeUntypedPointerKHR type_untyped_pointer_khr(storage_class: StorageClass);
     value UntypedVariableKHR untyped_variable_khr(storage_class: StorageClass, data_type: Option<Id>, initializer: Option<Id>);
@@ -830,6 +831,7 @@ methods! {
     effect ConstantCompositeContinuedINTEL constant_composite_continued_intel(constituents: &[Id]);
     effect SpecConstantCompositeContinuedINTEL spec_constant_composite_continued_intel(constituents: &[Id]);
     value CompositeConstructContinuedINTEL composite_construct_continued_intel(constituents: &[Id]);
+    result TypeTokenINTEL type_token_intel();
     value ConvertFToBF16INTEL convert_f_to_bf16_intel(float_value: Id);
     value ConvertBF16ToFINTEL convert_bf16_to_fintel(b_float16_value: Id);
     effect ControlBarrierArriveINTEL control_barrier_arrive_intel(execution: Id, memory: Id, semantics: Id);
@@ -839,7 +841,15 @@ methods! {
     effect TaskSequenceAsyncALTERA task_sequence_async_altera(sequence: Id, arguments: &[Id]);
     value TaskSequenceGetALTERA task_sequence_get_altera(sequence: Id);
     effect TaskSequenceReleaseALTERA task_sequence_release_altera(sequence: Id);
+    value FSigmoidINTEL f_sigmoid_intel(value: Id);
+    value CooperativeMatrixLoadCheckedINTEL cooperative_matrix_load_checked_intel(pointer: Id, x_offset: Id, y_offset: Id, memory_layout: Id, height: Id, width: Id, stride: Option<Id>, memory_access: impl With<MemoryAccess>);
+    effect CooperativeMatrixStoreCheckedINTEL cooperative_matrix_store_checked_intel(pointer: Id, x_offset: Id, y_offset: Id, object: Id, memory_layout: Id, height: Id, width: Id, stride: Option<Id>, memory_access: impl With<MemoryAccess>);
+    value CooperativeMatrixConstructCheckedINTEL cooperative_matrix_construct_checked_intel(x_offset: Id, y_offset: Id, height: Id, width: Id, value: Id);
     result TypeTaskSequenceALTERA type_task_sequence_altera();
+    value ClampConvertFToFINTEL clamp_convert_f_to_fintel(value: Id);
+    value StochasticRoundFToFINTEL stochastic_round_f_to_fintel(value: Id, seed: Id, next_seed: Option<Id>);
+    value ClampStochasticRoundFToFINTEL clamp_stochastic_round_f_to_fintel(value: Id, seed: Id, next_seed: Option<Id>);
+    value ClampStochasticRoundFToSINTEL clamp_stochastic_round_f_to_sintel(value: Id, seed: Id, next_seed: Option<Id>);
     effect SubgroupBlockPrefetchINTEL subgroup_block_prefetch_intel(ptr: Id, num_bytes: Id, memory_access: impl With<MemoryAccess>);
     effect Subgroup2DBlockLoadINTEL subgroup2_d_block_load_intel(element_size: Id, block_width: Id, block_height: Id, block_count: Id, src_base_pointer: Id, memory_width: Id, memory_height: Id, memory_pitch: Id, coordinate: Id, dst_pointer: Id);
     effect Subgroup2DBlockLoadTransformINTEL subgroup2_d_block_load_transform_intel(element_size: Id, block_width: Id, block_height: Id, block_count: Id, src_base_pointer: Id, memory_width: Id, memory_height: Id, memory_pitch: Id, coordinate: Id, dst_pointer: Id);
@@ -847,6 +857,8 @@ methods! {
     effect Subgroup2DBlockPrefetchINTEL subgroup2_d_block_prefetch_intel(element_size: Id, block_width: Id, block_height: Id, block_count: Id, src_base_pointer: Id, memory_width: Id, memory_height: Id, memory_pitch: Id, coordinate: Id);
     effect Subgroup2DBlockStoreINTEL subgroup2_d_block_store_intel(element_size: Id, block_width: Id, block_height: Id, block_count: Id, src_pointer: Id, dst_base_pointer: Id, memory_width: Id, memory_height: Id, memory_pitch: Id, coordinate: Id);
     value SubgroupMatrixMultiplyAccumulateINTEL subgroup_matrix_multiply_accumulate_intel(k_dim: Id, matrix_a: Id, matrix_b: Id, matrix_c: Id, matrix_multiply_accumulate_operands: Option<MatrixMultiplyAccumulateOperands>);
+    value CooperativeMatrixLoadOffsetINTEL cooperative_matrix_load_offset_intel(pointer: Id, rows_offset: Id, columns_offset: Id, memory_layout: Id, stride: Id, memory_access: impl With<MemoryAccess>);
+    effect CooperativeMatrixStoreOffsetINTEL cooperative_matrix_store_offset_intel(pointer: Id, rows_offset: Id, columns_offset: Id, object: Id, memory_layout: Id, stride: Id, memory_access: impl With<MemoryAccess>);
     value BitwiseFunctionINTEL bitwise_function_intel(a: Id, b: Id, c: Id, lut_index: Id);
     value UntypedVariableLengthArrayINTEL untyped_variable_length_array_intel(element_type: Id, length: Id);
     effect ConditionalExtensionINTEL conditional_extension_intel(condition: Id, name: &str);
@@ -856,6 +868,9 @@ methods! {
     value SpecConstantArchitectureINTEL spec_constant_architecture_intel(category: u32, family: u32, opcode: u32, architecture: u32);
     value SpecConstantCapabilitiesINTEL spec_constant_capabilities_intel(capabilities: &[Capability]);
     value ConditionalCopyObjectINTEL conditional_copy_object_intel(condition: &[Id]);
+    value PredicatedLoadINTEL predicated_load_intel(pointer: Id, predicate: Id, default_value: Id, memory_access: impl With<MemoryAccess>);
+    effect PredicatedStoreINTEL predicated_store_intel(pointer: Id, object: Id, predicate: Id, memory_access: impl With<MemoryAccess>);
+    value SubgroupScaledMatrixMultiplyAccumulateINTEL subgroup_scaled_matrix_multiply_accumulate_intel(k_dim: Id, matrix_a: Id, matrix_b: Id, matrix_c: Id, scale_a: Id, scale_b: Id, matrix_multiply_accumulate_operands: Option<MatrixMultiplyAccumulateOperands>);
     value GroupIMulKHR group_i_mul_khr(execution: Id, operation: GroupOperation, x: Id);
     value GroupFMulKHR group_f_mul_khr(execution: Id, operation: GroupOperation, x: Id);
     value GroupBitwiseAndKHR group_bitwise_and_khr(execution: Id, operation: GroupOperation, x: Id);
@@ -864,9 +879,15 @@ methods! {
     value GroupLogicalAndKHR group_logical_and_khr(execution: Id, operation: GroupOperation, x: Id);
     value GroupLogicalOrKHR group_logical_or_khr(execution: Id, operation: GroupOperation, x: Id);
     value GroupLogicalXorKHR group_logical_xor_khr(execution: Id, operation: GroupOperation, x: Id);
+    value ComplexFMulINTEL complex_f_mul_intel(operand_1: Id, operand_2: Id);
+    value ComplexFDivINTEL complex_f_div_intel(operand_1: Id, operand_2: Id);
+    value ClampConvertFToSINTEL clamp_convert_f_to_sintel(value: Id);
     value RoundFToTF32INTEL round_f_to_tf32_intel(float_value: Id);
     value MaskedGatherINTEL masked_gather_intel(ptr_vector: Id, alignment: u32, mask: Id, fill_empty: Id);
     effect MaskedScatterINTEL masked_scatter_intel(input_vector: Id, ptr_vector: Id, alignment: u32, mask: Id);
+    value CooperativeMatrixGetElementCoordINTEL cooperative_matrix_get_element_coord_intel(matrix: Id, index: Id);
+    value CooperativeMatrixApplyFunctionINTEL cooperative_matrix_apply_function_intel(function_object: Id, matrix: Id);
+    effect CooperativeMatrixPrefetchINTEL cooperative_matrix_prefetch_intel(pointer: Id, rows: Id, columns: Id, cache_level: u32, memory_layout: Id, stride: Option<Id>);
     value ConvertHandleToImageINTEL convert_handle_to_image_intel(operand: Id);
     value ConvertHandleToSamplerINTEL convert_handle_to_sampler_intel(operand: Id);
     value ConvertHandleToSampledImageINTEL convert_handle_to_sampled_image_intel(operand: Id);

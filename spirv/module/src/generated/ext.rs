@@ -614,6 +614,164 @@ pub mod opencl_debug {
         StackValue = 7,
         Constu = 8,
         Fragment = 9,
+        Convert = 10,
+        Addr = 11,
+        Const1u = 12,
+        Const1s = 13,
+        Const2u = 14,
+        Const2s = 15,
+        Const4u = 16,
+        Const4s = 17,
+        Const8u = 18,
+        Const8s = 19,
+        Consts = 20,
+        Dup = 21,
+        Drop = 22,
+        Over = 23,
+        Pick = 24,
+        Rot = 25,
+        Abs = 26,
+        And = 27,
+        Div = 28,
+        Mod = 29,
+        Mul = 30,
+        Neg = 31,
+        Not = 32,
+        Or = 33,
+        Shl = 34,
+        Shr = 35,
+        Shra = 36,
+        Xor = 37,
+        Bra = 38,
+        Eq = 39,
+        Ge = 40,
+        Gt = 41,
+        Le = 42,
+        Lt = 43,
+        Ne = 44,
+        Skip = 45,
+        Lit0 = 46,
+        Lit1 = 47,
+        Lit2 = 48,
+        Lit3 = 49,
+        Lit4 = 50,
+        Lit5 = 51,
+        Lit6 = 52,
+        Lit7 = 53,
+        Lit8 = 54,
+        Lit9 = 55,
+        Lit10 = 56,
+        Lit11 = 57,
+        Lit12 = 58,
+        Lit13 = 59,
+        Lit14 = 60,
+        Lit15 = 61,
+        Lit16 = 62,
+        Lit17 = 63,
+        Lit18 = 64,
+        Lit19 = 65,
+        Lit20 = 66,
+        Lit21 = 67,
+        Lit22 = 68,
+        Lit23 = 69,
+        Lit24 = 70,
+        Lit25 = 71,
+        Lit26 = 72,
+        Lit27 = 73,
+        Lit28 = 74,
+        Lit29 = 75,
+        Lit30 = 76,
+        Lit31 = 77,
+        Reg0 = 78,
+        Reg1 = 79,
+        Reg2 = 80,
+        Reg3 = 81,
+        Reg4 = 82,
+        Reg5 = 83,
+        Reg6 = 84,
+        Reg7 = 85,
+        Reg8 = 86,
+        Reg9 = 87,
+        Reg10 = 88,
+        Reg11 = 89,
+        Reg12 = 90,
+        Reg13 = 91,
+        Reg14 = 92,
+        Reg15 = 93,
+        Reg16 = 94,
+        Reg17 = 95,
+        Reg18 = 96,
+        Reg19 = 97,
+        Reg20 = 98,
+        Reg21 = 99,
+        Reg22 = 100,
+        Reg23 = 101,
+        Reg24 = 102,
+        Reg25 = 103,
+        Reg26 = 104,
+        Reg27 = 105,
+        Reg28 = 106,
+        Reg29 = 107,
+        Reg30 = 108,
+        Reg31 = 109,
+        Breg0 = 110,
+        Breg1 = 111,
+        Breg2 = 112,
+        Breg3 = 113,
+        Breg4 = 114,
+        Breg5 = 115,
+        Breg6 = 116,
+        Breg7 = 117,
+        Breg8 = 118,
+        Breg9 = 119,
+        Breg10 = 120,
+        Breg11 = 121,
+        Breg12 = 122,
+        Breg13 = 123,
+        Breg14 = 124,
+        Breg15 = 125,
+        Breg16 = 126,
+        Breg17 = 127,
+        Breg18 = 128,
+        Breg19 = 129,
+        Breg20 = 130,
+        Breg21 = 131,
+        Breg22 = 132,
+        Breg23 = 133,
+        Breg24 = 134,
+        Breg25 = 135,
+        Breg26 = 136,
+        Breg27 = 137,
+        Breg28 = 138,
+        Breg29 = 139,
+        Breg30 = 140,
+        Breg31 = 141,
+        Regx = 142,
+        Fbreg = 143,
+        Bregx = 144,
+        Piece = 145,
+        DerefSize = 146,
+        XderefSize = 147,
+        Nop = 148,
+        PushObjectAddress = 149,
+        Call2 = 150,
+        Call4 = 151,
+        CallRef = 152,
+        FormTlsAddress = 153,
+        CallFrameCfa = 154,
+        ImplicitValue = 155,
+        ImplicitPointer = 156,
+        Addrx = 157,
+        Constx = 158,
+        EntryValue = 159,
+        ConstType = 160,
+        RegvalType = 161,
+        DerefType = 162,
+        XderefType = 163,
+        Reinterpret = 164,
+        LLVMArg = 165,
+        ImplicitPointerTag = 166,
+        TagOffset = 167,
     }
     value_enum!(DebugImportedEntity, 76);
     constants! { DebugImportedEntity:
@@ -826,5 +984,388 @@ pub mod shader_debug {
         DebugStoragePath debug_storage_path(path: Id);
         DebugEntryPoint debug_entry_point(entry_point: Id, compilation_unit: Id, compiler_signature: Id, command_line_arguments: Id);
         DebugTypeMatrix debug_type_matrix(vector_type: Id, vector_count: Id, column_major: Id);
+    }
+}
+/// `NonSemantic.Shader.DebugInfo.200`.
+pub mod shader_debug_200 {
+    #[allow(unused_imports)]
+    use crate::{Id, Operands, With, enums::*, grammar::*};
+
+    extended_set!(ShaderDebug200, shader_debug_200, "NonSemantic.Shader.DebugInfo.200");
+    constants! { Op:
+        DebugInfoNone = 0,
+        DebugCompilationUnit = 1,
+        DebugTypeBasic = 2,
+        DebugTypePointer = 3,
+        DebugTypeQualifier = 4,
+        DebugTypeArray = 5,
+        DebugTypeVector = 6,
+        DebugTypedef = 7,
+        DebugTypeFunction = 8,
+        DebugTypeEnum = 9,
+        DebugTypeComposite = 10,
+        DebugTypeMember = 11,
+        DebugTypeInheritance = 12,
+        DebugTypePtrToMember = 13,
+        DebugTypeTemplate = 14,
+        DebugTypeTemplateParameter = 15,
+        DebugTypeTemplateTemplateParameter = 16,
+        DebugTypeTemplateParameterPack = 17,
+        DebugGlobalVariable = 18,
+        DebugFunctionDeclaration = 19,
+        DebugFunction = 20,
+        DebugLexicalBlock = 21,
+        DebugLexicalBlockDiscriminator = 22,
+        DebugScope = 23,
+        DebugNoScope = 24,
+        DebugInlinedAt = 25,
+        DebugLocalVariable = 26,
+        DebugInlinedVariable = 27,
+        DebugDeclare = 28,
+        DebugValue = 29,
+        DebugOperation = 30,
+        DebugExpression = 31,
+        DebugMacroDef = 32,
+        DebugMacroUndef = 33,
+        DebugImportedEntity = 34,
+        DebugSource = 35,
+        DebugFunctionDefinition = 101,
+        DebugSourceContinued = 102,
+        DebugLine = 103,
+        DebugNoLine = 104,
+        DebugBuildIdentifier = 105,
+        DebugStoragePath = 106,
+        DebugEntryPoint = 107,
+        DebugTypeMatrix = 108,
+        DebugModule = 200,
+        DebugTypeSubrange = 201,
+        DebugTypeArrayDynamic = 202,
+        DebugTypeString = 203,
+    }
+    bit_enum!(DebugInfoFlags, 84);
+    constants! { DebugInfoFlags:
+        None = 0,
+        FlagIsProtected = 1,
+        FlagIsPrivate = 2,
+        FlagIsPublic = 3,
+        FlagIsLocal = 4,
+        FlagIsDefinition = 8,
+        FlagFwdDecl = 16,
+        FlagArtificial = 32,
+        FlagExplicit = 64,
+        FlagPrototyped = 128,
+        FlagObjectPointer = 256,
+        FlagStaticMember = 512,
+        FlagIndirectVariable = 1024,
+        FlagLValueReference = 2048,
+        FlagRValueReference = 4096,
+        FlagIsOptimized = 8192,
+        FlagIsEnumClass = 16384,
+        FlagTypePassByValue = 32768,
+        FlagTypePassByReference = 65536,
+        FlagUnknownPhysicalLayout = 131072,
+    }
+    bit_enum!(BuildIdentifierFlags, 85);
+    constants! { BuildIdentifierFlags:
+        IdentifierPossibleDuplicates = 1,
+    }
+    value_enum!(DebugBaseTypeAttributeEncoding, 86);
+    constants! { DebugBaseTypeAttributeEncoding:
+        Unspecified = 0,
+        Address = 1,
+        Boolean = 2,
+        Float = 3,
+        Signed = 4,
+        SignedChar = 5,
+        Unsigned = 6,
+        UnsignedChar = 7,
+        Complex = 8,
+    }
+    value_enum!(DebugCompositeType, 87);
+    constants! { DebugCompositeType:
+        Class = 0,
+        Structure = 1,
+        Union = 2,
+    }
+    value_enum!(DebugTypeQualifier, 88);
+    constants! { DebugTypeQualifier:
+        ConstType = 0,
+        VolatileType = 1,
+        RestrictType = 2,
+        AtomicType = 3,
+    }
+    value_enum!(DebugOperation, 89);
+    constants! { DebugOperation:
+        Deref = 0,
+        Plus = 1,
+        Minus = 2,
+        PlusUconst = 3,
+        BitPiece = 4,
+        Swap = 5,
+        Xderef = 6,
+        StackValue = 7,
+        Constu = 8,
+        Fragment = 9,
+        Convert = 10,
+        Addr = 11,
+        Const1u = 12,
+        Const1s = 13,
+        Const2u = 14,
+        Const2s = 15,
+        Const4u = 16,
+        Const4s = 17,
+        Const8u = 18,
+        Const8s = 19,
+        Consts = 20,
+        Dup = 21,
+        Drop = 22,
+        Over = 23,
+        Pick = 24,
+        Rot = 25,
+        Abs = 26,
+        And = 27,
+        Div = 28,
+        Mod = 29,
+        Mul = 30,
+        Neg = 31,
+        Not = 32,
+        Or = 33,
+        Shl = 34,
+        Shr = 35,
+        Shra = 36,
+        Xor = 37,
+        Bra = 38,
+        Eq = 39,
+        Ge = 40,
+        Gt = 41,
+        Le = 42,
+        Lt = 43,
+        Ne = 44,
+        Skip = 45,
+        Lit0 = 46,
+        Lit1 = 47,
+        Lit2 = 48,
+        Lit3 = 49,
+        Lit4 = 50,
+        Lit5 = 51,
+        Lit6 = 52,
+        Lit7 = 53,
+        Lit8 = 54,
+        Lit9 = 55,
+        Lit10 = 56,
+        Lit11 = 57,
+        Lit12 = 58,
+        Lit13 = 59,
+        Lit14 = 60,
+        Lit15 = 61,
+        Lit16 = 62,
+        Lit17 = 63,
+        Lit18 = 64,
+        Lit19 = 65,
+        Lit20 = 66,
+        Lit21 = 67,
+        Lit22 = 68,
+        Lit23 = 69,
+        Lit24 = 70,
+        Lit25 = 71,
+        Lit26 = 72,
+        Lit27 = 73,
+        Lit28 = 74,
+        Lit29 = 75,
+        Lit30 = 76,
+        Lit31 = 77,
+        Reg0 = 78,
+        Reg1 = 79,
+        Reg2 = 80,
+        Reg3 = 81,
+        Reg4 = 82,
+        Reg5 = 83,
+        Reg6 = 84,
+        Reg7 = 85,
+        Reg8 = 86,
+        Reg9 = 87,
+        Reg10 = 88,
+        Reg11 = 89,
+        Reg12 = 90,
+        Reg13 = 91,
+        Reg14 = 92,
+        Reg15 = 93,
+        Reg16 = 94,
+        Reg17 = 95,
+        Reg18 = 96,
+        Reg19 = 97,
+        Reg20 = 98,
+        Reg21 = 99,
+        Reg22 = 100,
+        Reg23 = 101,
+        Reg24 = 102,
+        Reg25 = 103,
+        Reg26 = 104,
+        Reg27 = 105,
+        Reg28 = 106,
+        Reg29 = 107,
+        Reg30 = 108,
+        Reg31 = 109,
+        Breg0 = 110,
+        Breg1 = 111,
+        Breg2 = 112,
+        Breg3 = 113,
+        Breg4 = 114,
+        Breg5 = 115,
+        Breg6 = 116,
+        Breg7 = 117,
+        Breg8 = 118,
+        Breg9 = 119,
+        Breg10 = 120,
+        Breg11 = 121,
+        Breg12 = 122,
+        Breg13 = 123,
+        Breg14 = 124,
+        Breg15 = 125,
+        Breg16 = 126,
+        Breg17 = 127,
+        Breg18 = 128,
+        Breg19 = 129,
+        Breg20 = 130,
+        Breg21 = 131,
+        Breg22 = 132,
+        Breg23 = 133,
+        Breg24 = 134,
+        Breg25 = 135,
+        Breg26 = 136,
+        Breg27 = 137,
+        Breg28 = 138,
+        Breg29 = 139,
+        Breg30 = 140,
+        Breg31 = 141,
+        Regx = 142,
+        Fbreg = 143,
+        Bregx = 144,
+        Piece = 145,
+        DerefSize = 146,
+        XderefSize = 147,
+        Nop = 148,
+        PushObjectAddress = 149,
+        Call2 = 150,
+        Call4 = 151,
+        CallRef = 152,
+        FormTlsAddress = 153,
+        CallFrameCfa = 154,
+        ImplicitValue = 155,
+        ImplicitPointer = 156,
+        Addrx = 157,
+        Constx = 158,
+        EntryValue = 159,
+        ConstType = 160,
+        RegvalType = 161,
+        DerefType = 162,
+        XderefType = 163,
+        Reinterpret = 164,
+        LLVMArg = 165,
+        ImplicitPointerTag = 166,
+        TagOffset = 167,
+    }
+    value_enum!(DebugImportedEntity, 90);
+    constants! { DebugImportedEntity:
+        ImportedModule = 0,
+        ImportedDeclaration = 1,
+    }
+    value_enum!(DebugSourceLanguage, 91);
+    constants! { DebugSourceLanguage:
+        Python = 200,
+        Julia = 201,
+        Rust = 202,
+        D = 203,
+        Fortran77 = 204,
+        Fortran90 = 205,
+        Fortran95 = 206,
+        Fortran2003 = 207,
+        Fortran2008 = 208,
+        Fortran2018 = 209,
+        C = 210,
+        C99 = 211,
+        C11 = 212,
+        C17 = 213,
+        CPP = 214,
+        CPP03 = 215,
+        CPP11 = 216,
+        CPP14 = 217,
+        CPP17 = 218,
+        CPP20 = 219,
+    }
+    extended_methods! {
+        DebugInfoNone debug_info_none();
+        DebugCompilationUnit debug_compilation_unit(version: Id, dwarf_version: Id, source: Id, language: Id, producer: Option<Id>);
+        DebugTypeBasic debug_type_basic(name: Id, size: Id, encoding: Id, flags: Id);
+        DebugTypePointer debug_type_pointer(base_type: Id, storage_class: Id, flags: Id);
+        DebugTypeQualifier debug_type_qualifier(base_type: Id, type_qualifier: Id);
+        DebugTypeArray debug_type_array(base_type: Id, component_counts: &[Id]);
+        DebugTypeVector debug_type_vector(base_type: Id, component_count: Id);
+        DebugTypedef debug_typedef(name: Id, base_type: Id, source: Id, line: Id, column: Id, parent: Id);
+        DebugTypeFunction debug_type_function(flags: Id, return_type: Id, parameter_types: &[Id]);
+        DebugTypeEnum debug_type_enum(name: Id, underlying_type: Id, source: Id, line: Id, column: Id, parent: Id, size: Id, flags: Id, value: &[(Id, Id)]);
+        DebugTypeComposite debug_type_composite(name: Id, tag: Id, source: Id, line: Id, column: Id, parent: Id, linkage_name: Id, size: Id, flags: Id, members: &[Id]);
+        DebugTypeMember debug_type_member(name: Id, type_: Id, source: Id, line: Id, column: Id, offset: Id, size: Id, flags: Id, value: Option<Id>);
+        DebugTypeInheritance debug_type_inheritance(parent: Id, offset: Id, size: Id, flags: Id);
+        DebugTypePtrToMember debug_type_ptr_to_member(member_type: Id, parent: Id);
+        DebugTypeTemplate debug_type_template(target: Id, parameters: &[Id]);
+        DebugTypeTemplateParameter debug_type_template_parameter(name: Id, actual_type: Id, value: Id, source: Id, line: Id, column: Id);
+        DebugTypeTemplateTemplateParameter debug_type_template_template_parameter(name: Id, template_name: Id, source: Id, line: Id, column: Id);
+        DebugTypeTemplateParameterPack debug_type_template_parameter_pack(name: Id, source: Id, line: Id, column: Id, template_parameters: &[Id]);
+        DebugGlobalVariable debug_global_variable(name: Id, type_: Id, source: Id, line: Id, column: Id, parent: Id, linkage_name: Id, variable: Id, flags: Id, static_member_declaration: Option<Id>);
+        DebugFunctionDeclaration debug_function_declaration(name: Id, type_: Id, source: Id, line: Id, column: Id, parent: Id, linkage_name: Id, flags: Id);
+        DebugFunction debug_function(name: Id, type_: Id, source: Id, line: Id, column: Id, parent: Id, linkage_name: Id, flags: Id, scope_line: Id, declaration: Option<Id>, target_function_name: Option<Id>);
+        DebugLexicalBlock debug_lexical_block(source: Id, line: Id, column: Id, parent: Id, name: Option<Id>);
+        DebugLexicalBlockDiscriminator debug_lexical_block_discriminator(source: Id, discriminator: Id, parent: Id);
+        DebugScope debug_scope(scope: Id, inlined_at: Option<Id>);
+        DebugNoScope debug_no_scope();
+        DebugInlinedAt debug_inlined_at(line: Id, scope: Id, inlined: Option<Id>);
+        DebugLocalVariable debug_local_variable(name: Id, type_: Id, source: Id, line: Id, column: Id, parent: Id, flags: Id, arg_number: Option<Id>);
+        DebugInlinedVariable debug_inlined_variable(variable: Id, inlined: Id);
+        DebugDeclare debug_declare(local_variable: Id, variable: Id, expression: Id, indexes: &[Id]);
+        DebugValue debug_value(local_variable: Id, value: Id, expression: Id, indexes: &[Id]);
+        DebugOperation debug_operation(op_code: Id, operands: &[Id]);
+        DebugExpression debug_expression(operands: &[Id]);
+        DebugMacroDef debug_macro_def(source: Id, line: Id, name: Id, value: Option<Id>);
+        DebugMacroUndef debug_macro_undef(source: Id, line: Id, macro_: Id);
+        DebugImportedEntity debug_imported_entity(name: Id, tag: Id, source: Id, entity: Id, line: Id, column: Id, parent: Id);
+        DebugSource debug_source(file: Id, text: Option<Id>);
+        DebugFunctionDefinition debug_function_definition(function: Id, definition: Id);
+        DebugSourceContinued debug_source_continued(text: Id);
+        DebugLine debug_line(source: Id, line_start: Id, line_end: Id, column_start: Id, column_end: Id);
+        DebugNoLine debug_no_line();
+        DebugBuildIdentifier debug_build_identifier(identifier: Id, flags: Id);
+        DebugStoragePath debug_storage_path(path: Id);
+        DebugEntryPoint debug_entry_point(entry_point: Id, compilation_unit: Id, compiler_signature: Id, command_line_arguments: Id);
+        DebugTypeMatrix debug_type_matrix(vector_type: Id, vector_count: Id, column_major: Id);
+        DebugModule debug_module(name: Id, source: Id, line: Id, parent: Id, configuration_macros: Id, include_path: Id, api_notes_file: Id, is_declaration: Id);
+        DebugTypeSubrange debug_type_subrange(lower_bound: Id, upper_bound: Id, count: Id, stride: Option<Id>);
+        DebugTypeArrayDynamic debug_type_array_dynamic(base_type: Id, data_location: Id, associated: Id, allocated: Id, rank: Id, subranges: &[Id]);
+        DebugTypeString debug_type_string(name: Id, base_type: Id, data_location: Id, size: Id, length_address: Id, length_size: Option<Id>);
+    }
+}
+/// `NonSemantic.AuxData`.
+pub mod aux_data {
+    #[allow(unused_imports)]
+    use crate::{Id, Operands, With, enums::*, grammar::*};
+
+    extended_set!(AuxData, aux_data, "NonSemantic.AuxData");
+    constants! { Op:
+        FunctionMetadata = 0,
+        FunctionAttribute = 1,
+        GlobalVariableMetadata = 2,
+        GlobalVariableAttribute = 3,
+        Linkage = 4,
+    }
+    value_enum!(AuxLinkage, 92);
+    constants! { AuxLinkage:
+        AvailableExternally = 0,
+    }
+    extended_methods! {
+        FunctionMetadata function_metadata(function: Id, name: Id, values: &[Id]);
+        FunctionAttribute function_attribute(function: Id, name: Id, value: Option<Id>);
+        GlobalVariableMetadata global_variable_metadata(variable: Id, name: Id, values: &[Id]);
+        GlobalVariableAttribute global_variable_attribute(variable: Id, name: Id, value: Option<Id>);
+        Linkage linkage(target: Id, linkage: Id);
     }
 }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashSet;
 
-use super::{InferError, Lack, Site};
+use super::{InferError, Lack, Site, Target};
 use crate::generated::tables::ENTRIES;
 use crate::grammar::{Category, Entry, OperandKind, Table};
 use crate::{
@@ -32,8 +32,9 @@ impl Need {
 
 pub(super) struct Collector<'m> {
     pub(super) module: &'m Module,
+    target: &'m Target,
     pub(super) is_kernel: bool,
-    /// By type id, what `rules` has noted of it.
+    /// By id, what `rules` has noted of it.
     pub(super) traits: Vec<u8>,
     needs: Vec<Need>,
     seen_entries: Vec<bool>,
@@ -41,9 +42,10 @@ pub(super) struct Collector<'m> {
     current: Option<(Instruction<'m>, Location)>,
 }
 
-pub(super) fn collect(module: &Module) -> Result<Vec<Need>, InferError> {
+pub(super) fn collect(module: &Module, target: &Target) -> Result<Vec<Need>, InferError> {
     let mut collector = Collector {
         module,
+        target,
         is_kernel: module.is_kernel(),
         traits: vec![0; module.bound() as usize],
         needs: Vec::new(),
@@ -149,6 +151,13 @@ impl Collector<'_> {
     pub(super) fn need(&mut self, feature: &'static str, capabilities: &'static [Capability]) {
         if self.seen_rules.insert((feature, capabilities)) {
             self.push([feature, "", ""], capabilities, None, &[], None);
+        }
+    }
+
+    /// As [`Collector::need`] if the target has the capability. For what is valid without it, but defined only with it.
+    pub(super) fn offer(&mut self, feature: &'static str, capability: &'static [Capability; 1]) {
+        if self.target.supports(capability[0]) {
+            self.need(feature, capability);
         }
     }
 

@@ -104,7 +104,7 @@ impl Module {
     ///   module needs that version anyway.
     /// - What the module declares is kept and must be allowed too, and its version is never lowered.
     pub fn requirements(&self, target: &Target) -> Result<Requirements, InferError> {
-        resolve::resolve(self, target, &collect::collect(self)?)
+        resolve::resolve(self, target, &collect::collect(self, target)?)
     }
 
     /// Declares the module's [requirements](Module::requirements) and sets its version.

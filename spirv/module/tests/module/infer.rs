@@ -193,3 +193,35 @@ fn interfaces_follow_calls_and_the_version() {
         assert_eq!(m.section(Section::EntryPoints).next().unwrap().inputs()[3..], listed);
     }
 }
+
+#[test]
+fn some_capabilities_are_declared_only_if_allowed() {
+    let exchange = |m: &mut Module| {
+        let ((short, value), (_, scope)) = (one(m, 16), one(m, 32));
+        m.atomic_exchange(short, value, scope, scope, value);
+    };
+    let declared = "1.0 Int16 AtomicInt16CompareExchangeINTEL SPV_INTEL_16bit_atomics";
+    assert_eq!(needs(kernel(), &Target::any(), exchange), declared);
+    assert_eq!(needs(kernel(), &core(Version::V1_6), exchange), "1.0 Int16");
+    let divide = |m: &mut Module| {
+        let float = m.type_float(32, None);
+        let value = m.undef(float);
+        let quotient = m.f_div(float, value, value);
+        m.decorate(quotient, (Decoration::FPRoundingMode, FPRoundingMode::RTZ));
+    };
+    assert_eq!(needs(kernel(), &Target::any(), divide), "1.0 RoundedDivideSqrtINTEL SPV_INTEL_rounded_divide_sqrt");
+}
+
+#[test]
+fn bfloat16_arithmetic_needs_its_own_extension() {
+    let target = core(Version::V1_6).with([Extension::SPV_KHR_bfloat16]);
+    let apply = |op| {
+        needs(kernel(), &target, |m| {
+            let bfloat = m.type_float(16, Some(FPEncoding::BFloat16KHR));
+            let value = m.undef(bfloat);
+            m.emit(op, bfloat, value);
+        })
+    };
+    assert_eq!(apply(Op::CopyObject), "1.0 BFloat16TypeKHR SPV_KHR_bfloat16");
+    assert!(apply(Op::FNegate).starts_with("arithmetic on bfloat16 needs the extension SPV_INTEL_bfloat16_arithmetic"));
+}
