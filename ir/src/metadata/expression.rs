@@ -19,6 +19,11 @@ impl DwarfOperation {
         u32::try_from(self.code).unwrap_or(u32::MAX)
     }
 
+    /// Its code as it was written, which may be too large for any operation.
+    pub(crate) fn number(&self) -> u64 {
+        self.code
+    }
+
     /// The numbers that follow it.
     pub fn arguments(&self) -> &[u64] {
         &self.arguments[..self.written.into()]

@@ -63,7 +63,7 @@ impl FlagNames {
             if bits == 0 {
                 break;
             }
-            if bits & flag == flag {
+            if flag != 0 && bits & flag == flag {
                 bits &= !flag;
                 each(name);
             }
@@ -74,7 +74,7 @@ impl FlagNames {
 
 /// Defines a set of flags and its names, in the order that they are printed: one of several bits before its parts.
 macro_rules! named_flags {
-    ($(#[$doc:meta])* $set:ident, $table:ident($what:literal) { $($flag:ident $name:literal = $bits:expr,)* }) => {
+    ($(#[$doc:meta])* $set:ident, $table:ident($what:literal, $zero:literal) { $($flag:ident $name:literal = $bits:expr,)* }) => {
         bitflags::bitflags! {
             $(#[$doc])*
             #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -83,14 +83,14 @@ macro_rules! named_flags {
             }
         }
 
-        pub(super) static $table: FlagNames = FlagNames { what: $what, names: &[$(($name, $bits)),*] };
+        pub(super) static $table: FlagNames = FlagNames { what: $what, names: &[$(($name, $bits),)* ($zero, 0)] };
     };
 }
 
 named_flags! {
     /// The `flags` of a type, a variable or a subprogram. LLVM has given some bits a second meaning, so the names that
     /// it retired are kept apart, above bit 31.
-    DebugFlags, DEBUG_FLAGS("debug info flag") {
+    DebugFlags, DEBUG_FLAGS("debug info flag", "DIFlagZero") {
         PUBLIC "DIFlagPublic" = 3,
         PRIVATE "DIFlagPrivate" = 1,
         PROTECTED "DIFlagProtected" = 2,
@@ -135,7 +135,7 @@ named_flags! {
 
 named_flags! {
     /// The `spFlags` of a subprogram.
-    SubprogramFlags, SUBPROGRAM_FLAGS("subprogram flag") {
+    SubprogramFlags, SUBPROGRAM_FLAGS("subprogram flag", "DISPFlagZero") {
         VIRTUAL "DISPFlagVirtual" = 1,
         PURE_VIRTUAL "DISPFlagPureVirtual" = 2,
         LOCAL_TO_UNIT "DISPFlagLocalToUnit" = 1 << 2,
