@@ -1,0 +1,94 @@
+//! Finds frontiers in a dominator tree without storing them.
+//!
+//! The frontier of a block is the targets of those edges out of its subtree that lead no deeper than the block.
+//! With the edges sorted by their source's place in the pre-order, a subtree's edges are a range, and a tree of
+//! minima finds the shallow targets in it.
+
+use std::collections::{BTreeMap, BinaryHeap};
+use std::ops::Range;
+use std::sync::Arc;
+
+use irtool_ir::{Block, DomTree};
+use rustc_hash::FxHashSet;
+use smallvec::{SmallVec, smallvec};
+
+#[derive(Clone, Debug)]
+pub(super) struct FrontierIndex {
+    tree: Arc<DomTree>,
+    /// The target of each edge that is not in the tree.
+    targets: Vec<Block>,
+    /// For each place in the pre-order, where its edges start.
+    starts: Vec<u32>,
+    /// A heap-shaped tree whose leaves are the targets' depths, and whose other nodes the least below them.
+    depths: Vec<u32>,
+}
+
+impl FrontierIndex {
+    pub(super) fn new<'c>(tree: Arc<DomTree>, edges_from: impl Fn(Block) -> &'c [Block]) -> Self {
+        let (mut targets, mut starts) = (Vec::new(), vec![0]);
+        for &from in tree.pre_order() {
+            targets.extend(edges_from(from).iter().filter(|&&to| tree.contains(to) && tree.parent(to) != Some(from)));
+            starts.push(targets.len() as u32);
+        }
+        let leaves = targets.len().next_power_of_two();
+        let mut depths = vec![u32::MAX; 2 * leaves];
+        depths[leaves..].iter_mut().zip(&targets).for_each(|(leaf, &target)| *leaf = tree.depth(target) as u32);
+        (1..leaves).rev().for_each(|node| depths[node] = depths[2 * node].min(depths[2 * node + 1]));
+        Self { tree, targets, starts, depths }
+    }
+
+    fn edges_under(&self, block: Block) -> Range<usize> {
+        let first = self.tree.position(block).unwrap_or(0);
+        self.starts[first] as usize..self.starts[first + self.tree.subtree(block).len()] as usize
+    }
+
+    /// Reports the targets in a range of edges that are no deeper than `limit`.
+    fn search(&self, edges: Range<usize>, limit: usize, mut report: impl FnMut(Block)) {
+        let mut stack: SmallVec<[_; 32]> = smallvec![(1, 0, self.depths.len() / 2)];
+        while let Some((node, start, len)) = stack.pop() {
+            if self.depths[node] as usize > limit || edges.start.max(start) >= edges.end.min(start + len) {
+                continue;
+            }
+            match len {
+                1 => report(self.targets[start]),
+                _ => stack.extend([(2 * node + 1, start + len / 2, len / 2), (2 * node, start, len / 2)]),
+            }
+        }
+    }
+
+    /// In the tree's pre-order.
+    pub(super) fn frontier(&self, block: Block) -> Vec<Block> {
+        let mut found = Vec::new();
+        self.search(self.edges_under(block), self.tree.depth(block), |target| found.push(target));
+        found.sort_unstable_by_key(|&target| self.tree.position(target));
+        found.dedup();
+        found
+    }
+
+    /// In the tree's pre-order.
+    pub(super) fn iterated(&self, blocks: impl IntoIterator<Item = Block>) -> Vec<Block> {
+        // Deep blocks go first, and find all in their ranges that a shallower block would: no range is searched twice.
+        let mut queue: BinaryHeap<_> = blocks.into_iter().map(|block| (self.tree.depth(block), block)).collect();
+        let mut searched = BTreeMap::new();
+        let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+        while let Some((depth, block)) = queue.pop() {
+            let edges = self.edges_under(block);
+            if edges.is_empty() {
+                continue;
+            }
+            let mut gap_start = edges.start;
+            for (start, end) in searched.extract_if(edges.clone(), |_, _| true).chain([(edges.end, edges.end)]) {
+                self.search(gap_start..start, depth, |target| {
+                    if seen.insert(target) {
+                        found.push(target);
+                        queue.push((self.tree.depth(target), target));
+                    }
+                });
+                gap_start = end;
+            }
+            searched.insert(edges.start, edges.end);
+        }
+        found.sort_unstable_by_key(|&target| self.tree.position(target));
+        found
+    }
+}

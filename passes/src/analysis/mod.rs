@@ -1,0 +1,12 @@
+//! Facts about functions and modules, which [`Analyses`](crate::Analyses) can cache.
+
+mod call_graph;
+mod dominance;
+mod frontier_index;
+mod loop_search;
+mod loops;
+pub(crate) mod references;
+
+pub use call_graph::CallGraph;
+pub use dominance::{ControlDependence, Frontiers, PostDomTree};
+pub use loops::{Loop, LoopForest};

@@ -1,0 +1,93 @@
+//! Results of analyses, kept until they are stale.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use irtool_ir::{Cfg, Function, GlobalId, IdMap, Module};
+
+/// Something computed from one function, which [`Analyses`] can keep.
+pub trait FunctionAnalysis: Any + Send + Sync {
+    /// Whether it depends on the edges between blocks alone, and so outlives changes that leave those as they are.
+    const CONTROL_FLOW_ONLY: bool = false;
+
+    /// Computes it, asking `analyses` for what it builds on.
+    fn compute(function: Function<'_>, analyses: &mut Analyses) -> Self;
+}
+
+/// Something computed from a whole module, which [`Analyses`] can keep.
+pub trait ModuleAnalysis: Any + Send + Sync {
+    /// Computes it, asking `analyses` for what it builds on.
+    fn compute(module: &Module, analyses: &mut Analyses) -> Self;
+}
+
+type Held = Arc<dyn Any + Send + Sync>;
+
+fn find<'h, A: Any + Send + Sync>(mut held: impl Iterator<Item = &'h Held>) -> Option<Arc<A>> {
+    held.find(|held| held.is::<A>())?.clone().downcast().ok()
+}
+
+#[derive(Clone, Debug, Default)]
+struct OfFunction {
+    of_control_flow: Vec<Held>,
+    others: Vec<Held>,
+    /// The [`Analyses::epoch`] in which the results were last known to hold.
+    epoch: Option<u64>,
+}
+
+/// The analyses of one module that have been asked for.
+///
+/// A pipeline invalidates them after each pass that reports a change. Whoever changes a function and then asks
+/// about it again, within one pass or outside any, calls [`invalidate`](Self::invalidate) in between.
+#[derive(Debug, Default)]
+pub struct Analyses {
+    functions: IdMap<GlobalId, OfFunction>,
+    of_module: Vec<Held>,
+    epoch: u64,
+}
+
+impl Analyses {
+    /// An empty cache.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// An analysis of a function. The result borrows nothing, so the function can be edited while it is held.
+    pub fn get<A: FunctionAnalysis>(&mut self, function: Function<'_>) -> Arc<A> {
+        let kept = &mut self.functions[function.id()];
+        if kept.epoch.replace(self.epoch) != Some(self.epoch) {
+            // Passes don't say what they preserve, so they cannot say it wrongly: the edges are compared.
+            kept.others.clear();
+            if !find::<Cfg>(kept.of_control_flow.iter()).is_some_and(|cfg| cfg.describes(&function)) {
+                kept.of_control_flow.clear();
+            }
+        }
+        if let Some(found) = find(kept.of_control_flow.iter().chain(&kept.others)) {
+            return found;
+        }
+        let result = Arc::new(A::compute(function, self));
+        let kept = &mut self.functions[function.id()];
+        if A::CONTROL_FLOW_ONLY { &mut kept.of_control_flow } else { &mut kept.others }.push(result.clone());
+        result
+    }
+
+    /// An analysis of the module.
+    pub fn get_for_module<A: ModuleAnalysis>(&mut self, module: &Module) -> Arc<A> {
+        find(self.of_module.iter()).unwrap_or_else(|| {
+            let result = Arc::new(A::compute(module, self));
+            self.of_module.push(result.clone());
+            result
+        })
+    }
+
+    /// Says that a function has changed, and the module with it.
+    pub fn invalidate(&mut self, function: GlobalId) {
+        self.functions[function].epoch = None;
+        self.of_module.clear();
+    }
+
+    /// Says that anything may have changed.
+    pub fn invalidate_all(&mut self) {
+        self.epoch += 1;
+        self.of_module.clear();
+    }
+}

@@ -1,0 +1,13 @@
+//! Passes, the pipelines that run them, and what they share while they run.
+
+mod cache;
+mod context;
+mod error;
+mod pass;
+mod pipeline;
+
+pub use cache::{Analyses, FunctionAnalysis, ModuleAnalysis};
+pub use context::{PassContext, Statistics};
+pub use error::PassError;
+pub use pass::{FunctionPass, ModulePass};
+pub use pipeline::{PassEvent, Pipeline};

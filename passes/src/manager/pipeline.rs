@@ -1,0 +1,170 @@
+//! A sequence of passes.
+
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use irtool_ir::Module;
+
+use crate::{ModulePass, PassContext, PassError, Statistics};
+
+enum Step<'p> {
+    Pass(Box<dyn ModulePass + 'p>),
+    Repeat(u32, Pipeline<'p>),
+}
+
+/// Passes to run in order, each over the whole module. It displays as their names, in the form of `--passes`.
+///
+/// The lifetime lets a pass borrow, for instance the place where it leaves its findings.
+#[derive(Default)]
+pub struct Pipeline<'p> {
+    steps: Vec<Step<'p>>,
+}
+
+/// A pass that has just run, as [`Pipeline::run_with`] reports it.
+#[derive(Clone, Copy, Debug)]
+pub struct PassEvent<'a> {
+    pass: &'a str,
+    module: &'a Module,
+    changed: bool,
+    duration: Duration,
+}
+
+impl<'a> PassEvent<'a> {
+    /// The name of the pass.
+    pub fn pass(&self) -> &'a str {
+        self.pass
+    }
+
+    /// The module, as the pass left it.
+    pub fn module(&self) -> &'a Module {
+        self.module
+    }
+
+    /// Whether the pass reported a change.
+    pub fn changed(&self) -> bool {
+        self.changed
+    }
+
+    /// How long the pass took, with the analyses that it asked for.
+    pub fn duration(&self) -> Duration {
+        self.duration
+    }
+}
+
+type Hook<'h, E> = &'h mut dyn FnMut(PassEvent<'_>) -> Result<(), E>;
+
+/// The state of one run of a pipeline.
+struct Run<'h, E> {
+    cx: PassContext,
+    statistics: Statistics,
+    hook: Option<Hook<'h, E>>,
+}
+
+impl<E: From<PassError>> Run<'_, E> {
+    fn steps(&mut self, pipeline: &mut Pipeline<'_>, module: &mut Module) -> Result<bool, E> {
+        let mut changed = false;
+        for step in &mut pipeline.steps {
+            match step {
+                Step::Pass(pass) => changed |= self.pass(&mut **pass, module)?,
+                Step::Repeat(times, inner) => {
+                    for _ in 0..*times {
+                        if !self.steps(inner, module)? {
+                            break;
+                        }
+                        changed = true;
+                    }
+                }
+            }
+        }
+        Ok(changed)
+    }
+
+    fn pass(&mut self, pass: &mut dyn ModulePass, module: &mut Module) -> Result<bool, E> {
+        // Some targets have no clock, so it is read only for a hook.
+        let start = self.hook.is_some().then(Instant::now);
+        let changed = pass.run_on_module(module, &mut self.cx).map_err(|error| error.in_pass(pass.name()))?;
+        if changed {
+            self.cx.invalidate_all();
+        }
+        self.statistics.record(pass.name(), changed, &mut self.cx);
+        if let Some((hook, start)) = self.hook.as_mut().zip(start) {
+            hook(PassEvent { pass: pass.name(), module, changed, duration: start.elapsed() })?;
+        }
+        Ok(changed)
+    }
+}
+
+impl<'p> Pipeline<'p> {
+    /// A pipeline that does nothing.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The pipeline with one more pass.
+    #[must_use]
+    pub fn then(mut self, pass: impl ModulePass + 'p) -> Self {
+        self.steps.push(Step::Pass(Box::new(pass)));
+        self
+    }
+
+    /// The pipeline followed by the passes of another.
+    #[must_use]
+    pub fn then_all(mut self, other: Pipeline<'p>) -> Self {
+        self.steps.extend(other.steps);
+        self
+    }
+
+    /// The pipeline followed by another, which runs `times` times or until a round changes nothing.
+    #[must_use]
+    pub fn then_repeat(mut self, times: u32, inner: Pipeline<'p>) -> Self {
+        self.steps.push(Step::Repeat(times, inner));
+        self
+    }
+
+    /// The names of its passes, in the order written.
+    pub fn pass_names(&self) -> Vec<&str> {
+        let names = self.steps.iter().flat_map(|step| match step {
+            Step::Pass(pass) => vec![pass.name()],
+            Step::Repeat(_, inner) => inner.pass_names(),
+        });
+        names.collect()
+    }
+
+    /// Runs the passes on a valid module, and stops at the first that fails.
+    pub fn run(&mut self, module: &mut Module) -> Result<Statistics, PassError> {
+        self.start(module, None)
+    }
+
+    /// Like [`run`](Self::run), and calls `after_each` after every pass: to verify, print or time it.
+    pub fn run_with<E: From<PassError>>(
+        &mut self,
+        module: &mut Module,
+        mut after_each: impl FnMut(PassEvent<'_>) -> Result<(), E>,
+    ) -> Result<Statistics, E> {
+        self.start(module, Some(&mut after_each))
+    }
+
+    fn start<E: From<PassError>>(&mut self, module: &mut Module, hook: Option<Hook<'_, E>>) -> Result<Statistics, E> {
+        let mut run = Run { cx: PassContext::new(), statistics: Statistics::default(), hook };
+        run.steps(self, module)?;
+        Ok(run.statistics)
+    }
+}
+
+impl fmt::Display for Pipeline<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.steps.iter().enumerate().try_for_each(|(index, step)| {
+            let comma = if index == 0 { "" } else { "," };
+            match step {
+                Step::Pass(pass) => write!(f, "{comma}{}", pass.name()),
+                Step::Repeat(times, inner) => write!(f, "{comma}repeat<{times}>({inner})"),
+            }
+        })
+    }
+}
+
+impl fmt::Debug for Pipeline<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Pipeline({self})")
+    }
+}
