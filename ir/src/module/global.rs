@@ -58,7 +58,6 @@ pub struct Global {
     prologue: Option<Const>,
     personality: Option<Const>,
     attachments: Vec<Attachment>,
-    param_names: Box<[Symbol]>,
 }
 
 impl Global {
@@ -96,7 +95,6 @@ impl Global {
             prologue: None,
             personality: None,
             attachments: Vec::new(),
-            param_names: Box::default(),
         }
     }
 
@@ -228,17 +226,6 @@ impl Global {
     /// The first node attached as `!kind`.
     pub fn metadata(&self, ctx: &Context, kind: &str) -> Option<MdNode> {
         Attachment::find(ctx, &self.attachments, kind)
-    }
-
-    /// The names that a declaration gave its parameters, empty where it gave none. A body has its own.
-    pub fn param_names(&self) -> &[Symbol] {
-        &self.param_names
-    }
-
-    /// Sets [`param_names`](Self::param_names).
-    pub fn set_param_names(&mut self, names: &[Symbol]) -> &mut Self {
-        self.param_names = names.into();
-        self
     }
 
     /// Its place, for an error message.
