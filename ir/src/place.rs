@@ -3,6 +3,8 @@
 use std::fmt;
 use std::num::NonZeroU32;
 
+use bstr::ByteSlice;
+
 /// A byte offset into the source text. What was built in memory has none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SourcePos(NonZeroU32);
@@ -18,6 +20,14 @@ impl SourcePos {
     #[inline]
     pub fn offset(self) -> usize {
         (self.0.get() - 1) as usize
+    }
+
+    /// The line and the column in `text`, both from 1. Columns count characters, and a byte-order mark is none.
+    pub fn line_and_column(self, text: &[u8]) -> (usize, usize) {
+        let before = &text[..self.offset().min(text.len())];
+        let before = before.strip_prefix("\u{feff}".as_bytes()).unwrap_or(before);
+        let line = before.rsplit_str("\n").next().unwrap_or_default();
+        (before.find_iter("\n").count() + 1, line.chars().count() + 1)
     }
 }
 

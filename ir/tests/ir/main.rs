@@ -1,0 +1,13 @@
+//! Tests of the IR through its public interface.
+
+mod ap_int;
+mod builder;
+mod editing;
+mod layout;
+mod visitor;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
