@@ -119,8 +119,4 @@ impl Module {
         }
         Ok(())
     }
-
-    fn is_kernel(&self) -> bool {
-        matches!(self.memory_model(), Some((_, crate::MemoryModel::OpenCL)))
-    }
 }

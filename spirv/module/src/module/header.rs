@@ -1,6 +1,6 @@
 //! What a module says of itself: version, memory model, capabilities, extensions, imports and source.
 
-use super::{Module, Section};
+use super::{Module, NumberType, Section};
 use crate::{AddressingModel, Capability, ExtSet, Id, MAX_WORDS, MemoryModel, Op, SourceLanguage, Version};
 
 impl Module {
@@ -28,6 +28,10 @@ impl Module {
     pub fn memory_model(&self) -> Option<(AddressingModel, MemoryModel)> {
         let instruction = self.section(Section::MemoryModel).next().filter(|first| first.op() == Op::MemoryModel)?;
         Some((AddressingModel(instruction.input(0)?), MemoryModel(instruction.input(1)?)))
+    }
+
+    pub(crate) fn is_kernel(&self) -> bool {
+        matches!(self.memory_model(), Some((_, MemoryModel::OpenCL)))
     }
 
     /// Moves the addressing model up to `model`, never down, and tells whether it changed.
@@ -108,14 +112,11 @@ impl Module {
     ///
     /// It writes as many words as the type has, and extends a narrow value as the specification asks.
     pub fn constant_bits(&mut self, ty: Id, bits: u64) -> Id {
-        let number = self.number_type(ty);
-        let unused = 64 - number.map_or(32, |number| number.width()).clamp(1, 64);
-        let bits = match number {
-            Some(super::NumberType::Int { signed: true, .. }) => ((bits << unused) as i64 >> unused) as u64,
-            _ => bits << unused >> unused,
-        };
+        let number = self.number_type(ty).unwrap_or(NumberType::WORD);
+        let bits = number.extend(bits);
+        let is_negative = matches!(number, NumberType::Int { signed: true, .. }) && (bits as i64) < 0;
         self.pending.push(bits);
-        self.pending.words.resize(number.map_or(1, |number| number.words()).min(MAX_WORDS), 0);
+        self.pending.words.resize(number.words().min(MAX_WORDS), if is_negative { u32::MAX } else { 0 });
         self.add_result(Op::Constant, Some(ty)).0
     }
 }

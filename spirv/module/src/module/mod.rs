@@ -1,15 +1,20 @@
 //! The module: its sections, its functions, and what can be asked of them.
 
 mod build;
+mod fork;
 mod function;
 mod header;
+mod number_type;
 mod section;
 
 use std::fmt;
 
 pub use build::{BuildError, Misuse};
+use fork::Origin;
+pub use fork::Relocation;
 pub use function::Function;
 use function::OpenFunction;
+pub(crate) use number_type::NumberType;
 pub use section::Section;
 use section::{Key, Stream};
 
@@ -34,6 +39,7 @@ pub struct Module {
     ids: Vec<IdInfo>,
     /// The imported sets that the grammar knows.
     known_sets: Vec<(Id, ExtSet)>,
+    origin: Origin,
 
     /// Functions begun and not yet ended, innermost last.
     open: Vec<OpenFunction>,
@@ -60,24 +66,6 @@ enum Home {
     Section(Section),
 }
 
-/// An integer or floating-point type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum NumberType {
-    Int { width: u32, signed: bool },
-    Float { width: u32, encoding: Option<crate::FPEncoding> },
-}
-
-impl NumberType {
-    pub(crate) fn width(self) -> u32 {
-        let (Self::Int { width, .. } | Self::Float { width, .. }) = self;
-        width
-    }
-
-    pub(crate) fn words(self) -> usize {
-        self.width().div_ceil(32).max(1) as usize
-    }
-}
-
 impl Module {
     /// A module of version 1.0 that holds only its memory model.
     pub fn new(addressing: AddressingModel, memory: MemoryModel) -> Self {
@@ -96,6 +84,7 @@ impl Module {
             definitions: Vec::new(),
             ids: vec![IdInfo::default(); bound as usize],
             known_sets: Vec::new(),
+            origin: Origin::default(),
             open: Vec::new(),
             pending: OperandList::new(),
             chosen_id: None,
@@ -168,41 +157,30 @@ impl Module {
     }
 
     pub(crate) fn number_type(&self, ty: Id) -> Option<NumberType> {
-        let definition = self.definition(ty)?;
-        let (width, second) = (definition.input(0)?, definition.input(1));
-        match definition.op() {
-            Op::TypeInt => Some(NumberType::Int { width, signed: second? != 0 }),
-            Op::TypeFloat => Some(NumberType::Float { width, encoding: second.map(crate::FPEncoding) }),
-            _ => None,
-        }
+        NumberType::declared_by(self.definition(ty)?)
     }
 
-    /// Records that the instruction at `offset` in a section is there: its result, and its key if it can be shared.
-    fn register(&mut self, section: Section, offset: usize, words: &[u32]) {
-        let instruction = Instruction::first_of(words);
+    /// Appends a whole instruction to a section, as it is. An aggregate stays apart from later equals.
+    pub(crate) fn append(&mut self, section: Section, instruction: Instruction<'_>) {
         let op = instruction.op();
-        let Some(entry) = op.entry() else { return };
+        let is_at_home = |entry| Section::of(op, entry, instruction.inputs()) == Some(section);
+        let shares = op.entry().is_some_and(|entry| is_at_home(entry) && section.shares(op, entry));
+        self.append_as(section, instruction, shares && !is_aggregate(op));
+    }
+
+    fn append_as(&mut self, section: Section, instruction: Instruction<'_>, is_shared: bool) {
+        let stream = &mut self.sections[section as usize];
+        let offset = stream.words.len();
+        stream.words.extend_from_slice(instruction.words());
+        if let Some(key) = is_shared.then(|| Key::of(instruction))
+            && stream.find(key).is_none()
+        {
+            stream.share(key, offset);
+        }
         if let Some(id) = instruction.result() {
             self.define(id, instruction.result_type(), Home::Section(section), offset);
-            self.note_import(op, id);
+            self.note_import(instruction.op(), id);
         }
-        if Section::of(op, entry, instruction.inputs()) == Some(section)
-            && section.shares(op, entry)
-            && !is_aggregate(op)
-        {
-            let (stream, key) = (&mut self.sections[section as usize], Key::of(instruction));
-            if stream.find(key).is_none() {
-                stream.share(key, offset);
-            }
-        }
-    }
-
-    /// Appends a whole instruction to a section, as it is.
-    pub(crate) fn append(&mut self, section: Section, instruction: Instruction<'_>) {
-        let words = &mut self.sections[section as usize].words;
-        let offset = words.len();
-        words.extend_from_slice(instruction.words());
-        self.register(section, offset, instruction.words());
     }
 
     /// Takes a section's words out, to be appended again with changes.

@@ -1,5 +1,10 @@
 //! Tests of the SPIR-V library through its public API.
 
+mod arbitrary;
+mod binary;
 mod build;
+mod fork;
 mod infer;
+mod precise;
 mod support;
+mod text;
