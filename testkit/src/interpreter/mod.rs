@@ -1,0 +1,23 @@
+//! The interpreter.
+
+mod access;
+mod constants;
+mod error;
+mod external;
+mod intrinsic;
+mod machine;
+mod memory;
+mod operation;
+mod options;
+mod value;
+
+pub use error::{Fault, RunError};
+pub use external::ExternalCall;
+pub use machine::Interpreter;
+pub(crate) use memory::Byte;
+pub use memory::Memory;
+pub(crate) use operation::is_nan;
+pub use options::{MemoryModel, RunOptions};
+pub use value::{Partial, Val};
+
+type Result<T, E = Fault> = std::result::Result<T, E>;
