@@ -61,6 +61,8 @@ pub(crate) struct Entry {
     pub(crate) supplementary: bool,
     /// An extended instruction that stands outside functions.
     pub(crate) module_level: bool,
+    /// Only adds aliases and extensions to the earlier entry with its number.
+    pub(crate) amends: bool,
 }
 
 impl Entry {
@@ -179,9 +181,16 @@ impl Unit {
     }
 }
 
-/// Keeps `entries` sorted by value. An entry may replace one of the same name, but not take another's number.
+/// Keeps `entries` sorted by value. An entry may replace or amend one of the same name, but not take another's number.
 fn insert(entries: &mut Vec<Entry>, entry: Entry) -> Result<()> {
     match entries.binary_search_by_key(&entry.value, |old| old.value) {
+        Ok(at) if entry.amends => {
+            let old = &mut entries[at];
+            let is_new = |name: &String| old.spellings().all(|spelling| spelling != name);
+            old.aliases.extend(Vec::from_iter(entry.aliases.into_iter().filter(is_new)));
+            old.extensions.extend(entry.extensions);
+        }
+        Err(_) if entry.amends => return Err(format!("there is no {} to amend", entry.name).into()),
         Err(at) => entries.insert(at, entry),
         Ok(at) if entries[at].name == entry.name => {
             entries[at] = Entry { supplementary: entries[at].supplementary, ..entry };
@@ -225,6 +234,7 @@ fn entry(item: &Value, supplementary: bool) -> Result<Entry> {
         last_version: item["lastVersion"].as_str().map(str::to_owned),
         supplementary,
         module_level: item["moduleLevel"] == true,
+        amends: item["amends"] == true,
     })
 }
 

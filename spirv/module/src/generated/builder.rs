@@ -805,8 +805,8 @@ methods! {
     value FixedExpALTERA fixed_exp_altera(input: Id, s: u32, i: u32, r_i: u32, q: u32, o: u32);
     value PtrCastToCrossWorkgroupALTERA ptr_cast_to_cross_workgroup_altera(pointer: Id);
     value CrossWorkgroupCastToPtrALTERA cross_workgroup_cast_to_ptr_altera(pointer: Id);
-    value ReadPipeBlockingALTERA read_pipe_blocking_altera(packet_size: Id, packet_alignment: Id);
-    value WritePipeBlockingALTERA write_pipe_blocking_altera(packet_size: Id, packet_alignment: Id);
+    effect ReadPipeBlockingALTERA read_pipe_blocking_altera(pipe: Id, pointer: Id, packet_size: Id, packet_alignment: Id);
+    effect WritePipeBlockingALTERA write_pipe_blocking_altera(pipe: Id, pointer: Id, packet_size: Id, packet_alignment: Id);
     value FPGARegALTERA fpga_reg_altera(input: Id);
     value RayQueryGetRayTMinKHR ray_query_get_ray_t_min_khr(ray_query: Id);
     value RayQueryGetRayFlagsKHR ray_query_get_ray_flags_khr(ray_query: Id);
@@ -830,7 +830,7 @@ methods! {
     effect TypeStructContinuedINTEL type_struct_continued_intel(member_type: &[Id]);
     effect ConstantCompositeContinuedINTEL constant_composite_continued_intel(constituents: &[Id]);
     effect SpecConstantCompositeContinuedINTEL spec_constant_composite_continued_intel(constituents: &[Id]);
-    value CompositeConstructContinuedINTEL composite_construct_continued_intel(constituents: &[Id]);
+    effect CompositeConstructContinuedINTEL composite_construct_continued_intel(constituents: &[Id]);
     result TypeTokenINTEL type_token_intel();
     value ConvertFToBF16INTEL convert_f_to_bf16_intel(float_value: Id);
     value ConvertBF16ToFINTEL convert_bf16_to_fintel(b_float16_value: Id);

@@ -7,7 +7,7 @@ use super::number;
 use crate::grammar::{Category, Entry, OperandKind};
 use crate::instruction::string_bytes;
 use crate::module::NumberType;
-use crate::{Instruction, Module, Op, Operand, OperandList};
+use crate::{ExtSet, Instruction, Module, Op, Operand, OperandList};
 
 /// The column of opcodes.
 const INDENT: usize = 15;
@@ -104,8 +104,8 @@ impl Writer<'_> {
             }
             OperandKind::LiteralString => self.string(words)?,
             OperandKind::LiteralExtInstInteger => {
-                let set = self.module.ext_set(instruction.input_id(0)?);
-                // SPIRV-Tools reads only the numbers of the instructions that Khronos's grammar lacks.
+                // SPIRV-Tools reads only the numbers of this set, and of the instructions that Khronos's grammar lacks.
+                let set = self.module.ext_set(instruction.input_id(0)?).filter(|&set| set != ExtSet::DebugBreak);
                 match set.and_then(|set| set.table().by_value(words[0])).filter(|entry| !entry.is_supplementary()) {
                     Some(entry) => self.out.push_str(entry.name()),
                     None => number(NumberType::WORD)?,

@@ -29,14 +29,15 @@ fn run(tool: &str, args: &[&str], input: &[u8]) -> Vec<u8> {
     let mut child = Command::new(tool).args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect(tool);
     child.stdin.take().unwrap().write_all(input).unwrap();
     let output = child.wait_with_output().unwrap();
-    assert!(output.status.success(), "{tool} failed");
+    assert!(output.status.success(), "{tool} refused:\n{}", String::from_utf8_lossy(input));
     output.stdout
 }
 
 fn is_khronos(table: &'static Table, entry: &'static Entry) -> bool {
-    // SPIRV-Tools limits which sets and operations it takes, and has its own rules for a few operands.
-    let is_special = ["SpecConstantOp", "ConstantDataKHR", "SpecConstantDataKHR"].contains(&entry.name());
-    !entry.is_supplementary() && !is_special && !table.name().ends_with(".200")
+    // SPIRV-Tools 2026.4 cannot print, or cannot read back, operands of these kinds or the instructions that have them.
+    let unprintable = ["InitializationModeQualifier", "CooperativeMatrixReduce", "TensorAddressingOperands"];
+    let is_printable = entry.operands().iter().all(|spec| !unprintable.contains(&spec.kind().table().name()));
+    !entry.is_supplementary() && entry.last_version().is_none() && is_printable && !table.name().ends_with(".200")
 }
 
 proptest! {
@@ -67,7 +68,8 @@ proptest! {
 
     #[test]
     #[ignore = "needs spirv-as and spirv-dis"]
-    fn spirv_tools_reads_and_writes_the_same_text(module in modules(is_khronos)) {
+    fn spirv_tools_reads_and_writes_the_same_text(mut module in modules(is_khronos)) {
+        module.set_version(Version::LATEST);
         let theirs = run("spirv-as", &["-", "-o", "-"], module.disassemble().as_bytes());
         prop_assert_eq!(renumbered(&Module::from_bytes(&theirs)?), renumbered(&module));
         let ours = Module::assemble(run("spirv-dis", &["-"], &module.to_bytes()?))?;
