@@ -1,7 +1,9 @@
 //! Attributes of functions, parameters, results and variables.
 
+mod form;
 mod set;
 mod table;
 
+pub use form::AttrForm;
 pub use set::{AttrList, AttrSet, AttrValue, Attribute};
 pub use table::AttrKind;

@@ -1,8 +1,8 @@
 //! What an instruction does, apart from its operands.
 
 use crate::{
-    Align, AtomicOrdering, BinaryOp, CallSig, CastOp, Context, DebugRecordKind, FloatPredicate, IntPredicate, RmwOp,
-    Symbol, Type,
+    Align, AtomicOrdering, BinaryOp, CallSig, CastOp, Context, DebugRecordKind, Flags, FloatPredicate, IntPredicate,
+    RmwOp, Symbol, Type,
 };
 
 /// An operation, with whatever it holds that is not a value. Each variant lists its operands in order.
@@ -147,6 +147,29 @@ impl Op {
             Self::CleanupPad => "cleanuppad",
             Self::DebugRecord(kind) => kind.name(),
             Self::Wrap { .. } => "metadata",
+        }
+    }
+
+    /// The flags that it can carry. Fast-math flags also need floats to work on.
+    #[inline]
+    pub fn allowed_flags(self) -> Flags {
+        use BinaryOp::*;
+        match self {
+            Self::Binary(Add | Sub | Mul | Shl) | Self::Cast(CastOp::Trunc) => Flags::NUW | Flags::NSW,
+            Self::Binary(UDiv | SDiv | LShr | AShr) => Flags::EXACT,
+            Self::Binary(Or) => Flags::DISJOINT,
+            Self::Binary(op) if op.is_float() => Flags::FAST,
+            Self::Cast(CastOp::ZExt | CastOp::UiToFp) => Flags::NNEG,
+            Self::Cast(CastOp::FpTrunc | CastOp::FpExt) => Flags::FAST,
+            Self::FNeg | Self::FCmp(_) | Self::Select | Self::Phi => Flags::FAST,
+            Self::ICmp(_) => Flags::SAMESIGN,
+            Self::Call(_) => Flags::FAST | Flags::TAIL_KINDS,
+            Self::Gep { .. } => Flags::INBOUNDS | Flags::NUSW | Flags::NUW,
+            Self::Alloca { .. } => Flags::INALLOCA | Flags::SWIFTERROR,
+            Self::Load(_) | Self::Store(_) | Self::AtomicRmw(..) => Flags::VOLATILE,
+            Self::CmpXchg(..) => Flags::VOLATILE | Flags::WEAK,
+            Self::LandingPad => Flags::CLEANUP,
+            _ => Flags::empty(),
         }
     }
 

@@ -35,6 +35,7 @@ pub struct DataLayout {
     alloca_space: u32,
     global_space: u32,
     non_integral: Vec<u32>,
+    space_names: BTreeMap<String, u32>,
 }
 
 impl Default for DataLayout {
@@ -52,6 +53,7 @@ impl Default for DataLayout {
             alloca_space: 0,
             global_space: 0,
             non_integral: Vec::new(),
+            space_names: BTreeMap::new(),
         }
     }
 }
@@ -90,6 +92,16 @@ impl DataLayout {
     /// The address space in which new global variables belong.
     pub fn global_space(&self) -> u32 {
         self.global_space
+    }
+
+    /// The address space that `addrspace("name")` means.
+    pub fn named_space(&self, name: &[u8]) -> Option<u32> {
+        match name {
+            b"A" => Some(self.alloca_space),
+            b"G" => Some(self.global_space),
+            b"P" => Some(self.program_space),
+            _ => self.space_names.get(str::from_utf8(name).ok()?).copied(),
+        }
     }
 
     /// Whether pointers to an address space have no stable integer value.
@@ -153,8 +165,9 @@ impl DataLayout {
     fn add_pointer(&mut self, space: &str, width: &str, rest: &[&str]) -> Result<(), &'static str> {
         let digits = space.trim_start_matches(['u', 'e']);
         let is_non_integral = digits.len() < space.len();
-        let digits = digits.split_once('(').map_or(digits, |(digits, _name)| digits);
+        let (digits, name) = digits.split_once('(').unwrap_or((digits, ""));
         let space = if digits.is_empty() { 0 } else { number(digits)? };
+        self.space_names.extend(name.strip_suffix(')').map(|name| (name.to_owned(), space)));
         let width = size(width)?;
         let index_width = rest.get(2).map_or(Ok(width), |bits| size(bits))?;
         let align = abi_alignment(&rest[..rest.len().min(2)], false)?;

@@ -1,0 +1,103 @@
+//! How metadata nodes are numbered, named and attached. What is inside a node is read in `metadata`.
+
+use irtool_ir::{Attachment, MdNode, Symbol};
+
+use crate::cursor::Parser;
+use crate::error::Result;
+use crate::lexer::{Lexer, Tok, Token};
+use crate::literal::{decimal_u32, unescape};
+
+/// The number of the node whose definition is at `start`. If it has none, reading the definition will say why.
+#[inline]
+pub(crate) fn defined_number(source: &[u8], start: u32) -> Option<(u32, Token)> {
+    let rest = &source[start as usize + 1..];
+    match rest.iter().take_while(|byte| byte.is_ascii_digit()).count() {
+        0 => {
+            let token = Lexer::new(source, start as usize + 1).next_token();
+            Some((decimal_u32(token.text(source))?, token))
+        }
+        len => Some((decimal_u32(&rest[..len])?, Token { kind: Tok::MdId, start, end: start + 1 + len as u32 })),
+    }
+}
+
+impl Parser<'_> {
+    /// `!N`, or a node written in place.
+    #[inline]
+    pub(crate) fn node(&mut self) -> Result<MdNode> {
+        if self.kind() == Tok::MdId { self.numbered_node() } else { self.other_node() }
+    }
+
+    fn other_node(&mut self) -> Result<MdNode> {
+        match self.kind() {
+            Tok::Bang if self.peek().kind == Tok::Int => self.numbered_node(),
+            Tok::Bang | Tok::MdName => self.nested(|p| p.node_data(false)).map(|data| self.ctx.add_node(data)),
+            _ => Err(self.expected("a metadata node")),
+        }
+    }
+
+    /// `!N`, which may have spaces after the `!`.
+    #[inline]
+    fn numbered_node(&mut self) -> Result<MdNode> {
+        let first = self.bump();
+        let number = if first.kind == Tok::MdId { first.number(self.source)? } else { self.integer()? };
+        self.scope.nodes.get(number).ok_or_else(|| self.undefined(self.since(first), "metadata"))
+    }
+
+    /// `!N = ...`
+    pub(crate) fn node_definition(&mut self) -> Result<()> {
+        let node = self.numbered_node()?;
+        self.expect(Tok::Equal)?;
+        let distinct = self.eat_word("distinct");
+        if !matches!(self.kind(), Tok::Bang | Tok::MdName) {
+            return Err(self.expected("`!{` or a specialised metadata node"));
+        }
+        self.md_operands.clear();
+        self.ctx.define_node(node, self.node_data(distinct)?);
+        Ok(())
+    }
+
+    /// The text of a `!name`.
+    fn metadata_name(&mut self) -> Result<Symbol> {
+        let name = unescape(&self.expect(Tok::MdName)?.text(self.source)[1..]);
+        Ok(self.unescaped_symbol(name))
+    }
+
+    /// `!name = !{!0, !1}`
+    pub(crate) fn named_metadata(&mut self) -> Result<(Symbol, Vec<MdNode>)> {
+        let (name, mut nodes) = (self.metadata_name()?, Vec::new());
+        for kind in [Tok::Equal, Tok::Bang, Tok::LBrace] {
+            self.expect(kind)?;
+        }
+        self.list(Tok::RBrace, |p| {
+            nodes.push(match p.kind() {
+                Tok::MdId | Tok::Bang => p.numbered_node()?,
+                _ if p.text() == b"!DIExpression" => p.node()?,
+                _ => return Err(p.expected("a numbered metadata node")),
+            });
+            Ok(())
+        })?;
+        Ok((name, nodes))
+    }
+
+    /// `!kind !node`
+    #[inline]
+    pub(crate) fn attachment(&mut self) -> Result<Attachment> {
+        Ok(Attachment::new(self.metadata_name()?, self.node()?))
+    }
+
+    /// Steps over attachments, short of the offset `limit`.
+    pub(crate) fn skip_attachments(&mut self, limit: u32) -> Result<()> {
+        while self.eat(Tok::MdName) {
+            if self.eat(Tok::MdId) {
+                continue;
+            }
+            if !self.eat(Tok::Bang) && !self.eat(Tok::MdName) {
+                return Err(self.expected("a metadata node"));
+            }
+            if !self.eat(Tok::Int) {
+                self.skip_brackets(limit)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,163 @@
+//! The body of a function: its blocks, and what surrounds each instruction.
+
+mod call;
+mod control;
+mod instruction;
+mod locals;
+mod memory;
+mod operand;
+
+use irtool_ir::{Attachment, Block, Body, DebugRecordKind, Flags, Inst, Op, Type, result_type};
+use smallvec::SmallVec;
+
+use crate::cursor::Parser;
+use crate::error::Result;
+use crate::lexer::{Tok, Token};
+pub(crate) use locals::Locals;
+
+/// An instruction but for its operands, which are gathered in [`Locals`].
+struct Operation {
+    op: Op,
+    flags: Flags,
+    /// The type of the result, if the text spells it out.
+    stated: Type,
+}
+
+impl Operation {
+    #[inline]
+    fn new(op: Op, flags: Flags, stated: Type) -> Self {
+        Self { op, flags, stated }
+    }
+}
+
+impl From<Op> for Operation {
+    #[inline]
+    fn from(op: Op) -> Self {
+        Self::new(op, Flags::empty(), Type::VOID)
+    }
+}
+
+impl Parser<'_> {
+    /// `{ ... }`, for a function of type `ty` whose parameters have these names.
+    pub(crate) fn body(&mut self, ty: Type, params: &[Token]) -> Result<Box<Body>> {
+        self.begin_function(ty, params)?;
+        self.expect(Tok::LBrace)?;
+        self.block()?;
+        while self.kind() != Tok::RBrace && !self.is_word("uselistorder") {
+            self.block()?;
+        }
+        while !self.eat(Tok::RBrace) {
+            let first = self.token;
+            self.expect_word("uselistorder")?;
+            let ty = self.ty()?;
+            let value = self.value(ty)?;
+            let order = self.use_list_order_of(value, first)?;
+            self.locals.body.use_list_orders_mut().push(order);
+        }
+        self.end_function()
+    }
+
+    fn block(&mut self) -> Result<()> {
+        let first = self.token;
+        let name = self.eat(Tok::Label).then(|| first.name(self.source)).transpose()?;
+        let block = self.define_block(name, first)?;
+        loop {
+            if self.kind() == Tok::Record {
+                self.debug_record(block)?;
+            } else if self.instruction(block)?.is_terminator() {
+                return Ok(());
+            }
+        }
+    }
+
+    #[inline]
+    fn instruction(&mut self, block: Block) -> Result<Op> {
+        let first = self.token;
+        let name =
+            if self.eat(Tok::Local) { Some(self.expect(Tok::Equal).and(first.name(self.source))?) } else { None };
+        let opcode = self.token;
+        let operation = self.operation()?;
+        let op = operation.op;
+        let (inst, ty) = self.append(block, operation, first, opcode)?;
+        self.attachments(inst)?;
+        match name {
+            None if ty == Type::VOID => {}
+            Some(_) if ty == Type::VOID => return Err(first.error("an instruction with no result cannot have a name")),
+            name => self.define_value(name, first, inst.into(), ty)?,
+        }
+        Ok(op)
+    }
+
+    /// Checks the operands that were gathered, and adds the instruction that starts at `first`.
+    #[inline]
+    fn append(&mut self, block: Block, operation: Operation, first: Token, opcode: Token) -> Result<(Inst, Type)> {
+        let (Operation { op, flags, stated }, locals) = (operation, &mut self.locals);
+        let ty = result_type(self.ctx, op, stated, &locals.operands, |index| locals.operand_types[index]);
+        let ty = ty.map_err(|error| opcode.error(error.to_string()))?;
+        let inst = locals.create_inst(op, ty);
+        locals.body.set_flags(inst, flags);
+        locals.body.set_pos(inst, Some(first.pos()));
+        locals.body.place_inst(inst, block, None);
+        Ok((inst, ty))
+    }
+
+    /// Takes a comma, and tells whether more of the instruction follows it, and not its attachments.
+    #[inline]
+    fn more(&mut self) -> bool {
+        let has_comma = self.eat(Tok::Comma);
+        self.locals.at_attachments |= has_comma && self.kind() == Tok::MdName;
+        has_comma && !self.locals.at_attachments
+    }
+
+    #[inline]
+    fn attachments(&mut self, inst: Inst) -> Result<()> {
+        let mut attachments = SmallVec::<[Attachment; 4]>::new();
+        while std::mem::take(&mut self.locals.at_attachments) || self.eat(Tok::Comma) {
+            if self.text() == b"!dbg" {
+                self.bump();
+                let location = self.node()?;
+                self.locals.body.set_location(inst, Some(location));
+            } else {
+                attachments.push(self.attachment()?);
+            }
+        }
+        if attachments.len() > 1 {
+            // Of two of one kind, the later stays.
+            let mut seen = rustc_hash::FxHashSet::default();
+            let has_twins = attachments.len() > 8
+                || (1..attachments.len()).any(|i| attachments[..i].iter().any(|a| a.kind() == attachments[i].kind()));
+            if has_twins {
+                attachments.reverse();
+                attachments.retain(|attachment| seen.insert(attachment.kind()));
+                attachments.reverse();
+            }
+        }
+        if !attachments.is_empty() {
+            self.locals.body.set_attachments(inst, &attachments);
+        }
+        Ok(())
+    }
+
+    /// `#dbg_value(...)` and its like, whose last operand is a location.
+    fn debug_record(&mut self, block: Block) -> Result<()> {
+        let kind = DebugRecordKind::from_name(self.text()).ok_or_else(|| self.expected("a debug record"))?;
+        let first = self.bump();
+        // Whether each operand can be any metadata, and not just a node.
+        let operands: &[bool] = match kind {
+            DebugRecordKind::Label => &[false],
+            DebugRecordKind::Assign => &[true, false, false, false, true, false],
+            _ => &[true, false, false],
+        };
+        self.expect(Tok::LParen)?;
+        for &is_any in operands {
+            let operand = if is_any { self.metadata_value()? } else { self.node()?.into() };
+            self.locals.push(operand, Type::METADATA);
+            self.expect(Tok::Comma)?;
+        }
+        let location = self.node()?;
+        self.expect(Tok::RParen)?;
+        let (inst, _) = self.append(block, Op::DebugRecord(kind).into(), first, first)?;
+        self.locals.body.set_location(inst, Some(location));
+        Ok(())
+    }
+}

@@ -1,0 +1,207 @@
+//! Tokens. Keywords are all one class, and the parser tells them apart by their text.
+
+use std::ops::Range;
+
+use irtool_ir::SourcePos;
+use logos::Logos;
+
+use crate::ParseError;
+
+/// The class of a token.
+#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+#[logos(utf8 = false)]
+#[logos(skip br"[ \t\r\n\x00]+")]
+pub(crate) enum Tok {
+    /// A keyword. As in LLVM, `i32x` is `i32` and then `x`.
+    #[regex(br"[a-hj-zA-Z_][a-zA-Z0-9_]*|i([a-zA-Z_][a-zA-Z0-9_]*)?")]
+    Word,
+    #[regex(br"i[0-9]+")]
+    IntType,
+    /// `name:`, which starts a block or a field.
+    #[regex(br"[-a-zA-Z$._0-9]+:")]
+    #[regex(br#""[^"]*":"#)]
+    Label,
+    #[regex(br"-?[0-9]+")]
+    Int,
+    #[regex(br"[us]0x[0-9A-Fa-f]+", priority = 10)]
+    HexInt,
+    #[regex(br"[-+]?[0-9]+\.[0-9]*([eE][-+]?[0-9]+)?")]
+    Float,
+    #[regex(br"0x[KLMHR]?[0-9A-Fa-f]+")]
+    HexFloat,
+    #[regex(br#""[^"]*""#)]
+    Str,
+    #[regex(br#"%([-a-zA-Z$._][-a-zA-Z$._0-9]*|[0-9]+|"[^"]*")"#)]
+    Local,
+    #[regex(br#"@([-a-zA-Z$._][-a-zA-Z$._0-9]*|[0-9]+|"[^"]*")"#)]
+    Global,
+    #[regex(br#"\$([-a-zA-Z$._][-a-zA-Z$._0-9]*|"[^"]*")"#)]
+    Comdat,
+    /// `!12`
+    #[regex(br"![0-9]+")]
+    MdId,
+    /// `!dbg` or `!DILocation`
+    #[regex(br"![-a-zA-Z$._\\][-a-zA-Z$._0-9\\]*")]
+    MdName,
+    /// `#12`
+    #[regex(br"#[0-9]+")]
+    Group,
+    /// `#dbg_value`
+    #[regex(br"#[a-z_]+")]
+    Record,
+    /// `^12`
+    #[regex(br"\^[0-9]+")]
+    Summary,
+    #[token(b"!")]
+    Bang,
+    #[token(b"=")]
+    Equal,
+    #[token(b",")]
+    Comma,
+    #[token(b":")]
+    Colon,
+    #[token(b"*")]
+    Star,
+    #[token(b"|")]
+    Pipe,
+    #[token(b"...")]
+    Ellipsis,
+    #[token(b"(")]
+    LParen,
+    #[token(b")")]
+    RParen,
+    #[token(b"[")]
+    LBracket,
+    #[token(b"]")]
+    RBracket,
+    #[token(b"{")]
+    LBrace,
+    #[token(b"}")]
+    RBrace,
+    #[token(b"<")]
+    Less,
+    #[token(b">")]
+    Greater,
+    /// Skipped by [`Lexer`], whose loop takes no stack however many there are in a row.
+    #[token(b";", line_comment)]
+    #[token(b"/*", block_comment)]
+    Comment,
+    Invalid,
+    Eof,
+}
+
+fn line_comment(lexer: &mut logos::Lexer<'_, Tok>) {
+    let rest = lexer.remainder();
+    lexer.bump(memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));
+}
+
+fn block_comment(lexer: &mut logos::Lexer<'_, Tok>) -> bool {
+    let rest = lexer.remainder();
+    let end = memchr::memmem::find(rest, b"*/");
+    lexer.bump(end.map_or(rest.len(), |end| end + 2));
+    end.is_some()
+}
+
+impl Tok {
+    /// What to call it after "expected".
+    pub(crate) fn description(self) -> &'static str {
+        match self {
+            Self::Word => "a keyword",
+            Self::IntType => "an integer type",
+            Self::Label => "a label",
+            Self::Int | Self::HexInt => "an integer",
+            Self::Float | Self::HexFloat => "a floating-point number",
+            Self::Str => "a string",
+            Self::Local => "a local name",
+            Self::Global => "a global name",
+            Self::Comdat => "a comdat name",
+            Self::MdId => "a metadata node",
+            Self::MdName => "a metadata name",
+            Self::Group => "an attribute group",
+            Self::Record => "a debug record",
+            Self::Summary => "a summary entry",
+            Self::Bang => "`!`",
+            Self::Equal => "`=`",
+            Self::Comma => "`,`",
+            Self::Colon => "`:`",
+            Self::Star => "`*`",
+            Self::Pipe => "`|`",
+            Self::Ellipsis => "`...`",
+            Self::LParen => "`(`",
+            Self::RParen => "`)`",
+            Self::LBracket => "`[`",
+            Self::RBracket => "`]`",
+            Self::LBrace => "`{`",
+            Self::RBrace => "`}`",
+            Self::Less => "`<`",
+            Self::Greater => "`>`",
+            Self::Comment | Self::Invalid => "a token",
+            Self::Eof => "the end of the input",
+        }
+    }
+}
+
+/// A token, and the bytes that it covers.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Token {
+    pub(crate) kind: Tok,
+    pub(crate) start: u32,
+    pub(crate) end: u32,
+}
+
+impl Token {
+    #[inline]
+    pub(crate) fn span(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    #[inline]
+    pub(crate) fn text(self, source: &[u8]) -> &[u8] {
+        &source[self.span()]
+    }
+
+    #[inline]
+    pub(crate) fn pos(self) -> SourcePos {
+        SourcePos::new(self.start as usize)
+    }
+
+    #[cold]
+    pub(crate) fn error(self, message: impl Into<String>) -> ParseError {
+        ParseError::new(self.span(), message)
+    }
+}
+
+/// The tokens of a text from some offset on.
+#[derive(Clone)]
+pub(crate) struct Lexer<'a>(logos::Lexer<'a, Tok>);
+
+impl<'a> Lexer<'a> {
+    pub(crate) fn new(source: &'a [u8], offset: usize) -> Self {
+        let mut lexer = Tok::lexer(source);
+        lexer.bump(offset);
+        Self(lexer)
+    }
+
+    /// The next token: `Eof`, again and again, at the end.
+    #[inline]
+    pub(crate) fn next_token(&mut self) -> Token {
+        loop {
+            let kind = match self.0.next() {
+                Some(Ok(Tok::Comment)) => continue,
+                Some(Ok(kind)) => kind,
+                Some(Err(())) => Tok::Invalid,
+                None => {
+                    let end = self.0.source().len() as u32;
+                    return Token { kind: Tok::Eof, start: end, end };
+                }
+            };
+            let span = self.0.span();
+            return Token { kind, start: span.start as u32, end: span.end as u32 };
+        }
+    }
+
+    /// The tokens before the end.
+    pub(crate) fn tokens(mut self) -> impl Iterator<Item = Token> {
+        std::iter::repeat_with(move || self.next_token()).take_while(|token| token.kind != Tok::Eof)
+    }
+}
