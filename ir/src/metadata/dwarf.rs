@@ -9,7 +9,7 @@ use super::Vocabulary;
 /// Defines each word as a constant, and the vocabulary of them. Words are in the order of their numbers.
 macro_rules! vocabularies {
     ($($(#[$doc:meta])* $vis:vis $table:ident($what:literal, up to $max:expr) { $($name:ident = $value:literal,)* })*) => {$(
-        $(#[doc = concat!("The ", $what, " ", stringify!($value), ".")] pub const $name: u32 = $value;)*
+        $(#[doc = concat!("`", stringify!($value), "`, ", $what, ".")] pub const $name: u32 = $value;)*
         $(#[$doc])*
         $vis static $table: Vocabulary = Vocabulary::new($what, $max, &[$((stringify!($name), $name)),*]);
     )*};
@@ -17,7 +17,7 @@ macro_rules! vocabularies {
 
 vocabularies! {
     /// `DW_TAG_*`: what a node describes.
-    pub TAGS("DWARF tag", up to 0xffff) {
+    pub TAGS("a DWARF tag", up to 0xffff) {
         DW_TAG_null = 0x00, DW_TAG_array_type = 0x01, DW_TAG_class_type = 0x02, DW_TAG_entry_point = 0x03,
         DW_TAG_enumeration_type = 0x04, DW_TAG_formal_parameter = 0x05, DW_TAG_imported_declaration = 0x08,
         DW_TAG_label = 0x0a, DW_TAG_lexical_block = 0x0b, DW_TAG_member = 0x0d, DW_TAG_pointer_type = 0x0f,
@@ -58,7 +58,7 @@ vocabularies! {
         DW_TAG_BORLAND_Delphi_set = 0xb003, DW_TAG_BORLAND_Delphi_variant = 0xb004,
     }
     /// `DW_ATE_*`: how a basic type is encoded.
-    pub ENCODINGS("DWARF type encoding", up to 0xff) {
+    pub ENCODINGS("a DWARF type encoding", up to 0xff) {
         DW_ATE_address = 0x01, DW_ATE_boolean = 0x02, DW_ATE_complex_float = 0x03, DW_ATE_float = 0x04,
         DW_ATE_signed = 0x05, DW_ATE_signed_char = 0x06, DW_ATE_unsigned = 0x07, DW_ATE_unsigned_char = 0x08,
         DW_ATE_imaginary_float = 0x09, DW_ATE_packed_decimal = 0x0a, DW_ATE_numeric_string = 0x0b,
@@ -68,7 +68,7 @@ vocabularies! {
         DW_ATE_HP_imaginary_float90 = 0x85, DW_ATE_HP_imaginary_float128 = 0x86,
     }
     /// `DW_OP_*`: the operations of an expression.
-    pub OPERATIONS("DWARF operation", up to 0xffff) {
+    pub OPERATIONS("a DWARF operation", up to 0xffff) {
         DW_OP_addr = 0x03, DW_OP_deref = 0x06, DW_OP_const1u = 0x08, DW_OP_const1s = 0x09, DW_OP_const2u = 0x0a,
         DW_OP_const2s = 0x0b, DW_OP_const4u = 0x0c, DW_OP_const4s = 0x0d, DW_OP_const8u = 0x0e, DW_OP_const8s = 0x0f,
         DW_OP_constu = 0x10, DW_OP_consts = 0x11, DW_OP_dup = 0x12, DW_OP_drop = 0x13, DW_OP_over = 0x14,
@@ -112,7 +112,7 @@ vocabularies! {
         DW_OP_LLVM_arg = 0x1005, DW_OP_LLVM_extract_bits_sext = 0x1006, DW_OP_LLVM_extract_bits_zext = 0x1007,
     }
     /// `DW_LANG_*`: source languages.
-    pub LANGUAGES("DWARF language", up to 0xffff) {
+    pub LANGUAGES("a DWARF language", up to 0xffff) {
         DW_LANG_C89 = 0x01, DW_LANG_C = 0x02, DW_LANG_Ada83 = 0x03, DW_LANG_C_plus_plus = 0x04,
         DW_LANG_Cobol74 = 0x05, DW_LANG_Cobol85 = 0x06, DW_LANG_Fortran77 = 0x07, DW_LANG_Fortran90 = 0x08,
         DW_LANG_Pascal83 = 0x09, DW_LANG_Modula2 = 0x0a, DW_LANG_Java = 0x0b, DW_LANG_C99 = 0x0c,
@@ -131,7 +131,7 @@ vocabularies! {
         DW_LANG_Mips_Assembler = 0x8001, DW_LANG_GOOGLE_RenderScript = 0x8e57, DW_LANG_BORLAND_Delphi = 0xb000,
     }
     /// `DW_LNAME_*`: source languages, apart from their versions.
-    pub(super) LANGUAGE_NAMES("DWARF language name", up to 0xffff) {
+    pub(super) LANGUAGE_NAMES("a DWARF language name", up to 0xffff) {
         DW_LNAME_Ada = 0x01, DW_LNAME_BLISS = 0x02, DW_LNAME_C = 0x03, DW_LNAME_C_plus_plus = 0x04,
         DW_LNAME_Cobol = 0x05, DW_LNAME_Crystal = 0x06, DW_LNAME_D = 0x07, DW_LNAME_Dylan = 0x08,
         DW_LNAME_Fortran = 0x09, DW_LNAME_Go = 0x0a, DW_LNAME_Haskell = 0x0b, DW_LNAME_Java = 0x0c,
@@ -144,7 +144,7 @@ vocabularies! {
         DW_LNAME_SYCL = 0x25, DW_LNAME_Ruby = 0x26, DW_LNAME_Move = 0x27, DW_LNAME_Hylo = 0x28, DW_LNAME_Metal = 0x2c,
     }
     /// `DW_CC_*`
-    pub(super) CONVENTIONS("DWARF calling convention", up to 0xff) {
+    pub(super) CONVENTIONS("a DWARF calling convention", up to 0xff) {
         DW_CC_normal = 0x01, DW_CC_program = 0x02, DW_CC_nocall = 0x03, DW_CC_pass_by_reference = 0x04,
         DW_CC_pass_by_value = 0x05, DW_CC_GNU_renesas_sh = 0x40, DW_CC_GNU_borland_fastcall_i386 = 0x41,
         DW_CC_BORLAND_safecall = 0xb0, DW_CC_BORLAND_stdcall = 0xb1, DW_CC_BORLAND_pascal = 0xb2,
@@ -158,30 +158,30 @@ vocabularies! {
         DW_CC_GDB_IBM_OpenCL = 0xff,
     }
     /// `DW_VIRTUALITY_*`
-    pub(super) VIRTUALITIES("DWARF virtuality", up to 2) {
+    pub(super) VIRTUALITIES("a DWARF virtuality", up to 2) {
         DW_VIRTUALITY_none = 0x00, DW_VIRTUALITY_virtual = 0x01, DW_VIRTUALITY_pure_virtual = 0x02,
     }
     /// `DW_MACINFO_*`
-    pub(super) MACRO_KINDS("DWARF macinfo type", up to 0xff) {
+    pub(super) MACRO_KINDS("a DWARF macinfo type", up to 0xff) {
         DW_MACINFO_define = 0x01, DW_MACINFO_undef = 0x02, DW_MACINFO_start_file = 0x03, DW_MACINFO_end_file = 0x04,
         DW_MACINFO_vendor_ext = 0xff,
     }
     /// `DW_APPLE_ENUM_KIND_*`
-    pub(super) ENUM_KINDS("DWARF enum kind", up to 1) {
+    pub(super) ENUM_KINDS("a DWARF enum kind", up to 1) {
         DW_APPLE_ENUM_KIND_Closed = 0x00, DW_APPLE_ENUM_KIND_Open = 0x01,
     }
     /// How much a compile unit describes.
-    pub(super) EMISSION_KINDS("emission kind", up to 3) {
+    pub(super) EMISSION_KINDS("an emission kind", up to 3) {
         NoDebug = 0, FullDebug = 1, LineTablesOnly = 2, DebugDirectivesOnly = 3,
     }
     /// `CSK_*`
-    pub(super) CHECKSUM_KINDS("checksum kind", up to 3) {
+    pub(super) CHECKSUM_KINDS("a checksum kind", up to 3) {
         CSK_MD5 = 1, CSK_SHA1 = 2, CSK_SHA256 = 3,
     }
 }
 
 // These words are too common to be constants.
 pub(super) static NAME_TABLE_KINDS: Vocabulary =
-    Vocabulary::new("name table kind", 3, &[("Default", 0), ("GNU", 1), ("None", 2), ("Apple", 3)]);
+    Vocabulary::new("a name table kind", 3, &[("Default", 0), ("GNU", 1), ("None", 2), ("Apple", 3)]);
 pub(super) static FIXED_POINT_KINDS: Vocabulary =
-    Vocabulary::new("fixed-point kind", 2, &[("Binary", 0), ("Decimal", 1), ("Rational", 2)]);
+    Vocabulary::new("a fixed-point kind", 2, &[("Binary", 0), ("Decimal", 1), ("Rational", 2)]);

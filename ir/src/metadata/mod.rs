@@ -1,6 +1,7 @@
 //! Metadata: tuples, and the specialised nodes of debug information.
 
 mod debug_info;
+mod debug_use;
 pub mod dwarf;
 mod expression;
 mod field;
@@ -9,6 +10,7 @@ mod operand;
 mod schema;
 mod vocabulary;
 
+pub use debug_use::DebugUse;
 pub use expression::DwarfOperation;
 pub(crate) use field::Shapes;
 pub use field::{Field, FieldSpec, Form};

@@ -14,7 +14,7 @@ impl Vocabulary {
         Self { what, max, words }
     }
 
-    /// What one of its words is, for messages: "DWARF tag".
+    /// What one of its words is, for messages: "a DWARF tag".
     pub fn what(&self) -> &'static str {
         self.what
     }
@@ -63,7 +63,7 @@ impl FlagNames {
             if bits == 0 {
                 break;
             }
-            if flag != 0 && bits & flag == flag {
+            if bits & flag == flag {
                 bits &= !flag;
                 each(name);
             }
@@ -74,7 +74,7 @@ impl FlagNames {
 
 /// Defines a set of flags and its names, in the order that they are printed: one of several bits before its parts.
 macro_rules! named_flags {
-    ($(#[$doc:meta])* $set:ident, $table:ident($what:literal, $zero:literal) { $($flag:ident $name:literal = $bits:expr,)* }) => {
+    ($(#[$doc:meta])* $set:ident, $table:ident($what:literal) { $($flag:ident $name:literal = $bits:expr,)* }) => {
         bitflags::bitflags! {
             $(#[$doc])*
             #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -83,14 +83,14 @@ macro_rules! named_flags {
             }
         }
 
-        pub(super) static $table: FlagNames = FlagNames { what: $what, names: &[$(($name, $bits),)* ($zero, 0)] };
+        pub(super) static $table: FlagNames = FlagNames { what: $what, names: &[$(($name, $bits)),*] };
     };
 }
 
 named_flags! {
     /// The `flags` of a type, a variable or a subprogram. LLVM has given some bits a second meaning, so the names that
     /// it retired are kept apart, above bit 31.
-    DebugFlags, DEBUG_FLAGS("debug info flag", "DIFlagZero") {
+    DebugFlags, DEBUG_FLAGS("a debug info flag") {
         PUBLIC "DIFlagPublic" = 3,
         PRIVATE "DIFlagPrivate" = 1,
         PROTECTED "DIFlagProtected" = 2,
@@ -135,7 +135,7 @@ named_flags! {
 
 named_flags! {
     /// The `spFlags` of a subprogram.
-    SubprogramFlags, SUBPROGRAM_FLAGS("subprogram flag", "DISPFlagZero") {
+    SubprogramFlags, SUBPROGRAM_FLAGS("a subprogram flag") {
         VIRTUAL "DISPFlagVirtual" = 1,
         PURE_VIRTUAL "DISPFlagPureVirtual" = 2,
         LOCAL_TO_UNIT "DISPFlagLocalToUnit" = 1 << 2,
