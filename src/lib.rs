@@ -1,3 +1,46 @@
-//! LLVM IR in pure Rust.
+//! LLVM IR in pure Rust: a parser, a verifier, passes, and a translator to SPIR-V. No LLVM is linked or run.
+//!
+//! This crate gathers the others. [`parse`] and [`ir`] are always there; the rest are features, all on by default.
+//!
+//! | Feature | Gives |
+//! |---|---|
+//! | `passes` | `irtool::passes`: the pass manager, analyses, transforms and legalization |
+//! | `pipeline-text` | pipelines from text, such as `mem2reg,repeat<2>(simplifycfg,dce)` |
+//! | `spirv` | `irtool::spirv`: translation, and SPIR-V modules in their own right |
+//! | `genx` | `irtool::genx`: resolution of generic pointers |
+//! | `collectives` | `irtool::collectives`: the registry of collectives, and the checker |
+//! | `testkit` | `irtool::testkit`: an interpreter, and a generator of valid modules |
+//! | `threads` | large modules are read, verified and written on rayon's current pool |
+//! | `cli` | all of those, and the `irtool` command |
 
 #![forbid(unsafe_code)]
+
+#[cfg(feature = "collectives")]
+#[doc(inline)]
+pub use irtool_collectives as collectives;
+#[cfg(feature = "genx")]
+#[doc(inline)]
+pub use irtool_genx as genx;
+#[doc(inline)]
+pub use irtool_ir as ir;
+#[doc(inline)]
+pub use irtool_parser as parser;
+pub use irtool_parser::parse;
+#[cfg(feature = "passes")]
+#[doc(inline)]
+pub use irtool_passes as passes;
+#[cfg(feature = "testkit")]
+#[doc(inline)]
+pub use irtool_testkit as testkit;
+
+/// Translation of LLVM IR to SPIR-V, and the SPIR-V modules that it gives.
+#[cfg(feature = "spirv")]
+pub mod spirv {
+    pub use irtool_spirv::*;
+}
+
+/// Every pass of the crates that are enabled, by the name that `--passes` knows it by.
+#[cfg(feature = "passes")]
+pub fn pass_registry() -> passes::Registry {
+    passes::Registry::new()
+}

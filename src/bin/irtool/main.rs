@@ -1,3 +1,37 @@
-//! The `irtool` command.
+//! The `irtool` command: a thin shell over the library.
 
-fn main() {}
+#![forbid(unsafe_code)]
+
+mod args;
+mod convert;
+mod input;
+mod output;
+mod passes;
+mod report;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use crate::args::{Cli, Command};
+use crate::report::Failure;
+
+fn main() -> ExitCode {
+    run(Cli::parse()).unwrap_or_else(Failure::report)
+}
+
+fn run(cli: Cli) -> Result<ExitCode, Failure> {
+    if let Some(threads) = cli.threads {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).use_current_thread();
+        pool.build_global().map_err(|error| Failure::usage(format_args!("cannot start {threads} threads: {error}")))?;
+    }
+    match cli.command {
+        None => convert::run(&cli.convert)?,
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "irtool", &mut script);
+            output::print(script)?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}

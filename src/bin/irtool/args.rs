@@ -1,0 +1,44 @@
+//! The command line as a whole. Each job declares its own flags beside its code.
+
+use clap::{Parser, Subcommand};
+
+use crate::convert::ConvertArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  irtool kernel.ll                             verify, and print
+  irtool kernel.ll -o kernel.spv               translate to SPIR-V
+  irtool kernel.ll -p inline,mem2reg,dce       run passes, and print
+  irtool kernel.ll -p resolve-generic -o k.spv translate with no generic pointers
+  irtool kernel.spv                            disassemble
+  irtool check solver.ll halo.ll               look for mismatched collectives
+  irtool run fib.ll --function fib 20          interpret a function
+  irtool generate --seed 7                     print a random valid module
+
+Exit status: 0 done, 1 bad input, 2 bad usage, 3 `check` has findings.";
+
+/// Reads, checks, transforms and prints LLVM IR, and translates it to SPIR-V.
+#[derive(Parser)]
+#[command(name = "irtool", version, after_help = EXAMPLES, arg_required_else_help = true)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true, args_override_self = true)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+
+    #[command(flatten)]
+    pub(crate) convert: ConvertArgs,
+
+    /// The number of threads for large inputs; the output is the same for any [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(help_heading = "Options")]
+    pub(crate) threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Prints a completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}

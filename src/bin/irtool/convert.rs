@@ -1,0 +1,99 @@
+//! The main job: read one file, run passes on it, and write it in any format.
+
+use std::mem::ManuallyDrop;
+use std::path::{Path, PathBuf};
+
+use irtool::ir::{Place, SourcePos};
+use irtool::passes::Pipeline;
+use irtool::spirv;
+
+use crate::input::Source;
+use crate::output;
+use crate::passes::{self, PassArgs};
+use crate::report::Failure;
+
+#[derive(clap::Args)]
+pub(crate) struct ConvertArgs {
+    /// LLVM text (.ll), SPIR-V (.spv) or SPIR-V assembly (.spvasm); `-` is standard input
+    #[arg(required_unless_present = "list_passes")]
+    file: Option<PathBuf>,
+
+    /// The file to write, whose extension picks the format [default: standard output]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+
+    /// The format to write, whatever the extension
+    #[arg(long, value_name = "FORMAT")]
+    emit: Option<Format>,
+
+    #[command(flatten)]
+    passes: PassArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// LLVM text
+    Ll,
+    /// Binary SPIR-V
+    Spv,
+    /// SPIR-V assembly
+    Spvasm,
+    /// Control-flow graphs, for Graphviz
+    Dot,
+    /// Nothing: only check the input
+    None,
+}
+
+impl Format {
+    fn of(path: &Path) -> Option<Self> {
+        let format = <Self as clap::ValueEnum>::from_str(path.extension()?.to_str()?, true).ok();
+        format.filter(|&format| format != Self::None)
+    }
+}
+
+pub(crate) fn run(args: &ConvertArgs) -> Result<(), Failure> {
+    let Some(file) = args.file.as_deref().filter(|_| !args.passes.list_passes) else { return passes::list() };
+    let pipeline = args.passes.pipeline()?;
+    let format = args.emit.or_else(|| Format::of(args.output.as_deref()?));
+    // Freeing is left to the end of the process, which does it at once.
+    let source = ManuallyDrop::new(Source::read(file)?);
+    let module = match Format::of(file) {
+        input if input == Some(Format::Spv) || starts_like_spirv(source.text()) => {
+            spirv::Module::from_bytes(source.text()).map_err(|error| Failure::at(&source, &Place::default(), error))?
+        }
+        Some(Format::Spvasm) => spirv::Module::assemble(source.text()).map_err(|error| {
+            Failure::at(&source, &Place::new(Some(SourcePos::new(error.span.start))), &error.message)
+        })?,
+        _ => return convert_llvm(args, &source, pipeline, format.unwrap_or(Format::Ll)),
+    };
+    if pipeline.is_some() || matches!(format, Some(Format::Ll | Format::Dot)) {
+        return Err(Failure::usage("SPIR-V input can only be written as `spv` or `spvasm`, and takes no passes"));
+    }
+    write_spirv(args, module, format.unwrap_or(Format::Spvasm))
+}
+
+fn starts_like_spirv(text: &[u8]) -> bool {
+    text.starts_with(b"\x03\x02\x23\x07") || text.starts_with(b"\x07\x23\x02\x03")
+}
+
+fn convert_llvm(args: &ConvertArgs, source: &Source, pipeline: Option<Pipeline>, format: Format) -> Result<(), Failure> {
+    let mut module = ManuallyDrop::new(source.load()?);
+    if let Some(pipeline) = pipeline {
+        args.passes.run(pipeline, source, &mut module)?;
+    }
+    match format {
+        Format::None => Ok(()),
+        Format::Ll => output::write(args.output.as_deref(), false, |out| module.write_to(out)),
+        _ => Err(Failure::usage("this format cannot be made from LLVM text")),
+    }
+}
+
+fn write_spirv(args: &ConvertArgs, module: spirv::Module, format: Format) -> Result<(), Failure> {
+    let module = ManuallyDrop::new(module);
+    let bytes = match format {
+        Format::Spv => module.to_bytes().map_err(Failure::input)?,
+        Format::Spvasm => module.disassemble().into_bytes(),
+        _ => return Ok(()),
+    };
+    output::write(args.output.as_deref(), format == Format::Spv, |out| out.write_all(&bytes))
+}

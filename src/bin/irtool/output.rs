@@ -1,0 +1,67 @@
+//! Writing results, so that a failed run leaves an existing file as it was.
+
+use std::fs::{self, File};
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+
+use crate::report::Failure;
+
+/// Writes to the file at `path`, or to standard output for `None` and `-`.
+pub(crate) fn write(
+    path: Option<&Path>,
+    is_binary: bool,
+    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Failure> {
+    let path = path.filter(|&path| path != Path::new("-"));
+    let result = match path {
+        None => write_stream(io::stdout().lock(), is_binary, contents)?,
+        Some(path) if is_stream(path) => match File::options().append(true).open(path) {
+            Ok(stream) => write_stream(stream, is_binary, contents)?,
+            Err(error) => Err(error),
+        },
+        Some(path) => replace(path, contents),
+    };
+    match result {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            let name = path.map_or("standard output".into(), Path::to_string_lossy);
+            Err(Failure::input(format_args!("cannot write {name}: {}", error.kind())))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes text to standard output.
+pub(crate) fn print(text: impl AsRef<[u8]>) -> Result<(), Failure> {
+    write(None, false, |out| out.write_all(text.as_ref()))
+}
+
+/// Whether a path names a device or a pipe, which is written to and never replaced.
+fn is_stream(path: &Path) -> bool {
+    let names_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|prefix| path.starts_with(prefix));
+    names_descriptor || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file())
+}
+
+fn write_stream(
+    mut stream: impl Write + IsTerminal,
+    is_binary: bool,
+    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<io::Result<()>, Failure> {
+    if is_binary && stream.is_terminal() {
+        return Err(Failure::usage("binary SPIR-V is not written to a terminal: use `-o FILE`, or `--emit spvasm`"));
+    }
+    Ok(contents(&mut stream).and_then(|()| stream.flush()))
+}
+
+/// Writes a file beside `path`, and moves it into place once it is whole.
+fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    // A symbolic link is written through, and stays a link.
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    if let Ok(old) = fs::metadata(&path) {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    contents(file.as_file_mut())?;
+    file.persist(path)?;
+    Ok(())
+}

@@ -1,0 +1,85 @@
+//! Messages on standard error, and the exit status that goes with them.
+
+use std::fmt::Display;
+use std::io::{IsTerminal, Write};
+use std::process::ExitCode;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use irtool::ir::{Place, SourcePos};
+
+use crate::input::Source;
+
+/// A message quotes this many bytes on each side of its position, at most.
+const CONTEXT_BYTES: usize = 60;
+
+/// Why a run stopped, as the text to show.
+pub(crate) struct Failure {
+    text: String,
+    status: u8,
+}
+
+impl Failure {
+    /// Bad input, or a file that cannot be read or written.
+    pub(crate) fn input(message: impl Display) -> Self {
+        Self { text: render(title(Level::ERROR, message)), status: 1 }
+    }
+
+    /// Flags that make no sense.
+    pub(crate) fn usage(message: impl Display) -> Self {
+        Self { status: 2, ..Self::input(message) }
+    }
+
+    /// Bad input at a place of a source.
+    pub(crate) fn at(source: &Source, place: &Place, message: impl Display) -> Self {
+        Self { text: quote(Level::ERROR, source, place, message), status: 1 }
+    }
+
+    /// This failure, and then another.
+    pub(crate) fn and(mut self, other: Self) -> Self {
+        self.text.push_str(&other.text);
+        self
+    }
+
+    pub(crate) fn report(self) -> ExitCode {
+        log(self.text);
+        ExitCode::from(self.status)
+    }
+}
+
+/// Writes to standard error. If that is closed there is nobody to tell.
+pub(crate) fn log(text: impl Display) {
+    let _ = std::io::stderr().write_all(text.to_string().as_bytes());
+}
+
+fn title(level: Level<'static>, message: impl Display) -> Group<'static> {
+    Group::with_title(level.primary_title(message.to_string()))
+}
+
+fn render(group: Group<'_>) -> String {
+    let is_coloured = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    let renderer = if is_coloured { Renderer::styled() } else { Renderer::plain() };
+    renderer.render(&[group]) + "\n"
+}
+
+/// A message with `file:line:column`, the part of the line that matters, and a caret.
+fn quote(level: Level<'static>, source: &Source, place: &Place, message: impl Display) -> String {
+    let group = title(level, format_args!("{message}{place}"));
+    let origin = Origin::path(source.name());
+    let Some(pos) = place.pos() else { return render(group.element(origin)) };
+    let (line, column) = pos.line_and_column(source.text());
+    let (text, caret) = excerpt(source.text(), pos);
+    let width = text[caret..].find([' ', ',', '(', ')']).unwrap_or(text.len() - caret);
+    let snippet = Snippet::source(text).line_start(line).annotation(AnnotationKind::Primary.span(caret..caret + width));
+    render(group.element(origin.line(line).char_column(column)).element(snippet))
+}
+
+/// The text around a position, within its line, and where the position falls in that.
+fn excerpt(text: &[u8], pos: SourcePos) -> (String, usize) {
+    let (before, after) = text.split_at(pos.offset().min(text.len()));
+    let in_line = |byte: &&u8| !matches!(byte, b'\n' | b'\r');
+    let back = before.iter().rev().take(CONTEXT_BYTES).take_while(in_line).count();
+    let forth = after.iter().take(CONTEXT_BYTES).take_while(in_line).count();
+    let dots = |kept: usize| if kept == CONTEXT_BYTES { "..." } else { "" };
+    let start = format!("{}{}", dots(back), String::from_utf8_lossy(&before[before.len() - back..]));
+    (format!("{start}{}{}", String::from_utf8_lossy(&after[..forth]), dots(forth)), start.len())
+}
