@@ -76,7 +76,12 @@ fn starts_like_spirv(text: &[u8]) -> bool {
     text.starts_with(b"\x03\x02\x23\x07") || text.starts_with(b"\x07\x23\x02\x03")
 }
 
-fn convert_llvm(args: &ConvertArgs, source: &Source, pipeline: Option<Pipeline>, format: Format) -> Result<(), Failure> {
+fn convert_llvm(
+    args: &ConvertArgs,
+    source: &Source,
+    pipeline: Option<Pipeline>,
+    format: Format,
+) -> Result<(), Failure> {
     let mut module = ManuallyDrop::new(source.load()?);
     if let Some(pipeline) = pipeline {
         args.passes.run(pipeline, source, &mut module)?;
