@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use irtool::ir::{Place, SourcePos};
 
 use crate::input::Source;
@@ -31,7 +31,7 @@ impl Failure {
 
     /// Bad input at a place of a source.
     pub(crate) fn at(source: &Source, place: &Place, message: impl Display) -> Self {
-        Self { text: quote(Level::ERROR, source, place, message), status: 1 }
+        Self { text: quote(Level::ERROR, "error", source, place, message), status: 1 }
     }
 
     /// This failure, and then another.
@@ -44,6 +44,11 @@ impl Failure {
         log(self.text);
         ExitCode::from(self.status)
     }
+}
+
+/// Shows a warning about a place of a source.
+pub(crate) fn warn(source: &Source, place: &Place, message: impl Display) {
+    log(quote(Level::WARNING, "warning", source, place, message));
 }
 
 /// Writes to standard error. If that is closed there is nobody to tell.
@@ -61,16 +66,16 @@ fn render(group: Group<'_>) -> String {
     renderer.render(&[group]) + "\n"
 }
 
-/// A message with `file:line:column`, the part of the line that matters, and a caret.
-fn quote(level: Level<'static>, source: &Source, place: &Place, message: impl Display) -> String {
-    let group = title(level, format_args!("{message}{place}"));
-    let origin = Origin::path(source.name());
-    let Some(pos) = place.pos() else { return render(group.element(origin)) };
+/// A message after `file:line:column`, with the part of the line that matters and a caret.
+fn quote(level: Level<'static>, word: &str, source: &Source, place: &Place, message: impl Display) -> String {
+    let heading =
+        |origin: String| title(level.with_name(format!("{origin}: {word}")), format_args!("{message}{place}"));
+    let Some(pos) = place.pos() else { return render(heading(source.name().to_owned())) };
     let (line, column) = pos.line_and_column(source.text());
     let (text, caret) = excerpt(source.text(), pos);
     let width = text[caret..].find([' ', ',', '(', ')']).unwrap_or(text.len() - caret);
     let snippet = Snippet::source(text).line_start(line).annotation(AnnotationKind::Primary.span(caret..caret + width));
-    render(group.element(origin.line(line).char_column(column)).element(snippet))
+    render(heading(format!("{}:{line}:{column}", source.name())).element(snippet))
 }
 
 /// The text around a position, within its line, and where the position falls in that.

@@ -1,0 +1,5 @@
+//! Tests of the `irtool` command, and of what needs several crates at once.
+
+mod command;
+mod command_line;
+mod output_files;
