@@ -156,3 +156,16 @@ fn add_types_and_constants(bencher: Bencher, count: u32) {
         m
     });
 }
+
+/// The worst case for the cache: values that have nothing in common.
+#[divan::bench(args = [1_000, 10_000, 100_000, 1_000_000], sample_count = 10)]
+fn add_scattered_constants(bencher: Bencher, count: u32) {
+    bencher.counter(ItemsCount::new(count)).bench_local(|| {
+        let mut m = Module::new(AddressingModel::Physical64, MemoryModel::OpenCL);
+        let int = m.type_int(32, 0);
+        for index in 0..count {
+            m.constant(int, index.wrapping_mul(0x85EB_CA6B));
+        }
+        m
+    });
+}

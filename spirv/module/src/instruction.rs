@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::grammar::{Category, Entry, Expected, OperandKind};
-use crate::{Id, Module, Op};
+use crate::{Id, MemoryAccess, Module, Op};
 
 /// The most words that one instruction can have.
 pub const MAX_WORDS: usize = 0xFFFF;
@@ -81,11 +81,31 @@ impl<'a> Instruction<'a> {
         OperandIter { instruction: self, module, expected, at: 1 }
     }
 
+    /// Where the ids end, if they come first and nothing after them asks for a capability or a version.
+    /// That spares most instructions of a function the division into operands.
+    #[inline]
+    pub(crate) fn end_of_plain_ids(self) -> Option<usize> {
+        const PLAIN: u32 = MemoryAccess::Volatile.0 | MemoryAccess::Nontemporal.0;
+        let end = match self.op() {
+            Op::Load | Op::CompositeExtract => 4,
+            Op::Store => 3,
+            Op::CompositeInsert | Op::VectorShuffle => 5,
+            op => return op.entry().filter(|entry| entry.has_only_ids()).map(|_| self.words.len()),
+        };
+        match *self.words.get(end..)? {
+            _ if !matches!(self.op(), Op::Load | Op::Store) => Some(end),
+            [] => Some(end),
+            [mask] if mask & !PLAIN == 0 => Some(end),
+            [mask, _] if mask & !PLAIN == MemoryAccess::Aligned.0 => Some(end),
+            _ => None,
+        }
+    }
+
     /// Calls `visit` with the position in [`Instruction::words`] of every id, the result's too.
     #[inline]
     pub(crate) fn for_each_id(self, module: &Module, mut visit: impl FnMut(usize)) {
-        if self.op().entry().is_some_and(Entry::has_only_ids) {
-            return (1..self.words.len()).for_each(visit);
+        if let Some(end) = self.end_of_plain_ids() {
+            return (1..end).for_each(visit);
         }
         for operand in self.operands(module).map_while(Result::ok) {
             if operand.kind.category() == Category::Id {

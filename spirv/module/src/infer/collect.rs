@@ -95,7 +95,7 @@ impl Collector<'_> {
             return Ok(());
         }
         // Scopes and memory semantics are ids, and ask for something only in a shader.
-        if entry.has_only_ids() && self.is_kernel {
+        if self.is_kernel && instruction.end_of_plain_ids().is_some() {
             return Ok(());
         }
         for operand in instruction.operands(self.module) {

@@ -100,8 +100,8 @@ impl Module {
     ///
     /// - The module is a kernel if its memory model is `OpenCL`, and a shader otherwise. That decides among capabilities
     ///   that enable the same thing, unless one of them is declared or needed anyway.
-    /// - Something that is both in a later version and in an allowed extension is taken from the extension, unless the
-    ///   module needs that version anyway.
+    /// - Something that is both in a later version and in an allowed KHR or EXT extension is taken from the extension,
+    ///   unless the module needs that version anyway. One vendor's extension is used only where no version serves.
     /// - What the module declares is kept and must be allowed too, and its version is never lowered.
     pub fn requirements(&self, target: &Target) -> Result<Requirements, InferError> {
         resolve::resolve(self, target, &collect::collect(self, target)?)

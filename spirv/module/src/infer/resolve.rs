@@ -34,8 +34,9 @@ pub(super) fn resolve(module: &Module, target: &Target, needs: &[Need]) -> Resul
         module.extensions().filter_map(|name| Extension::from_name(&name)).collect();
     let mut version = module.version();
     for gate in &resolver.gates {
-        let by_extension = target.best_extension(gate.extensions).map(first_version);
         let by_version = gate.version.filter(|&version| version <= target.max_version());
+        let serves = |&extension: &Extension| by_version.is_none() || is_multi_vendor(extension);
+        let by_extension = target.best_extension(gate.extensions).filter(serves).map(first_version);
         let lowest = by_extension.into_iter().chain(by_version).min();
         version = version.max(lowest.ok_or_else(|| gate.error(permission([(gate.version, gate.extensions)], target)))?);
     }
@@ -133,4 +134,8 @@ fn permission(gates: impl IntoIterator<Item = (Option<Version>, &'static [Extens
         }
     }
     Lack::Permission { version: versions.into_iter().min(), extensions }
+}
+
+fn is_multi_vendor(extension: Extension) -> bool {
+    ["SPV_KHR_", "SPV_EXT_"].iter().any(|prefix| extension.name().starts_with(prefix))
 }

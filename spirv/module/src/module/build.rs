@@ -46,6 +46,8 @@ pub enum Misuse {
     UnfinishedFunction,
     #[error("{0} is not a finished function, or is named twice")]
     NoSuchFunction(Id),
+    #[error("functions cannot be dropped, nor interfaces completed, in a fork")]
+    RewrittenFork,
 }
 
 impl Module {
@@ -228,10 +230,13 @@ impl Module {
 
 #[inline]
 pub(super) fn write(words: &mut Vec<u32>, head: u32, result_type: Option<Id>, result: Option<Id>, inputs: &[u32]) {
-    match (result_type, result) {
-        (Some(ty), Some(id)) => words.extend_from_slice(&[head, ty.get(), id.get()]),
-        (None, Some(id)) => words.extend_from_slice(&[head, id.get()]),
-        (_, None) => words.push(head),
+    // Word by word: a wide copy of words that were only just stored has to wait for them.
+    words.push(head);
+    if let Some(ty) = result_type {
+        words.push(ty.get());
     }
-    words.extend_from_slice(inputs);
+    if let Some(id) = result {
+        words.push(id.get());
+    }
+    inputs.iter().for_each(|&word| words.push(word));
 }

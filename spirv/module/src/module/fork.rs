@@ -1,13 +1,19 @@
 //! Building parts of a module apart, on other threads, and joining them as if they had been built in turn.
 
 use super::{Home, Key, Misuse, Module, Section};
-use crate::{Id, Instruction, Instructions};
+use crate::{Id, Instruction, Instructions, Op};
 
 /// What a fork began with.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Origin {
     bound: usize,
     lengths: [usize; Section::ALL.len()],
+}
+
+impl Origin {
+    pub(super) fn is_fork(&self) -> bool {
+        self.bound != 0
+    }
 }
 
 /// What the ids of a merged fork have become.
@@ -69,6 +75,7 @@ impl Module {
     pub fn merge(&mut self, fork: Self) -> Relocation {
         if let Err(error) = fork.check() {
             self.error.get_or_insert(error);
+            return Relocation { first: usize::MAX, ids: Vec::new() };
         }
         self.version = self.version.max(fork.version);
         if let Some((addressing, _)) = fork.memory_model() {
@@ -86,7 +93,7 @@ impl Module {
                     (Some(old), Some(new)) => old.index() >= relocation.first && new.get() < first_new,
                     _ => is_shared && self.sections[section as usize].find(Key::of(copy)).is_some(),
                 };
-                if !is_held {
+                if !is_held && instruction.op() != Op::MemoryModel {
                     self.claim(copy);
                     self.append_as(section, copy, is_shared);
                 }
@@ -109,7 +116,7 @@ impl Module {
 
     /// Gives each new id of `fork` the id of its equal here, or else a new one, in the order in which they were made.
     fn relocate(&mut self, fork: &Self) -> Relocation {
-        let first = fork.origin.bound;
+        let first = fork.origin.bound.max(1);
         let mut relocation = Relocation { first, ids: vec![None; fork.ids.len() - first] };
         let mut words = Vec::new();
         for &section in Section::ALL {

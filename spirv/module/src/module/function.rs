@@ -83,7 +83,7 @@ impl Module {
         for section in [Section::EntryPoints, Section::ExecutionModes, Section::Names, Section::Decorations] {
             for instruction in Instructions(&self.take_section(section)) {
                 let target = instruction.input_id(usize::from(instruction.op() == Op::EntryPoint));
-                if !target.is_some_and(|id| dropped.get(id.index()) == Some(&true)) {
+                if target.is_none_or(|id| dropped.get(id.index()) != Some(&true)) {
                     self.append(section, instruction);
                 }
             }
@@ -121,7 +121,7 @@ impl Module {
     pub(super) fn add_to_function(&mut self, head: u32, ty: Option<Id>, result: Option<Id>) -> Result<(), Misuse> {
         let (op, inputs) = (Op(head as u16), self.pending.words());
         if let (Op::Function, Some(id)) = (op, result) {
-            let words = Vec::with_capacity(64);
+            let words = std::mem::take(&mut self.spare);
             self.open.push(OpenFunction { id, words, variables: Vec::new(), body_start: None, block: None });
         }
         let function = self.open.last_mut().ok_or(Misuse::OutsideFunction)?;
@@ -148,11 +148,11 @@ impl Module {
     fn finish_function(&mut self) -> Result<(), Misuse> {
         let OpenFunction { id, mut words, variables, body_start, .. } =
             self.open.pop().ok_or(Misuse::OutsideFunction)?;
-        if !variables.is_empty() {
-            let start = body_start.ok_or(Misuse::OutsideBlock)?;
-            words.splice(start..start, variables);
-        }
-        self.push_function(Function { id, has_body: body_start.is_some(), words });
+        let start = body_start.or(variables.is_empty().then_some(0)).ok_or(Misuse::OutsideBlock)?;
+        let whole = [&words[..start], &variables, &words[start..]].concat();
+        self.push_function(Function { id, has_body: body_start.is_some(), words: whole });
+        words.clear();
+        self.spare = words;
         Ok(())
     }
 }

@@ -43,6 +43,8 @@ pub struct Module {
 
     /// Functions begun and not yet ended, innermost last.
     open: Vec<OpenFunction>,
+    /// An empty buffer for the next function to grow in.
+    spare: Vec<u32>,
     /// The inputs of the instruction that is being added.
     pub(crate) pending: OperandList,
     /// The id that the next result must have.
@@ -86,6 +88,7 @@ impl Module {
             known_sets: Vec::new(),
             origin: Origin::default(),
             open: Vec::new(),
+            spare: Vec::new(),
             pending: OperandList::new(),
             chosen_id: None,
             error: None,
@@ -185,6 +188,9 @@ impl Module {
 
     /// Takes a section's words out, to be appended again with changes.
     pub(crate) fn take_section(&mut self, section: Section) -> Vec<u32> {
+        if self.origin.is_fork() {
+            self.fail(Op::EntryPoint, Misuse::RewrittenFork);
+        }
         std::mem::take(&mut self.sections[section as usize]).words
     }
 

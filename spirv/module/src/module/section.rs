@@ -117,6 +117,8 @@ impl Section {
     }
 }
 
+const NEIGHBOURS: u32 = 16;
+
 /// An instruction without its result id.
 #[derive(Clone, Copy)]
 pub(crate) struct Key<'a> {
@@ -130,10 +132,16 @@ impl<'a> Key<'a> {
     pub(crate) fn new(op: Op, result_type: Option<crate::Id>, inputs: &'a [u32]) -> Self {
         let result_type = result_type.map_or(0, crate::Id::get);
         let mut hasher = FxHasher::default();
-        hasher.write_u64(u64::from(op.0) << 32 | u64::from(result_type));
-        inputs.iter().for_each(|&word| hasher.write_u32(word));
+        hasher.write_u64((inputs.len() as u64) << 48 | u64::from(op.0) << 32 | u64::from(result_type));
+        // Keys that differ only in the low bits of their largest word get neighbouring buckets. That word is mostly a
+        // recent id or a count, so a table that has outgrown the cache is still used a cache line at a time.
+        let (largest, &word) = inputs.iter().enumerate().max_by_key(|&(_, word)| word).unwrap_or((0, &0));
+        let low_bits = word % NEIGHBOURS;
+        for (at, &word) in inputs.iter().enumerate() {
+            hasher.write_u32(if at == largest { word - low_bits } else { word });
+        }
         let hash = hasher.finish();
-        Self { op, result_type, inputs, hash: (hash ^ hash >> 32) as u32 }
+        Self { op, result_type, inputs, hash: ((hash ^ hash >> 32) as u32).wrapping_add(low_bits) }
     }
 
     pub(crate) fn of(instruction: Instruction<'a>) -> Self {
@@ -174,5 +182,5 @@ impl Stream {
 
 /// The table takes a bucket from a hash's low bits and a tag from its high ones.
 fn spread(hash: u32) -> u64 {
-    u64::from(hash).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+    u64::from(hash.wrapping_mul(0x9E37_79B9)) << 32 | u64::from(hash)
 }

@@ -12,7 +12,7 @@ fn body(m: &mut Module, functions: &[Id], index: usize) {
     m.label();
     let exit = m.id();
     let members = vec![long; index % 3];
-    let record = if index % 2 == 0 { m.type_struct(&members) } else { m.distinct().type_struct(&members) };
+    let record = if index.is_multiple_of(2) { m.type_struct(&members) } else { m.distinct().type_struct(&members) };
     m.decorate(record, Decoration::CPacked);
     let pointer = m.type_pointer(StorageClass::Function, record);
     let variable = m.variable(pointer, StorageClass::Function, None);
@@ -68,4 +68,13 @@ fn merging_tells_the_new_ids_and_finds_double_definitions() {
     assert_eq!(m.error(), None);
     m.merge(second);
     assert_eq!(m.error().unwrap().misuse, Misuse::BadResultId(reserved));
+}
+
+#[test]
+fn a_fork_cannot_rewrite_what_it_began_with() {
+    let mut m = kernel();
+    let mut fork = m.fork();
+    fork.complete_interfaces();
+    m.merge(fork);
+    assert_eq!(m.encode().unwrap_err().misuse, Misuse::RewrittenFork);
 }

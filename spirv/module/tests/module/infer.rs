@@ -225,3 +225,33 @@ fn bfloat16_arithmetic_needs_its_own_extension() {
     assert_eq!(apply(Op::CopyObject), "1.0 BFloat16TypeKHR SPV_KHR_bfloat16");
     assert!(apply(Op::FNegate).starts_with("arithmetic on bfloat16 needs the extension SPV_INTEL_bfloat16_arithmetic"));
 }
+
+#[test]
+fn a_version_is_preferred_to_one_vendors_extension() {
+    let annotate = |m: &mut Module| {
+        let (int, _) = one(m, 32);
+        m.decorate(int, (Decoration::UserSemantic, "note"));
+    };
+    assert_eq!(needs(kernel(), &Target::any(), annotate), "1.4");
+    let old = core(Version::V1_3).with(Extension::all());
+    assert_eq!(needs(kernel(), &old, annotate), "1.0 SPV_GOOGLE_hlsl_functionality1");
+    let too_new = needs(kernel(), &old, |m| m.set_version(Version::V1_4));
+    assert!(too_new.starts_with("the version in the header needs SPIR-V 1.4"), "{too_new}");
+}
+
+#[test]
+fn memory_operands_and_images() {
+    let aliasing = needs(kernel(), &Target::any(), |m| {
+        let (int, value) = one(m, 32);
+        m.load(int, value, (MemoryAccess::Aligned | MemoryAccess::NoAliasINTELMask, 4, value));
+    });
+    assert_eq!(aliasing, "1.0 MemoryAccessAliasingINTEL SPV_INTEL_memory_access_aliasing");
+    let image = |m, sampled, access| {
+        needs(m, &Target::any(), |m| {
+            let float = m.type_float(32, None);
+            m.type_image(float, Dim::Dim1D, 0, 0, 0, sampled, ImageFormat::Unknown, access);
+        })
+    };
+    assert_eq!(image(kernel(), 0, Some(AccessQualifier::ReadWrite)), "1.0 Sampled1D ImageBasic ImageReadWrite");
+    assert_eq!(image(shader(), 2, None), "1.0 Sampled1D Image1D");
+}

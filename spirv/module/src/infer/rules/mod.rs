@@ -105,6 +105,7 @@ impl<'m> Collector<'m> {
         match instruction.op() {
             Op::MemoryModel => {
                 self.need("the memory model", if self.is_kernel { &[C::Kernel] } else { &[C::Shader] });
+                self.need_version("the version in the header", Some(self.module.version()), &[]);
                 if self.module.section(Section::EntryPoints).next().is_none() {
                     self.need("a module without entry points", &[C::Linkage]);
                 }
