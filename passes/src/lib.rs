@@ -1,16 +1,46 @@
 //! A pass manager, analyses, transforms and legalization for LLVM IR.
+//!
+//! A [`Pipeline`] runs passes: those of this crate, and any [`FunctionPass`] or [`ModulePass`] of yours. A pass asks
+//! its [`PassContext`] for analyses such as [`LoopForest`], which are cached until they are stale. A [`Registry`]
+//! makes pipelines from names.
+//!
+//! ```
+//! use irtool_passes::{ConstantFold, Mem2Reg, Pipeline};
+//!
+//! let mut module = irtool_parser::parse("
+//!     define i32 @answer() {
+//!       %slot = alloca i32
+//!       store i32 21, ptr %slot
+//!       %half = load i32, ptr %slot
+//!       %whole = shl i32 %half, 1
+//!       ret i32 %whole
+//!     }")?;
+//! let statistics = Pipeline::new().then(Mem2Reg).then(ConstantFold).run(&mut module)?;
+//!
+//! assert!(module.to_string().contains("{\n  ret i32 42\n}"));
+//! assert_eq!(statistics.get("mem2reg", "allocas promoted"), 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 #![forbid(unsafe_code)]
 
 mod analysis;
+mod dot;
 mod manager;
 mod registry;
+mod transform;
+mod utility;
 
 pub mod legalize;
 
 pub use analysis::*;
+pub use dot::write_dot;
 pub use manager::*;
 pub use registry::*;
+pub use transform::*;
+pub use utility::*;
 
 /// Adds the passes of this crate to a registry.
-fn register_passes(_registry: &mut Registry) {}
+fn register_passes(registry: &mut Registry) {
+    transform::register(registry);
+}

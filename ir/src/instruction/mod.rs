@@ -1,6 +1,7 @@
 //! Instructions: their operations, their typing rules, and the views and visitor that read them.
 
 mod call;
+mod effects;
 mod flags;
 mod op;
 mod operators;

@@ -89,6 +89,7 @@ fn convert_llvm(
     match format {
         Format::None => Ok(()),
         Format::Ll => output::write(args.output.as_deref(), false, |out| module.write_to(out)),
+        Format::Dot => output::write(args.output.as_deref(), false, |out| irtool::passes::write_dot(&module, out)),
         _ => Err(Failure::usage("this format cannot be made from LLVM text")),
     }
 }

@@ -1,0 +1,105 @@
+//! Changes to the edges between blocks, with the phis mended.
+
+use rustc_hash::FxHashSet;
+
+use crate::{Block, Editor, Inst, Op, Type};
+
+/// An instruction, and a position among its operands.
+type Operand = (Inst, usize);
+
+/// What the first of two searches to end has found. They look for the same things, and either may be very long.
+fn race<T>(mut left: impl Iterator<Item = Option<T>>, mut right: impl Iterator<Item = Option<T>>) -> Vec<T> {
+    let mut found = (Vec::new(), Vec::new());
+    loop {
+        let Some(next) = left.next() else { return found.0 };
+        found.0.extend(next);
+        let Some(next) = right.next() else { return found.1 };
+        found.1.extend(next);
+    }
+}
+
+/// Edges.
+impl Editor<'_> {
+    /// The operands that name `block`, among those of `users`, which are the instructions that `is_user` accepts.
+    fn mentions(
+        &self,
+        block: Block,
+        users: impl Iterator<Item = Inst>,
+        is_user: impl Fn(Inst) -> bool,
+    ) -> Vec<Operand> {
+        let by_uses = self.uses(block).map(|usage| is_user(usage.user()).then_some((usage.user(), usage.index())));
+        let by_operands = users.flat_map(|user| {
+            self.operands(user)
+                .iter()
+                .enumerate()
+                .map(move |(index, &value)| (value == block.into()).then_some((user, index)))
+        });
+        race(by_uses, by_operands)
+    }
+
+    /// Removes phi entries, given by the operand that names their block, but for one in each phi of `kept_in`,
+    /// which comes to name `new`.
+    fn merge_entries(&mut self, mut entries: Vec<Operand>, kept_in: Block, new: Block) {
+        entries.sort_unstable();
+        let mut kept = FxHashSet::default();
+        entries.retain(|&(phi, index)| {
+            let is_kept = self.block_of(phi) == Some(kept_in) && kept.insert(phi);
+            if is_kept {
+                self.set_operand(phi, index, new);
+            }
+            !is_kept
+        });
+        // From the back, so that no entry that is still to go is moved.
+        entries.into_iter().rev().for_each(|(phi, index)| self.remove_incoming_at(phi, index / 2));
+    }
+
+    fn append_branch(&mut self, block: Block, to: Block, origin: Inst) -> Inst {
+        let (pos, location) = (self.pos(origin), self.location(origin));
+        let branch = self.create_inst(Op::Br, Type::VOID, &[to.into()]);
+        self.set_pos(branch, pos);
+        self.set_location(branch, location);
+        self.place_inst(branch, block, None);
+        branch
+    }
+
+    /// Sends every edge from `from` to `to` through one new block, which it returns.
+    ///
+    /// It returns `None`, and changes nothing, if there is no such edge or it cannot be split: an edge to an exception
+    /// pad, or one that an `indirectbr` or a `callbr` takes by address.
+    pub fn split_edge(&mut self, from: Block, to: Block, name: impl AsRef<[u8]>) -> Option<Block> {
+        let terminator = self.terminator(from)?;
+        let edges = self.mentions(to, std::iter::once(terminator), |user| user == terminator);
+        let can_split = match self.op(terminator) {
+            Op::Br | Op::CondBr | Op::Switch | Op::CatchRet => true,
+            Op::Invoke(_) => self.successors(from).next() == Some(to),
+            Op::CallBr(_) => self.successors(from).skip(1).all(|indirect| indirect != to),
+            _ => false,
+        };
+        if edges.is_empty() || !can_split {
+            return None;
+        }
+        let middle = self.insert_block_after(from, name);
+        edges.into_iter().for_each(|(user, index)| self.set_operand(user, index, middle));
+        let entries =
+            self.mentions(from, self.phis(to), |user| self.op(user) == Op::Phi && self.block_of(user) == Some(to));
+        self.merge_entries(entries, to, middle);
+        self.append_branch(middle, to, terminator);
+        Some(middle)
+    }
+
+    /// Replaces a block's terminator by a branch to one of its successors, and takes the other edges out of the
+    /// phis. Returns the branch, which keeps the location and `!llvm.loop`; `None` if `to` is not a successor.
+    pub fn fold_terminator(&mut self, block: Block, to: Block) -> Option<Inst> {
+        let old = self.terminator(block).filter(|_| self.successors(block).any(|successor| successor == to))?;
+        let entries = self.uses(block).filter(|usage| self.op(usage.user()) == Op::Phi);
+        let entries = entries.map(|usage| (usage.user(), usage.index())).collect();
+        self.merge_entries(entries, to, block);
+        let branch = self.append_branch(block, to, old);
+        if let Some(hints) = self.inst(old).metadata("llvm.loop") {
+            let kind = self.context().symbol("llvm.loop");
+            self.set_metadata(branch, kind, Some(hints));
+        }
+        self.erase(old);
+        Some(branch)
+    }
+}

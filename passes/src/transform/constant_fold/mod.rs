@@ -1,0 +1,83 @@
+//! `constant-fold`: computes the instructions whose operands are constants.
+
+mod floats;
+mod scalars;
+mod shapes;
+
+use std::collections::VecDeque;
+
+use irtool_ir::{AttrKind, Cfg, Const, DomTree, Editor, Flags, IdMap, Inst, Instruction, Op, Value};
+use smallvec::SmallVec;
+
+pub use self::shapes::fold_constants;
+use crate::utility::phis::sole_value;
+use crate::{FunctionPass, PassContext, PassError};
+
+/// Replaces an instruction by its result where its operands are constants, and a phi or a `select` by the one value
+/// that it can give. It leaves branches to [`SimplifyCfg`](crate::SimplifyCfg), and makes no constant expressions.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ConstantFold;
+
+impl FunctionPass for ConstantFold {
+    fn name(&self) -> &str {
+        "constant-fold"
+    }
+
+    fn run_on_function(&mut self, editor: &mut Editor<'_>, cx: &mut PassContext) -> Result<bool, PassError> {
+        let (cfg, tree) = (cx.get::<Cfg>(editor.function()), cx.get::<DomTree>(editor.function()));
+        let is_strict = editor.function().global().has_attribute(editor.context(), AttrKind::StrictFp);
+        let mut queue: VecDeque<Inst> = cfg.reverse_post_order().iter().flat_map(|&b| editor.block_insts(b)).collect();
+        // Only what has been looked at is queued again, which leaves unreachable code alone.
+        let mut is_settled = IdMap::<Inst, bool>::new();
+        let mut folded = 0;
+        while let Some(inst) = queue.pop_front() {
+            let view = editor.inst(inst);
+            let rounds = || {
+                view.operands()
+                    .iter()
+                    .chain([&view.result()])
+                    .any(|&v| editor.type_of(v).scalar(view.context()).is_float())
+            };
+            let Some(value) = simplify(view, &tree).filter(|_| !(is_strict && rounds())) else {
+                is_settled[inst] = true;
+                continue;
+            };
+            queue.extend(editor.users(inst).filter(|&user| std::mem::take(&mut is_settled[user])));
+            editor.replace_all_uses(inst, value);
+            editor.erase(inst);
+            folded += 1;
+        }
+        cx.count("instructions folded", folded);
+        Ok(folded != 0)
+    }
+}
+
+fn simplify(inst: Instruction<'_>, tree: &DomTree) -> Option<Value> {
+    let (ctx, operands) = (inst.context(), inst.operands());
+    let constants =
+        |values: &[Value]| values.iter().map(|value| value.as_const()).collect::<Option<SmallVec<[Const; 4]>>>();
+    let constant = match (inst.op(), operands) {
+        (Op::Phi, _) => return sole_value(inst.function(), tree, inst.id()),
+        (Op::Select, &[condition, value, other]) if value == other || condition == Const::TRUE.into() => {
+            return Some(value);
+        }
+        (Op::Select, &[condition, _, value]) if condition == Const::FALSE.into() => return Some(value),
+        (Op::Load(access), &[pointer]) if access.ordering().is_none() && !inst.flags().contains(Flags::VOLATILE) => {
+            let global = &inst.function().globals()[pointer.as_const()?.as_global(ctx)?];
+            let is_known =
+                global.is_constant() && !global.externally_initialized() && !global.linkage().is_interposable();
+            let is_scalar = inst.ty().is_int(ctx) || inst.ty().is_float();
+            global
+                .initializer()
+                .filter(|value| is_known && is_scalar && value.ty(ctx) == inst.ty() && value.as_expr(ctx).is_none())
+        }
+        (Op::Call(sig), [_, args @ ..]) if sig.info(ctx).bundles().is_empty() => {
+            let intrinsic = inst.called_intrinsic()?;
+            shapes::lanewise(ctx, inst.ty(), &constants(args)?, |ty, lanes| {
+                scalars::intrinsic(ctx, intrinsic, ty, lanes)
+            })
+        }
+        (op, _) => fold_constants(ctx, op, inst.ty(), &constants(operands)?),
+    };
+    constant.map(Value::from)
+}

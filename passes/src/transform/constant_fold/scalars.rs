@@ -1,0 +1,49 @@
+//! Folding operations on scalars.
+
+use irtool_ir::{ApInt, BinaryOp, CastOp, Const, ConstKind, Context, IntPredicate, Intrinsic, Op, Type};
+
+use super::floats;
+
+pub(super) fn fold(ctx: &Context, op: Op, ty: Type, operands: &[Const]) -> Option<Const> {
+    use ConstKind::{Float, Global, Int, Null, Poison};
+    let kind = |index: usize| operands.get(index).map(|operand| operand.kind(ctx));
+    let int = |value: ApInt| ctx.constant(ty, Int(value));
+    match (op, kind(0)?, kind(1)) {
+        (Op::Select, Int(condition), _) => operands.get(1 + usize::from(condition.is_zero())).copied(),
+        (Op::Freeze, Int(_) | Float(_) | Null | Global(_), _) => Some(operands[0]),
+        (Op::Select | Op::Freeze, ..) => None,
+        (Op::Binary(op), Int(lhs), Some(Int(rhs))) => match lhs.binary(op, rhs) {
+            None if matches!(op, BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr) => Some(ctx.poison(ty)),
+            result => result.map(int),
+        },
+        (Op::Binary(op), ..) if op.is_int_division() => None,
+        (_, Poison, _) | (_, _, Some(Poison)) => Some(ctx.poison(ty)),
+        (Op::ICmp(predicate), Int(lhs), Some(Int(rhs))) => Some(lhs.compare(predicate, rhs).into()),
+        (Op::ICmp(predicate), Null, Some(Null)) => Some(ApInt::new(1, 0).compare(predicate, &ApInt::new(1, 0)).into()),
+        (Op::Cast(CastOp::Trunc | CastOp::ZExt), Int(value), _) => Some(int(value.zext_or_trunc(ty.int_width(ctx)?))),
+        (Op::Cast(CastOp::SExt), Int(value), _) => Some(int(value.sext_or_trunc(ty.int_width(ctx)?))),
+        _ => floats::fold(ctx, op, ty, operands),
+    }
+}
+
+/// The integer intrinsics. Where a flag makes the result poison, the value without the flag stands for that.
+pub(super) fn intrinsic(ctx: &Context, intrinsic: Intrinsic, ty: Type, args: &[Const]) -> Option<Const> {
+    let value = args.first().filter(|first| first.ty(ctx) == ty)?.as_int(ctx)?;
+    let count = |bits: u32| ApInt::new(value.width(), bits.into());
+    let choose = |predicate| {
+        let other = args.get(1).filter(|second| second.ty(ctx) == ty)?.as_int(ctx)?;
+        Some(if value.compare(predicate, other) { value } else { other }.clone())
+    };
+    Some(ctx.const_ap_int(match intrinsic {
+        Intrinsic::Abs if value.is_negative() => count(0).binary(BinaryOp::Sub, value)?,
+        Intrinsic::Abs | Intrinsic::Expect => value.clone(),
+        Intrinsic::Ctlz => count(value.leading_zeros()),
+        Intrinsic::Ctpop => count(value.count_ones()),
+        Intrinsic::Cttz => count(value.trailing_zeros()),
+        Intrinsic::Smax => choose(IntPredicate::Sgt)?,
+        Intrinsic::Smin => choose(IntPredicate::Slt)?,
+        Intrinsic::Umax => choose(IntPredicate::Ugt)?,
+        Intrinsic::Umin => choose(IntPredicate::Ult)?,
+        _ => return None,
+    }))
+}

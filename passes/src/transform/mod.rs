@@ -1,0 +1,32 @@
+//! The optimizing passes.
+
+mod constant_fold;
+mod dce;
+mod global_dce;
+mod inline;
+mod mem2reg;
+mod simplify_cfg;
+mod strip_debug;
+
+pub use constant_fold::{ConstantFold, fold_constants};
+pub use dce::Dce;
+pub use global_dce::GlobalDce;
+pub use inline::{Inline, InlineError, inline_call};
+pub use mem2reg::{Mem2Reg, is_promotable, promote_allocas};
+pub use simplify_cfg::{SimplifyCfg, remove_unreachable_blocks};
+pub use strip_debug::StripDebug;
+
+use crate::Registry;
+
+pub(crate) fn register(registry: &mut Registry) {
+    registry
+        .add("constant-fold", "Compute the instructions whose operands are constants", |_| Ok(ConstantFold))
+        .add("dce", "Erase the instructions that nothing with an effect needs", |_| Ok(Dce))
+        .add("globaldce", "Remove the globals that nothing visible needs", |_| Ok(GlobalDce))
+        .add("inline", "Inline small, alwaysinline and once-called functions; <threshold=N> sets the size", |params| {
+            Ok(params.value("threshold")?.map_or_else(Inline::default, Inline::with_threshold))
+        })
+        .add("mem2reg", "Turn the allocas that are only loaded and stored into SSA values", |_| Ok(Mem2Reg))
+        .add("simplifycfg", "Fold branches, and remove unreachable, empty and chained blocks", |_| Ok(SimplifyCfg))
+        .add("strip-debug", "Remove all debug information", |_| Ok(StripDebug));
+}

@@ -1,0 +1,9 @@
+//! Edits that several passes, and users' passes, build on.
+
+mod clone;
+pub(crate) mod nodes;
+pub(crate) mod phis;
+mod ssa_updater;
+
+pub use clone::{clone_function, clone_function_as};
+pub use ssa_updater::SsaUpdater;
