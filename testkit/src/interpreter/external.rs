@@ -66,6 +66,12 @@ impl<'a, 'm> ExternalCall<'a, 'm> {
         self.memory
     }
 
+    /// The first argument if it points into the address space of the result, and null if not.
+    pub(super) fn pointer_if_in_result_space(&self) -> Result<Val, Fault> {
+        let (address, space) = (self.arg_u64(0)?, self.result_type.address_space(self.context()).unwrap_or(0));
+        Ok(self.memory.pointer(space, if self.memory.space_of(address) == Some(space) { address } else { 0 }))
+    }
+
     fn operand(&self, index: usize) -> Result<&'a Operand, Fault> {
         self.args.get(index).ok_or_else(|| Fault::invalid("an external function lacks an argument"))
     }

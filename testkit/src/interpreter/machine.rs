@@ -98,6 +98,11 @@ impl<'m> Interpreter<'m> {
         result
     }
 
+    /// The module that it runs.
+    pub fn module(&self) -> &'m Module {
+        self.module
+    }
+
     /// The address of a variable or a function.
     pub fn address_of(&self, global: GlobalId) -> Option<u64> {
         self.addresses[global]

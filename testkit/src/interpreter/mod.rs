@@ -14,9 +14,9 @@ mod value;
 pub use error::{Fault, RunError};
 pub use external::ExternalCall;
 pub use machine::Interpreter;
-pub(crate) use memory::Byte;
+pub(crate) use memory::{Byte, encode};
 pub use memory::Memory;
-pub(crate) use operation::is_nan;
+use operation::is_nan;
 pub use options::{MemoryModel, RunOptions};
 pub use value::{Partial, Val};
 

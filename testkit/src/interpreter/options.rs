@@ -35,6 +35,9 @@ pub struct RunOptions {
 impl Default for RunOptions {
     fn default() -> Self {
         Self { steps: 10_000_000, memory: 64 << 20, model: MemoryModel::default(), externals: Vec::new() }
+            .external("__to_private", |call| call.pointer_if_in_result_space())
+            .external("__to_global", |call| call.pointer_if_in_result_space())
+            .external("__to_local", |call| call.pointer_if_in_result_space())
     }
 }
 
@@ -56,7 +59,8 @@ impl RunOptions {
     }
 
     /// Defines a function that modules only declare. A `name` that ends in `*` matches any ending, as overloads
-    /// need. Of several that match, the last one given is called.
+    /// need. Of several that match, the last one given is called. OpenCL's `to_private`, `to_global` and
+    /// `to_local` are defined from the start.
     ///
     /// ```
     /// # use irtool_testkit::{RunOptions, Val};
@@ -69,6 +73,10 @@ impl RunOptions {
     ) -> Self {
         self.externals.push((name.into(), Arc::new(function)));
         self
+    }
+
+    pub(crate) fn with_more_steps(self, steps: u64) -> Self {
+        Self { steps: self.steps.saturating_add(steps), ..self }
     }
 
     pub(super) fn find_external(&self, name: &[u8]) -> Option<&External> {

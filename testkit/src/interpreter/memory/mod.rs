@@ -7,8 +7,7 @@ mod bytes;
 
 use irtool_ir::{Align, ApInt, Context, Type};
 
-pub(crate) use self::bytes::Byte;
-pub(super) use self::bytes::{decode, encode};
+pub(crate) use self::bytes::{Byte, decode, encode};
 use super::value::check_limits;
 use super::{Fault, MemoryModel, Result, RunOptions, Val};
 

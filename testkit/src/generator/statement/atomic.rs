@@ -1,0 +1,60 @@
+//! Atomic operations on windows.
+
+use irtool_ir::AtomicOrdering::{self, *};
+use irtool_ir::{Access, RmwOp, Type, Value};
+
+use crate::generator::function::Writer;
+use crate::generator::types::width;
+use crate::generator::{Built, Feature, PRIVATE, WINDOW_SIZE};
+
+const ORDERINGS: &[AtomicOrdering] = &[Monotonic, Acquire, Release, AcqRel, SeqCst];
+
+impl Writer<'_, '_> {
+    /// A naturally aligned place for a value, and an access to it that has no ordering yet.
+    fn atomic_place(&mut self, ty: Type) -> Built<(Value, Access)> {
+        let mut window = self.window_for_any_access()?;
+        // OpenCL has no atomics on private pointers.
+        if self.has(Feature::Kernel) && self.space_of(window) == PRIVATE {
+            window = self.setting.global_window.into();
+        }
+        let size = u64::from(width(self.ctx, ty) / 8);
+        let (pointer, align) = self.place_in(window, WINDOW_SIZE, size, size)?;
+        let scope = self.dice.one_in(4).then(|| self.ctx.symbol("singlethread"));
+        Ok((self.b.as_pointer_to(pointer, ty)?, Access::default().with_align(align).with_scope(scope)))
+    }
+
+    pub(super) fn atomic(&mut self) -> Built<()> {
+        let ty = self.dice.pick(&[Type::I8, Type::I16, Type::I32, Type::I32, Type::I32, Type::I64]);
+        let ((pointer, access), value) = (self.atomic_place(ty)?, self.value(ty)?);
+        let ordered = |this: &Self, orderings| access.with_ordering(this.dice.pick(orderings));
+        let result = match self.dice.below(10) {
+            0 => return self.b.fence(ordered(self, &ORDERINGS[1..]).with_align(None)).map(drop),
+            1 => return self.b.store_with(value, pointer, ordered(self, &[Unordered, Monotonic, Release, SeqCst])).map(drop),
+            2 => self.b.load_with(ty, pointer, ordered(self, &[Unordered, Monotonic, Acquire, SeqCst]))?,
+            3 | 4 => {
+                let expected = if self.dice.one_in(2) { self.b.load_with(ty, pointer, access.with_scope(None))? } else { self.value(ty)? };
+                let failure = self.dice.pick(&[Monotonic, Acquire, SeqCst]);
+                self.b.cmpxchg(pointer, expected, value, ordered(self, ORDERINGS), failure)?
+            }
+            _ => {
+                let op = self.dice.choose(RmwOp::ALL.iter().copied().filter(|op| !op.is_float()));
+                self.b.atomic_rmw(op.unwrap_or(RmwOp::Xchg), pointer, value, ordered(self, ORDERINGS))?
+            }
+        };
+        self.keep(result)
+    }
+
+    /// The place holds a number before, and is overwritten after, since the result may be a NaN or either zero.
+    pub(super) fn float_atomic(&mut self) -> Built<()> {
+        let ty = self.dice.pick(&[Type::FLOAT, Type::DOUBLE]);
+        let (pointer, access) = self.atomic_place(ty)?;
+        let access = access.with_ordering(self.dice.pick(&[Monotonic, SeqCst]));
+        let (first, operand) = (self.storable(ty)?, self.value(ty)?);
+        self.b.store_with(first, pointer, access)?;
+        let op = self.dice.choose(RmwOp::ALL.iter().copied().filter(|op| op.is_float())).unwrap_or(RmwOp::FAdd);
+        let old = self.b.atomic_rmw(op, pointer, operand, access)?;
+        let new = self.b.atomic_rmw(RmwOp::Xchg, pointer, old, access)?;
+        let new = self.without_zero_sign(new)?;
+        self.keep(new)
+    }
+}
