@@ -3,6 +3,8 @@
 use clap::{Parser, Subcommand};
 
 use crate::convert::ConvertArgs;
+use crate::generate::GenerateArgs;
+use crate::run::RunArgs;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,6 +38,10 @@ pub(crate) struct Cli {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    /// Interprets a function and prints its result, or reports undefined behaviour
+    Run(RunArgs),
+    /// Prints a random module that is valid, terminates, and has no undefined behaviour
+    Generate(GenerateArgs),
     /// Prints a completion script for a shell
     Completions {
         /// The shell

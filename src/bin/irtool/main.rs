@@ -4,10 +4,12 @@
 
 mod args;
 mod convert;
+mod generate;
 mod input;
 mod output;
 mod passes;
 mod report;
+mod run;
 
 use std::process::ExitCode;
 
@@ -27,6 +29,8 @@ fn run(cli: Cli) -> Result<ExitCode, Failure> {
     }
     match cli.command {
         None => convert::run(&cli.convert)?,
+        Some(Command::Run(args)) => run::run(&args)?,
+        Some(Command::Generate(args)) => generate::run(&args)?,
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "irtool", &mut script);

@@ -42,7 +42,12 @@ struct Report {
 
 impl CheckError {
     pub(super) fn new(verdict: Verdict, before: &Module, after: Option<&Module>) -> Self {
-        Self(Box::new(Report { verdict, origin: None, before: before.to_string(), after: after.map(Module::to_string) }))
+        Self(Box::new(Report {
+            verdict,
+            origin: None,
+            before: before.to_string(),
+            after: after.map(Module::to_string),
+        }))
     }
 
     pub(super) fn with_origin(mut self, origin: String) -> Self {

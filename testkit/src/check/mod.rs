@@ -110,7 +110,9 @@ impl Checker {
             for start in (0..count).step_by(run).rev() {
                 let smaller = program.without_statements(start..start + run);
                 match self.check(&smaller, &mut *transform) {
-                    Err(found) if std::mem::discriminant(found.verdict()) == kind => (program, error) = (smaller, found),
+                    Err(found) if std::mem::discriminant(found.verdict()) == kind => {
+                        (program, error) = (smaller, found)
+                    }
                     _ => {}
                 }
             }

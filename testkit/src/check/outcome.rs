@@ -26,7 +26,8 @@ impl Outcome {
         let args = arguments(&mut interpreter)?;
         let value = interpreter.call(entry, &args)?;
 
-        let (ty, params) = module.find_function(entry).map_or((Type::VOID, &[][..]), |f| (f.return_type(), f.body().arg_types()));
+        let (ty, params) =
+            module.find_function(entry).map_or((Type::VOID, &[][..]), |f| (f.return_type(), f.body().arg_types()));
         let mut result = vec![Byte::UNDEFINED; ty.store_size(ctx).unwrap_or(0) as usize];
         if !result.is_empty() {
             encode(ctx, ty, &value, &mut result);
@@ -73,7 +74,9 @@ fn show(byte: Option<&Byte>) -> String {
     match byte {
         None => "missing".into(),
         Some(byte) if byte.poison != 0 => "poison".into(),
-        Some(byte) if byte.undefined != 0 => format!("{:#04x} with the bits {:#04x} undefined", byte.bits, byte.undefined),
+        Some(byte) if byte.undefined != 0 => {
+            format!("{:#04x} with the bits {:#04x} undefined", byte.bits, byte.undefined)
+        }
         Some(byte) => format!("{:#04x}", byte.bits),
     }
 }

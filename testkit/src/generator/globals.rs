@@ -89,7 +89,8 @@ fn add_variables<'a>(module: &mut Module, dice: &Dice, options: &'a GenerateOpti
         [("output", output), ("input", ctx.const_aggregate(words(WINDOW_SIZE), &input))]
             .map(|(name, words)| byte_address(ctx, add_words(name, GLOBAL, Linkage::External, words), 0))
     });
-    let local_window = byte_address(ctx, add_words("shared", LOCAL, Linkage::Internal, ctx.undef(words(WINDOW_SIZE))), 0);
+    let local_window =
+        byte_address(ctx, add_words("shared", LOCAL, Linkage::Internal, ctx.undef(words(WINDOW_SIZE))), 0);
     let offset = dice.pick(&[0, WINDOW_ALIGN]);
     let contents = constant(ctx, dice, words(offset + WINDOW_SIZE), local_window);
     let mut state = add_words("state", GLOBAL, Linkage::Internal, contents);

@@ -72,7 +72,8 @@ impl Program {
 
     /// The words of output, as the interpreter computes them.
     pub fn output(&self) -> Result<Vec<i32>, crate::RunError> {
-        let mut interpreter = Interpreter::with_options(&self.module, crate::RunOptions::default().step_budget(u64::MAX))?;
+        let mut interpreter =
+            Interpreter::with_options(&self.module, crate::RunOptions::default().step_budget(u64::MAX))?;
         let args = self.arguments(&mut interpreter)?;
         interpreter.call(self.entry(), &args)?;
         let global = || interpreter.address_of(self.module.find_global("output")?);
@@ -88,7 +89,8 @@ impl Program {
         let ctx = interpreter.module().context();
         let memory = interpreter.memory_mut();
         let buffer = |words: &[i32]| {
-            let address = memory.allocate(GLOBAL, 4 * words.len() as u64, Align::new(WINDOW_ALIGN).unwrap_or(Align::ONE))?;
+            let address =
+                memory.allocate(GLOBAL, 4 * words.len() as u64, Align::new(WINDOW_ALIGN).unwrap_or(Align::ONE))?;
             let ty = ctx.array_type(irtool_ir::Type::I32, words.len() as u64);
             memory.store(GLOBAL, address, ty, &words.iter().map(|&word| Val::from(word)).collect())?;
             Ok(memory.pointer(GLOBAL, address))

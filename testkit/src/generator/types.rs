@@ -20,7 +20,9 @@ impl Palette {
         let only_with = |feature, count: usize| if options.has(feature) { count } else { 0 };
         let width = |_| match dice.below(10) {
             0 if options.has(Feature::HugeIntegers) => dice.pick(&[129, 160, 192, 200, 256, 300]),
-            1..=2 if options.has(Feature::OddIntegers) => dice.pick(&[2, 3, 4, 7, 24, 31, 33, 48, 63, 65, 96, 127, 128]),
+            1..=2 if options.has(Feature::OddIntegers) => {
+                dice.pick(&[2, 3, 4, 7, 24, 31, 33, 48, 63, 65, 96, 127, 128])
+            }
             3..=4 if options.has(Feature::OddIntegers) => dice.between(2, 64),
             5 if options.has(Feature::OddIntegers) => dice.between(65, 128),
             _ => dice.pick(&[1, 8, 16, 32, 64]),
@@ -31,7 +33,10 @@ impl Palette {
             ints: (0..5).map(width).chain([32]).map(|width| ctx.int_type(width)).collect(),
             floats: [Type::FLOAT, Type::DOUBLE, Type::HALF][..only_with(Feature::Floats, formats)].to_vec(),
             lanes: (0..only_with(Feature::Vectors, 2)).map(length).collect(),
-            spaces: [PRIVATE, GLOBAL, LOCAL].into_iter().chain([GENERIC].repeat(only_with(Feature::GenericPointers, 6))).collect(),
+            spaces: [PRIVATE, GLOBAL, LOCAL]
+                .into_iter()
+                .chain([GENERIC].repeat(only_with(Feature::GenericPointers, 6)))
+                .collect(),
             aggregates: Vec::new(),
         };
         for index in 0..3 {

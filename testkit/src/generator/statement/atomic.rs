@@ -29,10 +29,19 @@ impl Writer<'_, '_> {
         let ordered = |this: &Self, orderings| access.with_ordering(this.dice.pick(orderings));
         let result = match self.dice.below(10) {
             0 => return self.b.fence(ordered(self, &ORDERINGS[1..]).with_align(None)).map(drop),
-            1 => return self.b.store_with(value, pointer, ordered(self, &[Unordered, Monotonic, Release, SeqCst])).map(drop),
+            1 => {
+                return self
+                    .b
+                    .store_with(value, pointer, ordered(self, &[Unordered, Monotonic, Release, SeqCst]))
+                    .map(drop);
+            }
             2 => self.b.load_with(ty, pointer, ordered(self, &[Unordered, Monotonic, Acquire, SeqCst]))?,
             3 | 4 => {
-                let expected = if self.dice.one_in(2) { self.b.load_with(ty, pointer, access.with_scope(None))? } else { self.value(ty)? };
+                let expected = if self.dice.one_in(2) {
+                    self.b.load_with(ty, pointer, access.with_scope(None))?
+                } else {
+                    self.value(ty)?
+                };
                 let failure = self.dice.pick(&[Monotonic, Acquire, SeqCst]);
                 self.b.cmpxchg(pointer, expected, value, ordered(self, ORDERINGS), failure)?
             }

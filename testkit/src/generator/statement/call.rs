@@ -77,10 +77,18 @@ impl<'a> Writer<'_, 'a> {
         let by_value = like.map_or_else(|| dice.one_in(5).then(|| self.palette.aggregate(dice)), |like| like.by_value);
         let ty = like.map_or_else(|| self.helper_type(by_value), |like| self.b.globals()[like.id].value_type());
 
-        let hints: &[&[AttrKind]] = &[&[], &[], &[AttrKind::NoInline], &[AttrKind::NoInline, AttrKind::OptimizeNone], &[AttrKind::AlwaysInline]];
-        let mut attributes = AttrList::EMPTY.with_function(ctx, ctx.attr_set(dice.pick(hints).iter().map(|&kind| kind.into())));
+        let hints: &[&[AttrKind]] = &[
+            &[],
+            &[],
+            &[AttrKind::NoInline],
+            &[AttrKind::NoInline, AttrKind::OptimizeNone],
+            &[AttrKind::AlwaysInline],
+        ];
+        let mut attributes =
+            AttrList::EMPTY.with_function(ctx, ctx.attr_set(dice.pick(hints).iter().map(|&kind| kind.into())));
         if let Some(object) = by_value {
-            let set = [Attribute::Known(AttrKind::ByVal, AttrValue::Type(object)), align_attribute(self.align_of(object))];
+            let set =
+                [Attribute::Known(AttrKind::ByVal, AttrValue::Type(object)), align_attribute(self.align_of(object))];
             attributes = attributes.with_param(ctx, ty.children(ctx).len() - 2, ctx.attr_set(set));
         }
         let is_kernel = self.has(Feature::Kernel);

@@ -203,7 +203,11 @@ impl Writer<'_, '_> {
     }
 
     /// A loop of one block that gives its body each `i32` below `count`.
-    pub(in crate::generator) fn repeat(&mut self, count: Value, body: impl FnOnce(&mut Self, Value) -> Built<()>) -> Built<()> {
+    pub(in crate::generator) fn repeat(
+        &mut self,
+        count: Value,
+        body: impl FnOnce(&mut Self, Value) -> Built<()>,
+    ) -> Built<()> {
         let (header, done) = (self.join("each", &[Type::I32])?, self.b.append_block("done"));
         self.go_to(&header, &[self.int(Type::I32, 0)])?;
         self.b.position_at_end(header.block);

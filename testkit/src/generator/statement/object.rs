@@ -30,7 +30,9 @@ impl Writer<'_, '_> {
             (1, _) if !holds_pointer(ctx, ty, &|_| true) => {
                 self.transfer(Intrinsic::Memset, (pointer, align), (self.int(Type::I8, 0), align), size)?;
             }
-            (2 | 3, Some(twin)) => self.transfer(Intrinsic::Memcpy, (pointer, align), (twin.pointer, twin.align), size)?,
+            (2 | 3, Some(twin)) => {
+                self.transfer(Intrinsic::Memcpy, (pointer, align), (twin.pointer, twin.align), size)?
+            }
             _ => {
                 let value = self.value(ty)?;
                 self.store(value, pointer, align)?;

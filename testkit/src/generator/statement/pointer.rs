@@ -81,7 +81,8 @@ impl Writer<'_, '_> {
     }
 
     pub(super) fn address_space_query(&mut self) -> Built<()> {
-        let (name, space) = self.dice.pick(&[("__to_private", PRIVATE), ("__to_global", GLOBAL), ("__to_local", LOCAL)]);
+        let (name, space) =
+            self.dice.pick(&[("__to_private", PRIVATE), ("__to_global", GLOBAL), ("__to_local", LOCAL)]);
         let (ctx, generic) = (self.ctx, self.ctx.pointer_type(GENERIC));
         let pointer = self.value(generic)?;
         let ty = ctx.function_type(ctx.pointer_type(space), &[generic], false);

@@ -41,7 +41,8 @@ impl Writer<'_, '_> {
                 // One lane of the mask may be poison, and is then filled in.
                 let (other, new_len) = (self.value(ty)?, self.palette.lanes(&self.dice));
                 let hole = self.dice.between(0, 3 * new_len);
-                let mask: Vec<_> = (0..new_len).map(|lane| (lane != hole).then(|| self.dice.between(0, 2 * len - 1))).collect();
+                let mask: Vec<_> =
+                    (0..new_len).map(|lane| (lane != hole).then(|| self.dice.between(0, 2 * len - 1))).collect();
                 let mut shuffled = self.b.shuffle(vector, other, mask)?;
                 if hole < new_len {
                     let scalar = self.value(element)?;

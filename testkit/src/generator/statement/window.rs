@@ -19,7 +19,11 @@ impl Writer<'_, '_> {
     /// A place for `size` bytes among the first `room` after `base`, which is as aligned as a window.
     pub(super) fn place_in(&mut self, base: Value, room: u64, size: u64, step: u64) -> Built<Aligned> {
         let (index, flags) = (self.index((room - size) / step + 1)?, self.sometimes_in_bounds());
-        let unit = if step > 8 || self.dice.one_in(4) { self.ctx.array_type(Type::I8, step) } else { self.ctx.int_type(8 * step as u32) };
+        let unit = if step > 8 || self.dice.one_in(4) {
+            self.ctx.array_type(Type::I8, step)
+        } else {
+            self.ctx.int_type(8 * step as u32)
+        };
         let base = self.b.as_pointer_to(base, unit)?;
         Ok((self.b.with_flags(flags).gep(unit, base, &[index])?, window_align(step)))
     }
@@ -95,7 +99,9 @@ impl Writer<'_, '_> {
     }
 
     pub(super) fn set_param_attributes(&mut self, call: Value, index: usize, set: AttrSet) {
-        let Some((inst, sig)) = call.as_inst().and_then(|inst| Some((inst, self.b.op(inst).call_sig()?))) else { return };
+        let Some((inst, sig)) = call.as_inst().and_then(|inst| Some((inst, self.b.op(inst).call_sig()?))) else {
+            return;
+        };
         let mut info = sig.info(self.ctx).clone();
         info.set_attributes(info.attributes().with_param(self.ctx, index, set));
         self.b.set_op(inst, Op::Call(CallSig::new(self.ctx, info)));
@@ -122,7 +128,8 @@ impl Writer<'_, '_> {
         let align_operand = self.setting.has_old_intrinsics.then(|| self.int(Type::I32, align.bytes()));
         let args = [is_store.then_some(data), Some(pointer), align_operand, Some(mask), (!is_store).then_some(data)];
         let args: Vec<Value> = args.into_iter().flatten().collect();
-        let intrinsics = [[Intrinsic::MaskedLoad, Intrinsic::MaskedGather], [Intrinsic::MaskedStore, Intrinsic::MaskedScatter]];
+        let intrinsics =
+            [[Intrinsic::MaskedLoad, Intrinsic::MaskedGather], [Intrinsic::MaskedStore, Intrinsic::MaskedScatter]];
         let intrinsic = intrinsics[usize::from(is_store)][usize::from(is_scattered)];
         let overloads = [ty, self.b.type_of(pointer)];
         let call = self.b.call_intrinsic(intrinsic, &overloads, if is_store { Type::VOID } else { ty }, &args)?;
