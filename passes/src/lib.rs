@@ -43,4 +43,5 @@ pub use utility::*;
 /// Adds the passes of this crate to a registry.
 fn register_passes(registry: &mut Registry) {
     transform::register(registry);
+    legalize::register(registry);
 }

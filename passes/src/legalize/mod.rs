@@ -1,35 +1,30 @@
-//! Legalization: passes that rewrite what a [`Target`] cannot say into what it can.
+//! Legalization: passes that rewrite what a [`Target`] cannot say into what it can, and keep the meaning.
+//!
+//! [`legalize`] runs those that a module needs. Each is also in the [`Registry`](crate::Registry) by name.
+//!
+//! ```
+//! use irtool_passes::legalize::{Needs, Target, legalize};
+//!
+//! let text = "define i32 @low(i32 %x) {\n %t = trunc i32 %x to i5\n %r = sext i5 %t to i32\n ret i32 %r\n}";
+//! let mut module = irtool_parser::parse(text)?;
+//! let target = Target::default();
+//! assert_eq!(Needs::of(&module, &target).passes().collect::<Vec<_>>(), ["promote-integers"]);
+//!
+//! legalize(&mut module, &target)?;
+//! assert!(Needs::of(&module, &target).is_empty());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod emit;
 mod error;
+mod needs;
+mod pass;
+mod rules;
+mod steps;
 mod target;
 
-use irtool_ir::Module;
-
 pub use error::LegalizeError;
+pub use needs::{Needs, legalize};
+pub use pass::Legalize;
+pub(crate) use pass::register;
 pub use target::{Feature, Target};
-
-/// The legalizations that a module needs, found by one look at it.
-#[derive(Clone, Debug)]
-pub struct Needs {}
-
-impl Needs {
-    /// Looks at each instruction once.
-    pub fn of(_module: &Module, _target: &Target) -> Self {
-        Self {}
-    }
-
-    /// Whether the module is legal as it is.
-    pub fn is_empty(&self) -> bool {
-        true
-    }
-
-    /// Legalizes the module that was looked at, or a clone of it.
-    pub fn apply(&self, _module: &mut Module) -> error::Result<()> {
-        Ok(())
-    }
-}
-
-/// Makes a module legal for a target, with only the passes that it needs.
-pub fn legalize(module: &mut Module, target: &Target) -> error::Result<()> {
-    Needs::of(module, target).apply(module)
-}

@@ -16,29 +16,32 @@ pub enum Feature {
     PointerVectors,
     /// `llvm.bitreverse`.
     BitReverse,
-    /// `atomicrmw fadd`.
+    /// `atomicrmw fadd` and `atomicrmw fsub` on `float` and `double`.
     AtomicFloatAdd,
+    /// `atomicrmw fadd` and `atomicrmw fsub` on `half`.
+    AtomicHalfAdd,
+    /// Atomic operations on 16-bit values.
+    Atomics16,
     /// `atomicrmw fmin` and `atomicrmw fmax`.
     AtomicFloatMinMax,
     /// `alloca` with a count that is known only at run time, with `llvm.stacksave` and `llvm.stackrestore`.
     VariableLengthArrays,
-    /// `llvm.expect` and `llvm.assume`.
-    ExpectAssume,
     /// `freeze`.
     Freeze,
 }
 
 /// Each feature, its name in a pipeline, and the SPIR-V extension that brings it.
-const FEATURES: [(Feature, &str, &str); 10] = [
+const FEATURES: [(Feature, &str, &str); 11] = [
     (Feature::AnyIntegerWidth, "any-integer-width", "SPV_INTEL_arbitrary_precision_integers"),
     (Feature::Int4, "int4", "SPV_INTEL_int4"),
     (Feature::AnyVectorLength, "any-vector-length", "SPV_INTEL_vector_compute"),
     (Feature::PointerVectors, "pointer-vectors", "SPV_INTEL_masked_gather_scatter"),
     (Feature::BitReverse, "bit-reverse", "SPV_KHR_bit_instructions"),
     (Feature::AtomicFloatAdd, "atomic-float-add", "SPV_EXT_shader_atomic_float_add"),
+    (Feature::AtomicHalfAdd, "atomic-half-add", "SPV_EXT_shader_atomic_float16_add"),
+    (Feature::Atomics16, "atomics16", "SPV_INTEL_16bit_atomics"),
     (Feature::AtomicFloatMinMax, "atomic-float-min-max", "SPV_EXT_shader_atomic_float_min_max"),
     (Feature::VariableLengthArrays, "variable-length-arrays", "SPV_INTEL_variable_length_array"),
-    (Feature::ExpectAssume, "expect-assume", "SPV_KHR_expect_assume"),
     (Feature::Freeze, "freeze", "SPV_KHR_poison_freeze"),
 ];
 

@@ -1,0 +1,74 @@
+//! Loads and stores of any type at any byte offset, with typed and opaque pointers alike.
+
+use irtool_ir::{Access, Align, Flags, Op, Type, Value};
+
+use super::{Emit, Old};
+
+/// Where an access goes, and how.
+#[derive(Clone, Copy)]
+pub(in crate::legalize) struct Address {
+    pub(in crate::legalize) pointer: Value,
+    pub(in crate::legalize) align: Align,
+    /// `volatile`, or none.
+    pub(in crate::legalize) flags: Flags,
+}
+
+impl Emit<'_> {
+    /// The address of a load or a store that is not atomic.
+    pub(in crate::legalize) fn plain_address(&self, old: &Old) -> Option<Address> {
+        old.op.access().filter(|access| access.ordering().is_none()).and_then(|_| self.address(old))
+    }
+
+    /// The address of a load, a store or an atomic operation.
+    pub(in crate::legalize) fn address(&self, old: &Old) -> Option<Address> {
+        let accessed = match old.op {
+            Op::Store(_) => self.ty(old.operands[0]),
+            Op::CmpXchg(..) => self.ty(old.operands[1]),
+            _ => old.ty,
+        };
+        let align = old.op.access()?.align().or_else(|| accessed.abi_align(self.ctx))?;
+        Some(Address { pointer: old.operands[old.op.address_operand()?], align, flags: old.flags & Flags::VOLATILE })
+    }
+
+    /// The width of the offsets from a pointer.
+    pub(in crate::legalize) fn index_width(&self, pointer: Value) -> u32 {
+        let space = self.ty(pointer).scalar(self.ctx).address_space(self.ctx);
+        self.ctx.data_layout().index_width(space.unwrap_or(0))
+    }
+
+    /// A pointer through which a `pointee` can be accessed.
+    pub(in crate::legalize) fn pointer_to(&self, pointee: Type, pointer: Value) -> Value {
+        let ty = self.ty(pointer);
+        let space = ty.scalar(self.ctx).address_space(self.ctx).unwrap_or(0);
+        self.bitcast(pointer, ty.with_scalar(self.ctx, self.ctx.pointer_to(pointee, space)))
+    }
+
+    /// The address `index` elements after `pointer`.
+    pub(in crate::legalize) fn advance(&self, pointer: Value, element: Type, index: Value) -> Value {
+        let pointer = self.pointer_to(element, pointer);
+        match self.known_u64(index) {
+            Some(0) if !self.ty(index).is_vector(self.ctx) => pointer,
+            _ => self.build(|builder| builder.gep(element, pointer, &[index])),
+        }
+    }
+
+    /// The address `bytes` further on.
+    pub(in crate::legalize) fn offset(&self, address: Address, bytes: u64) -> Address {
+        if bytes == 0 {
+            return address;
+        }
+        let offset = self.int(self.ctx.int_type(self.index_width(address.pointer)), bytes);
+        let pointer = self.advance(address.pointer, Type::I8, offset);
+        Address { pointer, align: address.align.at_offset(bytes), ..address }
+    }
+
+    pub(in crate::legalize) fn load(&self, ty: Type, from: Address) -> Value {
+        let (pointer, access) = (self.pointer_to(ty, from.pointer), Access::default().with_align(from.align));
+        self.build(|builder| builder.with_flags(from.flags).load_with(ty, pointer, access))
+    }
+
+    pub(in crate::legalize) fn store(&self, value: Value, to: Address) -> Value {
+        let (pointer, access) = (self.pointer_to(self.ty(value), to.pointer), Access::default().with_align(to.align));
+        self.build(|builder| builder.with_flags(to.flags).store_with(value, pointer, access))
+    }
+}

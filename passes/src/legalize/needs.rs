@@ -1,0 +1,121 @@
+//! Finding what a module needs, and running just that.
+
+use irtool_ir::{GlobalId, Id, IdMap, Inst, Module, Place};
+
+use super::error::Result;
+use super::rules::Rules;
+use super::steps::{Action, STEPS, Step, Steps, remove_unused};
+use super::{LegalizeError, Target};
+
+/// A step may fold an operand to a constant, which can give an earlier step more to do.
+const MAX_ROUNDS: usize = 3;
+
+/// Makes a module legal for a target, with only the passes that it needs.
+///
+/// After an error the module is half legalized.
+pub fn legalize(module: &mut Module, target: &Target) -> Result<()> {
+    Needs::of(module, target).apply(module)
+}
+
+/// The legalizations that a module needs, found by one look at it.
+#[derive(Clone, Debug)]
+pub struct Needs {
+    target: Target,
+    by_global: IdMap<GlobalId, Steps>,
+}
+
+impl Needs {
+    /// Looks at each instruction once.
+    pub fn of(module: &Module, target: &Target) -> Self {
+        let mut needs = Self { target: *target, by_global: IdMap::new() };
+        needs.look_at(module, &Rules::new(*target), module.globals().ids());
+        needs
+    }
+
+    /// Whether the module is legal as it is.
+    pub fn is_empty(&self) -> bool {
+        self.all().is_empty()
+    }
+
+    /// The names of the passes that have work to do. That work may make some for others.
+    pub fn passes(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let all = self.all();
+        STEPS.iter().filter(move |step| all.contains(step.flag)).map(|step| step.name)
+    }
+
+    /// Legalizes the module that was looked at, or a clone of it.
+    pub fn apply(&self, module: &mut Module) -> Result<()> {
+        let (mut needs, rules) = (self.clone(), Rules::new(self.target));
+        for _ in 0..MAX_ROUNDS {
+            for step in STEPS {
+                needs.run(module, &rules, step)?;
+            }
+            let changed = needs.needing(module, Steps::all());
+            needs.look_at(module, &rules, changed.into_iter());
+            if needs.is_empty() {
+                return Ok(());
+            }
+        }
+        needs.refuse(module, &rules, Steps::all())
+    }
+
+    fn all(&self) -> Steps {
+        self.by_global.iter().map(|(_, &steps)| steps).collect()
+    }
+
+    fn needing(&self, module: &Module, steps: Steps) -> Vec<GlobalId> {
+        module.globals().ids().filter(|&id| self.by_global[id].intersects(steps)).collect()
+    }
+
+    fn look_at(&mut self, module: &Module, rules: &Rules, ids: impl Iterator<Item = GlobalId>) {
+        for id in ids {
+            let body = module.function(id).map_or(Steps::empty(), |function| rules.of_function(function));
+            self.by_global[id] = body | rules.of_global(module.context(), &module[id]);
+        }
+    }
+
+    /// The error for the first global that needs any of `steps`.
+    fn refuse(&self, module: &Module, rules: &Rules, steps: Steps) -> Result<()> {
+        let Some(&id) = self.needing(module, steps).first() else { return Ok(()) };
+        let own = rules.of_global(module.context(), &module[id]) & steps;
+        Err(match module.function(id) {
+            Some(function) if own.is_empty() => rules.refuse_function(function, self.by_global[id] & steps),
+            _ => rules.refuse_global(module.context(), &module[id], own),
+        })
+    }
+
+    /// Runs one step where it is needed, and notes what its work needs in turn. Returns whether it had any.
+    pub(super) fn run(&mut self, module: &mut Module, rules: &Rules, step: &Step) -> Result<bool> {
+        let all = self.all();
+        if !all.contains(step.flag) {
+            return Ok(false);
+        }
+        self.refuse(module, rules, Steps::TOO_LARGE)?;
+        if module.context().data_layout().is_big_endian() && Steps::LITTLE_ENDIAN.contains(step.flag) {
+            let message = format_args!("`{}` needs a little-endian data layout", step.name);
+            return Err(LegalizeError::new(message, Place::default(), None));
+        }
+        let ids = self.needing(module, step.flag);
+        match step.action {
+            Action::Module(run) => {
+                run(module, rules, &ids)?;
+                self.by_global.clear();
+                self.look_at(module, rules, module.globals().ids());
+            }
+            Action::Function(_) | Action::Instruction(_) => {
+                for id in ids {
+                    let mut editor = module.edit(id);
+                    let (insts, blocks) = (editor.inst_capacity(), editor.block_capacity());
+                    step.run_on_function(&mut editor, rules)?;
+                    remove_unused(&mut editor, insts);
+                    let added = (insts..editor.inst_capacity()).map(Inst::from_index);
+                    let added = added.filter(|&inst| editor.block_of(inst).is_some());
+                    self.by_global[id] |= added.map(|inst| rules.of_inst(editor.function(), inst)).collect();
+                    // Splitting the entry block may leave its allocas in another.
+                    self.by_global[id] |= Steps::ALLOCAS.when(editor.block_capacity() > blocks);
+                }
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,95 @@
+//! Which signatures are legal, and which intrinsics the target has.
+
+use irtool_ir::{AttrKind, AttrList, AttrSet, CallSig, Context, Function, Global, Inst, Intrinsic, Type, Value};
+
+use super::Rules;
+use crate::legalize::Feature;
+use crate::legalize::steps::Steps;
+
+/// The longest `memset` of a constant that the target takes, as a copy from a constant.
+const MAX_CONSTANT_FILL: u64 = 256;
+
+/// Whether a function is an intrinsic or may be a builtin, whose signature is not the module's to change.
+pub(in crate::legalize) fn is_builtin(ctx: &Context, function: &Global) -> bool {
+    let name = function.name().map_or(&[][..], |name| name.text(ctx));
+    let is_unscoped_mangled = matches!(name, [b'_', b'Z', b'0'..=b'9', ..]);
+    function.is_declaration() && (is_unscoped_mangled || name.starts_with(b"__") || name.starts_with(b"llvm."))
+}
+
+/// The attribute that gives the type behind a pointer parameter, and that type.
+pub(in crate::legalize) fn pointee_attribute(ctx: &Context, set: AttrSet) -> Option<(AttrKind, Type)> {
+    [AttrKind::ByVal, AttrKind::StructRet, AttrKind::ByRef]
+        .into_iter()
+        .find_map(|kind| Some((kind, set.ty(ctx, kind)?)))
+}
+
+/// Whether the target has an intrinsic that treats each lane of a vector alone.
+pub(in crate::legalize) fn is_elementwise(id: Intrinsic) -> bool {
+    use Intrinsic::*;
+    matches!(id, Abs | Smin | Smax | Umin | Umax | Ctlz | Cttz | Ctpop | Bitreverse)
+        || matches!(id, SaddSat | UaddSat | SsubSat | UsubSat | FptosiSat | FptouiSat)
+        || matches!(id, Fabs | Copysign | Canonicalize | Minnum | Maxnum | Sqrt | Fma | Fmuladd | Pow | Powi | Ldexp)
+        || matches!(id, Floor | Ceil | Trunc | Rint | Nearbyint | Round | Roundeven)
+        || matches!(id, Sin | Cos | Tan | Asin | Acos | Atan | Atan2 | Sinh | Cosh | Tanh)
+        || matches!(id, Exp | Exp2 | Exp10 | Log | Log2 | Log10)
+}
+
+impl Rules {
+    /// [`Steps::SIGNATURES`], if a function cannot have this type and these attributes.
+    pub(in crate::legalize) fn of_signature(&self, ctx: &Context, ty: Type, attributes: AttrList) -> Steps {
+        let values: Steps = ty.children(ctx).iter().map(|&ty| self.of_type(ctx, ty)).collect();
+        let pointees = attributes.params(ctx).iter().filter_map(|&set| pointee_attribute(ctx, set));
+        let pointees: Steps = pointees.map(|(_, ty)| self.of_memory(ctx, ty, Steps::SIGNATURES)).collect();
+        pointees | values & Steps::TOO_LARGE | Steps::SIGNATURES.when(!values.is_empty())
+    }
+
+    pub(super) fn of_call(&self, function: Function<'_>, inst: Inst, sig: CallSig) -> Steps {
+        let ctx = function.context();
+        let Some((callee, args)) = function.operands(inst).split_first() else { return Steps::empty() };
+        let callee = callee.as_const().and_then(|callee| callee.as_global(ctx)).map(|id| &function.globals()[id]);
+        if let Some(id) = callee.and_then(Global::intrinsic) {
+            let result = function.inst_type(inst);
+            let types = || args.iter().map(|&arg| function.type_of(arg)).chain([result]);
+            if self.has_intrinsic(function, id, result, args) || types().any(|ty| ty.is_scalable(ctx)) {
+                return Steps::empty();
+            }
+            return Steps::INTRINSICS | Steps::TOO_LARGE.when(types().any(|ty| self.facts(ctx, ty).oversized));
+        }
+        let info = sig.info(ctx);
+        let steps = *self.signatures.borrow_mut()[sig]
+            .get_or_insert_with(|| self.of_signature(ctx, info.function_type(), info.attributes()));
+        steps.when(!steps.is_empty() && !callee.is_some_and(|callee| is_builtin(ctx, callee)))
+    }
+
+    /// Whether a call of an intrinsic is left for the target, lane by lane if its vectors are illegal.
+    pub(in crate::legalize) fn has_intrinsic(
+        &self,
+        function: Function<'_>,
+        id: Intrinsic,
+        result: Type,
+        args: &[Value],
+    ) -> bool {
+        use Intrinsic::*;
+        let ctx = function.context();
+        let is_native = |ty: Type| matches!(ty.scalar(ctx), Type::I8 | Type::I16 | Type::I32 | Type::I64);
+        let constant = |value: Value| value.as_const().and_then(|value| value.as_u64(ctx));
+        let has_legal_types =
+            || self.is_legal(ctx, result) && args.iter().all(|&arg| self.is_legal(ctx, function.type_of(arg)));
+        match (id, args) {
+            (Abs | Smin | Smax | Umin | Umax | Ctlz | Cttz | Ctpop, _) => is_native(result),
+            (SaddSat | UaddSat | SsubSat | UsubSat | FptosiSat | FptouiSat, _) => is_native(result),
+            (Bitreverse, _) => is_native(result) && self.target.has(Feature::BitReverse),
+            (Powi | Ldexp, &[_, exponent]) => function.type_of(exponent).scalar(ctx) == Type::I32,
+            (Frexp, _) => has_legal_types() && result.member(ctx, 1).is_some_and(|ty| ty.scalar(ctx) == Type::I32),
+            (Modf | Sincos | Expect | ExpectWithProbability | Annotation, _) => has_legal_types(),
+            (Memcpy, &[_, _, length, ..]) => is_native(function.type_of(length)) && constant(length) != Some(0),
+            (Memset, &[_, byte, length, ..]) => {
+                let is_short = constant(length).is_some_and(|length| (1..=MAX_CONSTANT_FILL).contains(&length));
+                is_short && constant(byte).is_some() && is_native(function.type_of(length))
+            }
+            (MaskedGather | MaskedScatter, _) => has_legal_types(),
+            (Stacksave | Stackrestore, _) => self.target.has(Feature::VariableLengthArrays),
+            _ => crate::legalize::steps::intrinsics::expansion(id).is_none(),
+        }
+    }
+}

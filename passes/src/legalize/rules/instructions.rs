@@ -1,0 +1,209 @@
+//! Which steps an instruction, a constant, a function or a global needs.
+
+use irtool_ir::{
+    BinaryOp, CastOp, Cfg, Const, Context, DomTree, Function, Global, GlobalKind, IdMap, Inst, IntPredicate, Op, RmwOp,
+    Type, ValueKind,
+};
+
+use super::{LIMB, Rules, post_order};
+use crate::legalize::Feature;
+use crate::legalize::steps::Steps;
+
+/// The widest product that is written out limb by limb, which takes quadratic code. A wider one is a loop.
+pub(in crate::legalize) const MAX_UNROLLED_PRODUCT: u32 = 512;
+
+impl Rules {
+    /// The steps that a global needs, apart from its body.
+    pub(in crate::legalize) fn of_global(&self, ctx: &Context, global: &Global) -> Steps {
+        match global.kind() {
+            GlobalKind::Alias => Steps::ALIASES,
+            GlobalKind::Function => {
+                let steps = self.of_signature(ctx, global.value_type(), global.attributes());
+                steps.when(!steps.is_empty() && !super::is_builtin(ctx, global))
+            }
+            GlobalKind::Variable => {
+                let initializer = global.initializer().map_or(Steps::empty(), |value| self.of_constant(ctx, value));
+                self.of_memory(ctx, global.value_type(), Steps::GLOBALS)
+                    | Steps::GLOBALS.when(initializer.contains(Steps::CONSTANTS))
+            }
+            _ => Steps::empty(),
+        }
+    }
+
+    /// The steps that a function's body needs.
+    pub(in crate::legalize) fn of_function(&self, function: Function<'_>) -> Steps {
+        let order = Steps::BLOCKS.when(!has_ordered_blocks(function));
+        function.insts().fold(order, |steps, inst| steps | self.of_inst(function, inst))
+    }
+
+    /// The steps that an instruction needs.
+    #[inline]
+    pub(in crate::legalize) fn of_inst(&self, function: Function<'_>, inst: Inst) -> Steps {
+        let ctx = function.context();
+        let (op, ty, operands) = (function.op(inst), function.inst_type(inst), function.operands(inst));
+        let mut steps = self.of_type(ctx, ty);
+        for operand in operands {
+            match operand.kind() {
+                ValueKind::Const(constant) => steps |= self.of_constant(ctx, constant),
+                ValueKind::Inst(_) | ValueKind::Arg(_) => steps |= self.of_type(ctx, function.type_of(*operand)),
+                _ => {}
+            }
+        }
+        steps |= match op {
+            Op::Call(sig) => self.of_call(function, inst, sig),
+            Op::Alloca { .. } => {
+                let is_fixed = operands.iter().all(|count| count.as_const().is_some_and(|n| n.as_int(ctx).is_some()));
+                Steps::ALLOCAS.when(is_fixed && function.block_of(inst) != function.entry())
+            }
+            _ => Steps::empty(),
+        };
+        steps | self.of_operation(ctx, op, ty, operands.len(), |index| function.type_of(operands[index]))
+    }
+
+    /// The steps that a constant's type needs, and [`Steps::CONSTANTS`] if an expression in it needs any.
+    #[inline]
+    pub(in crate::legalize) fn of_constant(&self, ctx: &Context, constant: Const) -> Steps {
+        let known = self.constants.borrow()[constant];
+        known.unwrap_or_else(|| self.learn_constant(ctx, constant))
+    }
+
+    #[cold]
+    fn learn_constant(&self, ctx: &Context, root: Const) -> Steps {
+        let known = &mut *self.constants.borrow_mut();
+        post_order(
+            ctx,
+            root,
+            known,
+            |known, constant| known[constant].is_some(),
+            |known, constant| {
+                let (ty, operands) = (constant.ty(ctx), constant.operands(ctx));
+                let own = self.of_type(ctx, ty);
+                let inner: Steps = operands.iter().filter_map(|&operand| known[operand]).collect();
+                let is_illegal = match constant.as_expr(ctx) {
+                    Some(expr) => {
+                        let operation =
+                            self.of_operation(ctx, expr.op(), ty, operands.len(), |at| operands[at].ty(ctx));
+                        !(own | inner | operation).is_empty()
+                    }
+                    None => inner.contains(Steps::CONSTANTS),
+                };
+                known[constant] = Some(own | Steps::CONSTANTS.when(is_illegal));
+            },
+        );
+        known[root].unwrap_or_default()
+    }
+
+    /// The steps that an operation needs besides those of its types.
+    #[inline]
+    fn of_operation(&self, ctx: &Context, op: Op, ty: Type, count: usize, operand: impl Fn(usize) -> Type) -> Steps {
+        let is_boolean = |ty: Type| ty.scalar(ctx) == Type::I1;
+        let is_wider = |ty: Type, than| ty.int_width(ctx).is_some_and(|w| w > than && !self.target.allows_width(w));
+        let selector = |ty: Type| Steps::SELECTORS.when(!self.is_selector(ctx, ty));
+        match op {
+            Op::Binary(BinaryOp::And | BinaryOp::Or | BinaryOp::Xor) => Steps::empty(),
+            Op::Binary(_) if is_boolean(ty) => Steps::BOOLEANS,
+            Op::Binary(BinaryOp::Mul) => Steps::WIDE.when(is_wider(ty, MAX_UNROLLED_PRODUCT)),
+            Op::Binary(op) => Steps::WIDE.when(op.is_int_division() && is_wider(ty, LIMB)),
+            Op::ICmp(IntPredicate::Eq | IntPredicate::Ne) => Steps::empty(),
+            Op::ICmp(_) => Steps::BOOLEANS.when(is_boolean(operand(0))),
+            Op::Cast(CastOp::FpToSi | CastOp::FpToUi) => {
+                Steps::BOOLEANS.when(is_boolean(ty)) | Steps::WIDE.when(is_wider(ty, LIMB))
+            }
+            Op::Cast(CastOp::SiToFp | CastOp::UiToFp) => Steps::WIDE.when(is_wider(operand(0), LIMB)),
+            Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr) => selector(ty),
+            Op::Cast(CastOp::IntToPtr) => selector(operand(0)),
+            Op::Cast(CastOp::BitCast) => self.of_bitcast(ctx, operand(0), ty),
+            Op::Switch => Steps::SELECTORS.when(operand(0) == Type::I1 || is_wider(operand(0), LIMB)),
+            Op::ExtractElement | Op::InsertElement => selector(operand(count - 1)),
+            Op::Select if ty.is_aggregate(ctx) => Steps::AGGREGATES,
+            Op::Freeze => Steps::FREEZE.when(!self.target.has(Feature::Freeze)),
+            Op::Alloca { allocated: source, .. } | Op::Gep { source } => {
+                let indices: Steps =
+                    (usize::from(matches!(op, Op::Gep { .. }))..count).map(operand).map(selector).collect();
+                indices | self.of_memory(ctx, source, Steps::MEMORY)
+            }
+            Op::Load(access) | Op::Store(access) => {
+                let accessed = if let Op::Load(_) = op { ty } else { operand(0) };
+                match access.ordering() {
+                    Some(_) => Steps::ATOMICS.when(!self.is_atomic_type(ctx, accessed)),
+                    None => self.of_access(ctx, accessed),
+                }
+            }
+            Op::CmpXchg(..) => Steps::ATOMICS.when(!self.is_atomic_type(ctx, operand(1))),
+            Op::AtomicRmw(op, _) => Steps::ATOMICS.when(!self.has_atomic(ctx, op, ty)),
+            _ => Steps::empty(),
+        }
+    }
+
+    /// Whether a value of this type can be an index, a count or an address.
+    #[inline]
+    pub(in crate::legalize) fn is_selector(&self, ctx: &Context, ty: Type) -> bool {
+        ty == Type::I32
+            || ty == Type::I64
+            || ty.scalar(ctx).int_width(ctx).is_none_or(|bits| bits > 1 && self.target.allows_width(bits))
+    }
+
+    fn of_bitcast(&self, ctx: &Context, from: Type, to: Type) -> Steps {
+        let lanes = [from, to].map(|ty| ty.lanes(ctx));
+        if lanes[0] == lanes[1] || from.is_scalable(ctx) {
+            return Steps::empty();
+        }
+        let [a, b] = lanes.map(|lanes| lanes.unwrap_or(1));
+        let is_plain = |ty: Type| self.is_legal(ctx, ty) && ty.scalar(ctx) != Type::I1;
+        Steps::BITCASTS.when(!(is_plain(from) && is_plain(to) && a.max(b).is_multiple_of(a.min(b))))
+    }
+
+    #[inline]
+    fn of_access(&self, ctx: &Context, ty: Type) -> Steps {
+        let facts = self.facts(ctx, ty);
+        if facts.storable {
+            return Steps::empty();
+        }
+        let has_packed_lanes = ty.scalar(ctx).int_width(ctx).is_some_and(|bits| !bits.is_multiple_of(8));
+        Steps::BOOLEANS.when(ty == Type::I1)
+            | Steps::BITCASTS.when(ty.is_vector(ctx) && has_packed_lanes)
+            | Steps::AGGREGATES.when(ty.is_aggregate(ctx))
+            | Steps::TOO_LARGE.when(facts.oversized)
+    }
+
+    /// Whether the target can load, store and exchange a value of this type atomically.
+    pub(in crate::legalize) fn is_atomic_type(&self, ctx: &Context, ty: Type) -> bool {
+        (ty.is_int(ctx) || ty.is_float())
+            && ty.size_in_bits(ctx).is_some_and(|bits| bits >= 32 || bits == 16 && self.target.has(Feature::Atomics16))
+    }
+
+    fn has_atomic(&self, ctx: &Context, op: RmwOp, ty: Type) -> bool {
+        use RmwOp::*;
+        let has = |feature| self.target.has(feature);
+        match op {
+            Xchg | Add | Sub | And | Or | Xor | Max | Min | UMax | UMin => self.is_atomic_type(ctx, ty),
+            FAdd | FSub if ty == Type::HALF => has(Feature::AtomicHalfAdd),
+            FAdd | FSub => has(Feature::AtomicFloatAdd) && self.is_atomic_type(ctx, ty),
+            FMin | FMax => has(Feature::AtomicFloatMinMax) && (ty == Type::HALF || self.is_atomic_type(ctx, ty)),
+            _ => false,
+        }
+    }
+}
+
+/// Whether every block is reachable, and comes after those that dominate it.
+fn has_ordered_blocks(function: Function<'_>) -> bool {
+    if function.block_capacity() == 1 {
+        return true;
+    }
+    // If every block follows one of its predecessors, a path in layout order leads to it, through all its dominators.
+    let mut seen = IdMap::<_, bool>::new();
+    let follows_a_predecessor = function.blocks().enumerate().all(|(position, block)| {
+        let is_reached = position == 0 || seen[block];
+        function.successors(block).for_each(|successor| seen[successor] = true);
+        is_reached
+    });
+    follows_a_predecessor || {
+        let cfg = Cfg::new(&function);
+        let dominators = DomTree::new(&cfg);
+        seen.clear();
+        function.blocks().all(|block| {
+            seen[block] = true;
+            cfg.is_reachable(block) && dominators.parent(block).is_none_or(|parent| seen[parent])
+        })
+    }
+}
