@@ -29,6 +29,11 @@ impl DwarfOperation {
         &self.arguments[..self.written.into()]
     }
 
+    /// Whether the expression has all the numbers that should follow it.
+    pub fn is_whole(&self) -> bool {
+        usize::from(self.written) == self.arity()
+    }
+
     fn arity(&self) -> usize {
         match self.code() {
             DW_OP_LLVM_convert | DW_OP_LLVM_fragment | DW_OP_bregx => 2,
@@ -71,7 +76,7 @@ impl MdNode {
         while let Some(operation) = operations.next() {
             let next = operations.peek().map(DwarfOperation::code);
             let is_valid = match operation.code() {
-                _ if operation.arguments().len() < operation.arity() => false,
+                _ if !operation.is_whole() => false,
                 // LLVM looks no further than these.
                 DW_OP_reg0..=DW_OP_breg31 => return true,
                 DW_OP_LLVM_entry_value | DW_OP_entry_value => return at_start && operation.arguments() == [1],
