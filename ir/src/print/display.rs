@@ -7,7 +7,7 @@ use bstr::BStr;
 use super::Writer;
 use super::locals::Locals;
 use super::slots::Slots;
-use crate::{Const, Context, Function, Globals, Inst, Instruction, Module, Type, Value};
+use crate::{Attribute, Const, Context, Function, Globals, Inst, Instruction, Module, Type, Value};
 
 /// A type or a constant in a message is cut to about this many bytes.
 const MESSAGE_LIMIT: usize = 160;
@@ -37,6 +37,13 @@ impl Const {
         fmt::from_fn(move |f| {
             write_briefly(f, &Slots::unnumbered(ctx, Some(globals)), |writer| writer.typed_constant(self))
         })
+    }
+}
+
+impl Attribute {
+    /// Its spelling on a parameter or a call, cut short if it is long.
+    pub fn display<'m>(&'m self, ctx: &'m Context) -> impl fmt::Display + 'm {
+        fmt::from_fn(move |f| write_briefly(f, &Slots::unnumbered(ctx, None), |writer| writer.attribute(self, false)))
     }
 }
 

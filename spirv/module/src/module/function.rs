@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::build::write;
 use super::{BuildError, Home, IdInfo, Misuse, Module, Section};
-use crate::{Id, Instruction, Instructions, Op};
+use crate::{ExtSet, Id, Instruction, Instructions, Op, Operands};
 
 /// A finished function.
 #[derive(Clone, Debug)]
@@ -25,7 +25,7 @@ impl Function {
         !self.has_body
     }
 
-    /// Its instructions, from `OpFunction` to `OpFunctionEnd`.
+    /// Its instructions, from `OpFunction` to `OpFunctionEnd`, and any that trail it.
     pub fn instructions(&self) -> Instructions<'_> {
         Instructions(&self.words)
     }
@@ -57,6 +57,18 @@ impl Module {
     /// The label of the block that instructions are added to; `None` after a terminator.
     pub fn current_block(&self) -> Option<Id> {
         self.open.last()?.block
+    }
+
+    /// Adds an instruction of a non-semantic set after the last function so far, where it may refer to any of them.
+    pub fn trailing_ext_inst(&mut self, set: ExtSet, number: impl Into<u32>, result_type: Id, inputs: impl Operands) -> Id {
+        let start = self.sections[Section::Debug as usize].words.len();
+        let id = self.ext_inst(set, number, result_type, inputs);
+        let words = &mut self.sections[Section::Debug as usize].words;
+        if let Some(last) = self.definitions.last_mut().or(self.declarations.last_mut()) {
+            last.words.extend(words.drain(start..));
+            self.define(id, Some(result_type), Home::Function, 0);
+        }
+        id
     }
 
     /// Keeps only these functions, in this order, except that declarations stay before definitions.
