@@ -1,6 +1,6 @@
 //! How metadata nodes are numbered, named and attached. What is inside a node is read in `metadata`.
 
-use irtool_ir::{Attachment, MdNode, Symbol};
+use irtool_ir::{Attachment, MdKind, MdNode, Symbol};
 
 use crate::cursor::Parser;
 use crate::error::Result;
@@ -30,7 +30,14 @@ impl Parser<'_> {
     fn other_node(&mut self) -> Result<MdNode> {
         match self.kind() {
             Tok::Bang if self.peek().kind == Tok::Int => self.numbered_node(),
-            Tok::Bang | Tok::MdName => self.nested(|p| p.node_data(false)).map(|data| self.ctx.add_node(data)),
+            Tok::Bang | Tok::MdName => {
+                let data = self.nested(|p| p.node_data(false))?;
+                // Most debug records have an empty expression, and one node serves them all.
+                Ok(match data.kind() == MdKind::Expression && data.operands().is_empty() {
+                    true => *self.caches.empty_expression.get_or_insert_with(|| self.ctx.add_node(data)),
+                    false => self.ctx.add_node(data),
+                })
+            }
             _ => Err(self.expected("a metadata node")),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use irtool_ir::{AttrSet, CallSig, Const, Symbol, Type};
+use irtool_ir::{AttrSet, CallSig, Const, MdNode, Symbol, Type};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// Remembers one value in each of `SLOTS` places, which a key's hash chooses among.
@@ -39,6 +39,7 @@ pub(crate) struct Caches<'a> {
     pub(crate) integers: Cache<(Type, i64), Const, 1024>,
     /// Floats, and the constants that are one keyword.
     pub(crate) scalars: Cache<(Type, &'a [u8]), Const, 256>,
+    pub(crate) empty_expression: Option<MdNode>,
     /// By the indexes of all that a call's signature is made of.
     pub(crate) signatures: FxHashMap<Box<[u32]>, CallSig>,
 }

@@ -60,7 +60,13 @@ impl Module {
     }
 
     /// Adds an instruction of a non-semantic set after the last function so far, where it may refer to any of them.
-    pub fn trailing_ext_inst(&mut self, set: ExtSet, number: impl Into<u32>, result_type: Id, inputs: impl Operands) -> Id {
+    pub fn trailing_ext_inst(
+        &mut self,
+        set: ExtSet,
+        number: impl Into<u32>,
+        result_type: Id,
+        inputs: impl Operands,
+    ) -> Id {
         let start = self.sections[Section::Debug as usize].words.len();
         let id = self.ext_inst(set, number, result_type, inputs);
         let words = &mut self.sections[Section::Debug as usize].words;
