@@ -37,6 +37,7 @@ pub use irtool_testkit as testkit;
 #[cfg(feature = "spirv")]
 pub mod spirv {
     pub use irtool_spirv::*;
+    pub use irtool_translate::*;
 }
 
 /// Every pass of the crates that are enabled, by the name that `--passes` knows it by.

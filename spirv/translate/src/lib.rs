@@ -1,3 +1,62 @@
-//! Translation of LLVM IR to SPIR-V.
+//! Translation of LLVM IR to SPIR-V for OpenCL, with the conventions and the options of the Khronos translator.
+//!
+//! ```
+//! use irtool_translate::{Options, translate};
+//!
+//! let module = irtool_parser::parse(
+//!     r#"
+//!     target triple = "spir64"
+//!     declare spir_func float @_Z4sqrtf(float)
+//!
+//!     define spir_kernel void @root(ptr addrspace(1) %data) {
+//!       %value = load float, ptr addrspace(1) %data
+//!       %root = call spir_func float @_Z4sqrtf(float %value)
+//!       store float %root, ptr addrspace(1) %data
+//!       ret void
+//!     }"#,
+//! )?;
+//! let words = translate(&module, &Options::default())?.encode()?;
+//! assert_eq!(words[0], 0x0723_0203);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The module should be [verified](irtool_ir::Module) first. It is legalized, then surveyed once (which functions are
+//! builtins, what each opaque pointer points to, who calls whom), and then written out in one pass.
 
 #![forbid(unsafe_code)]
+
+mod body;
+mod builtins;
+mod coerce;
+mod constants;
+mod error;
+mod extensions;
+mod hooks;
+mod module;
+mod options;
+mod survey;
+mod translator;
+mod types;
+
+use irtool_ir::Module;
+use irtool_passes::legalize::{self, Needs};
+
+pub use error::Error;
+pub use options::{DebugInfoVersion, Extensions, FpContract, OptionError, Options};
+
+/// Translates a module. It is cloned if it must be legalized first.
+pub fn translate(module: &Module, options: &Options) -> Result<irtool_spirv::Module, Error> {
+    let needs = Needs::of(module, &options.legal_target());
+    if needs.is_empty() {
+        return translator::run(module, options);
+    }
+    let mut module = module.clone();
+    needs.apply(&mut module)?;
+    translator::run(&module, options)
+}
+
+/// Translates a module, and leaves it legalized. This spares the clone that [`translate`] may make.
+pub fn translate_in_place(module: &mut Module, options: &Options) -> Result<irtool_spirv::Module, Error> {
+    legalize::legalize(module, &options.legal_target())?;
+    translator::run(module, options)
+}

@@ -11,6 +11,7 @@ use crate::input::Source;
 use crate::output;
 use crate::passes::{self, PassArgs};
 use crate::report::Failure;
+use crate::spirv_flags::SpirvArgs;
 
 #[derive(clap::Args)]
 pub(crate) struct ConvertArgs {
@@ -28,6 +29,9 @@ pub(crate) struct ConvertArgs {
 
     #[command(flatten)]
     passes: PassArgs,
+
+    #[command(flatten)]
+    spirv: SpirvArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -90,7 +94,7 @@ fn convert_llvm(
         Format::None => Ok(()),
         Format::Ll => output::write(args.output.as_deref(), false, |out| module.write_to(out)),
         Format::Dot => output::write(args.output.as_deref(), false, |out| irtool::passes::write_dot(&module, out)),
-        _ => Err(Failure::usage("this format cannot be made from LLVM text")),
+        Format::Spv | Format::Spvasm => write_spirv(args, args.spirv.translate(source, &mut module)?, format),
     }
 }
 

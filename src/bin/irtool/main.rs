@@ -10,6 +10,7 @@ mod output;
 mod passes;
 mod report;
 mod run;
+mod spirv_flags;
 
 use std::process::ExitCode;
 

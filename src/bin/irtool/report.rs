@@ -40,6 +40,12 @@ impl Failure {
         self
     }
 
+    /// This failure, and what would avoid it.
+    pub(crate) fn with_help(mut self, help: impl Display) -> Self {
+        self.text.push_str(&render(title(Level::HELP, help)));
+        self
+    }
+
     pub(crate) fn report(self) -> ExitCode {
         log(self.text);
         ExitCode::from(self.status)

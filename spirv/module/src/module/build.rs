@@ -167,7 +167,8 @@ impl Module {
         let result = if has_result { Some(self.result_id()?) } else { None };
         self.add_to_function(head, result_type, result)?;
         if let Some(id) = result {
-            self.define(id, result_type, Home::Function, 0);
+            let offset = if op == Op::Phi { self.open_function_len() - length } else { 0 };
+            self.define(id, result_type, Home::Function, offset);
         }
         Ok((result, true))
     }

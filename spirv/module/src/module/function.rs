@@ -77,6 +77,24 @@ impl Module {
         id
     }
 
+    /// Changes the value and the parent block at `index` in an `OpPhi` of the open function, and tells whether it has them.
+    ///
+    /// This lets a phi be added before the values that reach it around a loop are known.
+    pub fn set_phi_source(&mut self, phi: Id, index: usize, value: Id, parent: Id) -> bool {
+        let (Some(info), Some(function)) = (self.ids.get(phi.index()), self.open.last_mut()) else { return false };
+        let Some([head, _, result, rest @ ..]) = function.words.get_mut(info.offset as usize..) else { return false };
+        let is_there =
+            Op(*head as u16) == Op::Phi && *result == phi.get() && index < (*head as usize >> 16).saturating_sub(3) / 2;
+        if is_there {
+            rest[2 * index..][..2].copy_from_slice(&[value.get(), parent.get()]);
+        }
+        is_there
+    }
+
+    pub(super) fn open_function_len(&self) -> usize {
+        self.open.last().map_or(0, |function| function.words.len())
+    }
+
     /// Keeps only these functions, in this order, except that declarations stay before definitions.
     ///
     /// Without this, every function is emitted in the order in which they were ended. Names, decorations, entry points

@@ -1,0 +1,118 @@
+//! The IR's atomic instructions, with their orderings and scopes.
+
+use irtool_ir::{Access, AtomicOrdering, Instruction, RmwOp, Value};
+use irtool_spirv::{Id, MemorySemantics, Op, Scope, StorageClass};
+
+use crate::error::{Error, Result};
+use crate::translator::Translator;
+
+fn semantics_of(ordering: Option<AtomicOrdering>) -> MemorySemantics {
+    match ordering {
+        None | Some(AtomicOrdering::Unordered | AtomicOrdering::Monotonic) => MemorySemantics(0),
+        Some(AtomicOrdering::Acquire) => MemorySemantics::Acquire,
+        Some(AtomicOrdering::Release) => MemorySemantics::Release,
+        Some(AtomicOrdering::AcqRel) => MemorySemantics::AcquireRelease,
+        Some(AtomicOrdering::SeqCst) => MemorySemantics::SequentiallyConsistent,
+    }
+}
+
+/// The memory that an atomic operation on a pointer of this class orders.
+pub(crate) fn memory_of(class: StorageClass) -> MemorySemantics {
+    match class {
+        StorageClass::Function => MemorySemantics(0),
+        StorageClass::Workgroup => MemorySemantics::WorkgroupMemory,
+        StorageClass::Generic => MemorySemantics::WorkgroupMemory | MemorySemantics::CrossWorkgroupMemory,
+        _ => MemorySemantics::CrossWorkgroupMemory,
+    }
+}
+
+impl Translator<'_> {
+    /// A scope that is not known is taken as the widest.
+    fn scope_of(&mut self, access: Access) -> Id {
+        self.word(match access.scope().map_or(&[][..], |name| name.text(self.ctx)) {
+            b"singlethread" | b"work_item" => Scope::Invocation,
+            b"subgroup" | b"sub_group" => Scope::Subgroup,
+            b"workgroup" | b"work_group" => Scope::Workgroup,
+            b"device" => Scope::Device,
+            _ => Scope::CrossDevice,
+        })
+    }
+
+    fn semantics(&mut self, pointer: Id, ordering: Option<AtomicOrdering>) -> Result<Id> {
+        Ok(self.word(semantics_of(ordering) | memory_of(self.class_of_value(pointer)?)))
+    }
+
+    /// The three operands that every atomic instruction starts with.
+    fn atomic_operands(&mut self, pointer: Id, access: Access) -> Result<(Id, Id, Id)> {
+        Ok((pointer, self.scope_of(access), self.semantics(pointer, access.ordering())?))
+    }
+
+    pub(super) fn fence(&mut self, access: Access) -> Result<()> {
+        let semantics = semantics_of(access.ordering()) | memory_of(StorageClass::Generic);
+        let operands = (self.scope_of(access), self.word(semantics));
+        self.out.emit_void(Op::MemoryBarrier, operands);
+        Ok(())
+    }
+
+    pub(super) fn atomic_load(&mut self, ty: Id, pointer: Id, access: Access) -> Result<Id> {
+        let operands = self.atomic_operands(pointer, access)?;
+        Ok(self.out.emit(Op::AtomicLoad, ty, operands))
+    }
+
+    pub(super) fn atomic_store(&mut self, pointer: Id, value: Id, access: Access) -> Result<()> {
+        let operands = self.atomic_operands(pointer, access)?;
+        self.out.emit_void(Op::AtomicStore, (operands, value));
+        Ok(())
+    }
+
+    pub(super) fn atomic_rmw(&mut self, op: RmwOp, access: Access, pointer: Value, value: Value) -> Result<Id> {
+        let opcode = match op {
+            RmwOp::Xchg => Op::AtomicExchange,
+            RmwOp::Add => Op::AtomicIAdd,
+            RmwOp::Sub => Op::AtomicISub,
+            RmwOp::And => Op::AtomicAnd,
+            RmwOp::Or => Op::AtomicOr,
+            RmwOp::Xor => Op::AtomicXor,
+            RmwOp::Max => Op::AtomicSMax,
+            RmwOp::Min => Op::AtomicSMin,
+            RmwOp::UMax => Op::AtomicUMax,
+            RmwOp::UMin => Op::AtomicUMin,
+            RmwOp::FAdd | RmwOp::FSub => Op::AtomicFAddEXT,
+            RmwOp::FMax => Op::AtomicFMaxEXT,
+            RmwOp::FMin => Op::AtomicFMinEXT,
+            _ => return Err(Error::unsupported(format_args!("`atomicrmw {op}`"))),
+        };
+        let mut value = self.value(value)?;
+        let ty = self.type_of(value);
+        if op == RmwOp::FSub {
+            value = self.out.f_negate(ty, value);
+        }
+        let pointer = self.pointer_as(pointer, ty)?;
+        let operands = self.atomic_operands(pointer, access)?;
+        Ok(self.out.emit(opcode, ty, (operands, value)))
+    }
+
+    pub(super) fn compare_exchange(
+        &mut self,
+        inst: Instruction<'_>,
+        access: Access,
+        failure: AtomicOrdering,
+        [pointer, expected, new]: [Value; 3],
+    ) -> Result<Id> {
+        let (expected, new) = (self.value(expected)?, self.value(new)?);
+        let ty = self.type_of(new);
+        let pointer = self.pointer_as(pointer, ty)?;
+        // SPIR-V does not let failure be ordered more strongly than success, and LLVM does.
+        let success = match (access.ordering(), failure) {
+            (_, AtomicOrdering::SeqCst) | (Some(AtomicOrdering::Monotonic), AtomicOrdering::Acquire) => Some(failure),
+            (Some(AtomicOrdering::Release), AtomicOrdering::Acquire) => Some(AtomicOrdering::AcqRel),
+            (success, _) => success,
+        };
+        let operands = self.atomic_operands(pointer, access.with_ordering(success))?;
+        let unequal = self.semantics(pointer, Some(failure))?;
+        let old = self.out.emit(Op::AtomicCompareExchange, ty, (operands, unequal, new, expected));
+        let (bool, pair) = (self.out.type_bool(), self.ty(inst.ty())?);
+        let is_exchanged = self.out.i_equal(bool, old, expected);
+        Ok(self.assemble(pair, [old, is_exchanged]))
+    }
+}

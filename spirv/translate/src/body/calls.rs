@@ -1,0 +1,47 @@
+//! Calls: of builtins, which become instructions, and of functions.
+
+use irtool_ir::views::Call;
+use irtool_ir::{ConstKind, GlobalId, Type};
+use irtool_spirv::{Extension, Id};
+use smallvec::SmallVec;
+
+use crate::error::{Error, Result};
+use crate::translator::Translator;
+
+impl Translator<'_> {
+    pub(super) fn call(&mut self, call: Call<'_>) -> Result<Option<Id>> {
+        let Some(callee) = crate::survey::callee(call) else {
+            return Err(match call.callee().as_const().map(|callee| callee.kind(self.ctx)) {
+                Some(ConstKind::InlineAsm(_)) => {
+                    Error::needs_extension("inline assembly", Extension::SPV_INTEL_inline_assembly)
+                }
+                _ => Error::needs_extension("an indirect call", Extension::SPV_INTEL_function_pointers),
+            });
+        };
+        let result = match &self.survey.facts(callee).builtin {
+            Some(builtin) => builtin.lower(self, call)?,
+            None => Some(self.call_function(call, callee)?),
+        };
+        Ok(result.filter(|_| call.ty() != Type::VOID))
+    }
+
+    fn call_function(&mut self, call: Call<'_>, callee: GlobalId) -> Result<Id> {
+        let (Some(function), Some(header)) = (self.globals[callee], self.headers[callee].clone()) else {
+            return Err(self.signature(callee).err().unwrap_or_else(|| Error::new("a function is not declared")));
+        };
+        let returns = self.module[callee].value_type().as_function(self.ctx).map(|ty| ty.result());
+        if call.args().len() != header.params.len() || returns == Some(Type::VOID) && call.ty() != Type::VOID {
+            return Err(Error::unsupported(format_args!(
+                "a call of `@{}` with another signature",
+                self.global_name(callee)
+            )));
+        }
+        let args = call.args().iter().zip(&*header.params).map(|(&arg, &ty)| self.value_as(arg, ty));
+        let args = args.collect::<Result<SmallVec<[Id; 8]>>>()?;
+        let result = self.out.function_call(header.result, function, &args);
+        if call.ty() == Type::VOID || returns == Some(call.ty()) {
+            return Ok(result);
+        }
+        self.ty(call.ty()).and_then(|ty| self.coerce(result, ty))
+    }
+}

@@ -1,0 +1,141 @@
+//! Terminators and phis.
+//!
+//! A phi is written with holes. Each predecessor casts its value to the phi's type before it branches, and the holes
+//! are filled when the function is complete.
+
+use irtool_ir::{Block, Function, IdMap, Inst, InstKind, Instruction, Value, views};
+use irtool_spirv::{Id, Op, OperandList};
+
+use crate::error::{Error, Result};
+use crate::translator::Translator;
+
+/// The specification's universal limit.
+const MAX_CASES: usize = 16_383;
+
+/// One value of one phi.
+struct Edge {
+    phi: Inst,
+    slot: usize,
+    value: Value,
+    /// Another edge from the same predecessor.
+    next: Option<u32>,
+    /// The value and the predecessor's label, once that has been translated.
+    filled: Option<(Id, Id)>,
+}
+
+#[derive(Default)]
+pub(super) struct Phis {
+    edges: Vec<Edge>,
+    /// The last edge that leaves each block.
+    leaving: IdMap<Block, Option<u32>>,
+    slots: IdMap<Inst, u32>,
+    types: IdMap<Inst, Option<Id>>,
+}
+
+impl Phis {
+    pub(super) fn prepare(&mut self, function: Function<'_>) {
+        self.edges.clear();
+        self.leaving.clear();
+        self.slots.clear();
+        self.types.clear();
+        for phi in function.blocks().flat_map(|block| function.body().phis(block)) {
+            for (value, predecessor) in function.incoming(phi) {
+                let next = self.leaving[predecessor];
+                // LLVM lists a predecessor once for each of its edges, and SPIR-V once.
+                if next.is_none_or(|last| self.edges[last as usize].phi != phi) {
+                    self.leaving[predecessor] = Some(self.edges.len() as u32);
+                    self.edges.push(Edge { phi, slot: self.slots[phi] as usize, value, next, filled: None });
+                    self.slots[phi] += 1;
+                }
+            }
+        }
+    }
+}
+
+impl Translator<'_> {
+    pub(super) fn phi(&mut self, phi: Instruction<'_>) -> Result<Id> {
+        let (ty, id) = (self.phi_type(phi, None)?, self.out.id());
+        let holes = smallvec::SmallVec::<[Id; 8]>::from_elem(id, 2 * self.locals.phis.slots[phi.id()] as usize);
+        Ok(self.out.with_id(id).emit(Op::Phi, ty, &holes[..]))
+    }
+
+    /// The type of a phi. One of pointers that nothing else says more of takes that of its first value.
+    fn phi_type(&mut self, phi: Instruction<'_>, first: Option<Value>) -> Result<Id> {
+        if let Some(ty) = self.locals.phis.types[phi.id()] {
+            return Ok(ty);
+        }
+        let ty = self.merged_type(phi.ty(), self.recovered(phi.result()), first.as_slice())?;
+        self.locals.phis.types[phi.id()] = Some(ty);
+        Ok(ty)
+    }
+
+    /// Gives the phis of the block's successors their values.
+    fn leave_block(&mut self, function: Function<'_>, block: Block) -> Result<()> {
+        let mut next = self.locals.phis.leaving[block];
+        while let Some(index) = next {
+            let Edge { phi, value, .. } = self.locals.phis.edges[index as usize];
+            let ty = self.phi_type(function.inst(phi), Some(value))?;
+            let value = self.value_as(value, ty).map_err(|error| error.at(function.inst(phi).place()))?;
+            let edge = &mut self.locals.phis.edges[index as usize];
+            (edge.filled, next) = (self.out.current_block().map(|label| (value, label)), edge.next);
+        }
+        Ok(())
+    }
+
+    pub(super) fn complete_phis(&mut self) {
+        for edge in &self.locals.phis.edges {
+            if let (Some(phi), Some((value, parent))) = (self.result_of(edge.phi), edge.filled) {
+                self.out.set_phi_source(phi, edge.slot, value, parent);
+            }
+        }
+    }
+
+    pub(super) fn terminator(&mut self, inst: Instruction<'_>) -> Result<()> {
+        // An extension may have ended the block with a terminator of its own, in place of a call that never returns.
+        let (Some(block), Some(_)) = (inst.block(), self.out.current_block()) else { return Ok(()) };
+        self.leave_block(inst.function(), block)?;
+        match inst.kind() {
+            InstKind::Ret(ret) => match ret.value().zip(self.locals.result_type) {
+                Some((value, ty)) => {
+                    let value = self.value_as(value, ty)?;
+                    self.out.return_value(value);
+                }
+                None => self.out.return_(),
+            },
+            InstKind::Br(branch) => {
+                let target = self.label(branch.destination())?;
+                self.loop_merge(block)?;
+                self.out.branch(target);
+            }
+            InstKind::CondBr(branch) => {
+                let (condition, yes) = (self.value(branch.condition())?, self.label(branch.if_true())?);
+                let no = self.label(branch.if_false())?;
+                self.loop_merge(block)?;
+                if yes == no { self.out.branch(yes) } else { self.out.branch_conditional(condition, yes, no, &[]) }
+            }
+            InstKind::Switch(switch) => self.switch(switch)?,
+            InstKind::Unreachable(_) => self.out.unreachable(),
+            _ => return Err(Error::unsupported(format_args!("`{}`", inst.op().name()))),
+        }
+        Ok(())
+    }
+
+    fn switch(&mut self, switch: views::Switch<'_>) -> Result<()> {
+        if switch.operands().len() / 2 - 1 > MAX_CASES {
+            return Err(Error::unsupported(format_args!("a `switch` of over {MAX_CASES} cases")));
+        }
+        let mut operands = OperandList::new();
+        operands.push((self.value(switch.condition())?, self.label(switch.default())?));
+        for (case, block) in switch.cases() {
+            let case = case.as_int(self.ctx).ok_or_else(|| Error::new("a case of a `switch` is not an integer"))?;
+            match case.to_u64() {
+                Some(bits) if case.width() <= 32 => operands.push(bits as u32),
+                Some(bits) if case.width() <= 64 => operands.push(bits),
+                _ => operands.push(crate::constants::words_of(case)),
+            }
+            operands.push(self.label(block)?);
+        }
+        self.out.emit_void(Op::Switch, operands);
+        Ok(())
+    }
+}

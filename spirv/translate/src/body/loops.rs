@@ -1,0 +1,101 @@
+//! Loop controls: `!llvm.loop` on a latch becomes `OpLoopMerge` in the loop's header.
+//!
+//! A kernel's control flow need not be structured, so only a loop that has something to say gets one.
+
+use irtool_ir::{Block, Function, MdNode};
+use irtool_spirv::{Id, LoopControl, Version};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::error::Result;
+use crate::hooks::Mask;
+use crate::translator::Translator;
+
+#[derive(Default)]
+pub(super) struct Loops {
+    /// The latch and the metadata of each loop that has any, by its header.
+    annotated: FxHashMap<Block, (Block, MdNode)>,
+    /// The blocks that are the merge block of some loop. Each can be that of only one.
+    merges: FxHashSet<Block>,
+    /// Merge blocks that were made for loops with no exit of their own.
+    unreachable: Vec<Id>,
+}
+
+impl Translator<'_> {
+    pub(super) fn find_loops(&mut self, function: Function<'_>) {
+        let Loops { annotated, merges, .. } = &mut self.locals.loops;
+        annotated.clear();
+        merges.clear();
+        let labels = &self.locals.labels;
+        for latch in function.blocks() {
+            let node = function.terminator(latch).and_then(|branch| function.inst(branch).metadata("llvm.loop"));
+            // Labels were numbered in the order of the blocks, in which a header comes before its loop.
+            let header =
+                || function.successors(latch).filter(|&to| labels[to] <= labels[latch]).max_by_key(|&to| labels[to]);
+            if let Some((node, header)) = node.and_then(|node| Some((node, header()?))) {
+                annotated.entry(header).or_insert((latch, node));
+            }
+        }
+    }
+
+    /// Adds the `OpLoopMerge` that precedes the branch of `header`, if it has one.
+    pub(super) fn loop_merge(&mut self, header: Block) -> Result<()> {
+        let (Some(&(latch, node)), Some(function)) = (self.locals.loops.annotated.get(&header), self.locals.function)
+        else {
+            return Ok(());
+        };
+        let control = self.loop_control(node)?;
+        if control.is_empty() {
+            return Ok(());
+        }
+        let labels = &self.locals.labels;
+        let mut exits = function.successors(latch).chain(function.successors(header));
+        let exit = exits.find(|&block| labels[block] > labels[latch] && !self.locals.loops.merges.contains(&block));
+        let merge = match exit {
+            Some(exit) => {
+                self.locals.loops.merges.insert(exit);
+                self.label(exit)?
+            }
+            None => {
+                let label = self.out.id();
+                self.locals.loops.unreachable.push(label);
+                label
+            }
+        };
+        self.out.loop_merge(merge, self.label(latch)?, control);
+        Ok(())
+    }
+
+    pub(super) fn complete_loops(&mut self) {
+        for label in self.locals.loops.unreachable.drain(..) {
+            self.out.begin_block(label);
+            self.out.unreachable();
+        }
+    }
+
+    fn loop_control(&mut self, node: MdNode) -> Result<Mask<LoopControl>> {
+        let ctx = self.ctx;
+        let hint = |name: &str| {
+            let mut hints = node.operands(ctx).iter().filter_map(|hint| hint.as_node());
+            hints.find(|hint| hint.operand(ctx, 0).as_string().is_some_and(|key| key.text(ctx) == name))
+        };
+        let number = |name| u32::try_from(hint(name)?.operand(ctx, 1).as_u64(ctx)?).ok();
+        let mut control = Mask::new();
+        let count = number("llvm.loop.unroll.count");
+        if hint("llvm.loop.unroll.disable").is_some() || count == Some(1) {
+            control.set(LoopControl::DontUnroll, &[]);
+        } else if let Some(count) = count.filter(|_| self.settings.allows_version(Version::V1_4)) {
+            control.set(LoopControl::PartialCount, &[count]);
+        } else if hint("llvm.loop.unroll.enable").or(hint("llvm.loop.unroll.full")).is_some() || count.is_some() {
+            control.set(LoopControl::Unroll, &[]);
+        }
+        if self.settings.allows_version(Version::V1_1) {
+            if let Some(distance) = number("llvm.loop.ivdep.safelen") {
+                control.set(LoopControl::DependencyLength, &[distance]);
+            } else if hint("llvm.loop.ivdep.enable").is_some() {
+                control.set(LoopControl::DependencyInfinite, &[]);
+            }
+        }
+        self.run_hooks(|hooks, t| hooks.loop_control(t, node, &mut control))?;
+        Ok(control)
+    }
+}

@@ -1,0 +1,149 @@
+//! Allocations, addresses, loads and stores.
+
+use irtool_ir::{Access, Align, Flags, Instruction, Type, Value};
+use irtool_spirv::{Extension, Id, MemoryAccess, Op, StorageClass};
+use smallvec::SmallVec;
+
+use crate::error::{Error, Result};
+use crate::hooks::Mask;
+use crate::translator::Translator;
+
+impl Translator<'_> {
+    /// A variable of the function that is being translated.
+    pub(crate) fn temporary(&mut self, ty: Id) -> Id {
+        self.variable(StorageClass::Function, ty, None)
+    }
+
+    pub(super) fn alloca(
+        &mut self,
+        inst: Instruction<'_>,
+        allocated: Type,
+        align: Option<Align>,
+        count: Option<Value>,
+    ) -> Result<Id> {
+        let held = self.recovered(inst.result()).and_then(|pointer| pointer.split()).map(|(_, pointee)| pointee);
+        let mut ty = match held.filter(|held| held.refines(self.ctx, allocated)) {
+            Some(held) => self.recovered_type(held)?,
+            None => self.ty(allocated)?,
+        };
+        match count.map(|count| count.as_const()?.as_u64(self.ctx)) {
+            None | Some(Some(0 | 1)) => {}
+            Some(Some(count)) => ty = self.array_type(ty, count),
+            Some(None) => {
+                let construct = "an `alloca` whose size is not constant";
+                return Err(Error::needs_extension(construct, Extension::SPV_INTEL_variable_length_array));
+            }
+        }
+        let variable = self.temporary(ty);
+        self.decorate_alignment(variable, align);
+        self.cast_class(variable, self.storage_class(inst.ty().address_space(self.ctx).unwrap_or(0))?)
+    }
+
+    pub(super) fn gep(&mut self, source: Type, flags: Flags, ty: Type, base: Value, indices: &[Value]) -> Result<Id> {
+        let Some((&first, rest)) = indices.split_first() else { return self.value(base) };
+        if ty.is_vector(self.ctx) {
+            return Err(Error::unsupported("a `getelementptr` that gives a vector of pointers"));
+        }
+        let source_type = self.ty(source)?;
+        let base = self.pointer_as(base, source_type)?;
+        let (mut ids, mut pointee) = (SmallVec::<[Id; 6]>::from_slice(&[self.value(first)?]), source);
+        for &index in rest {
+            let field = pointee.as_struct(self.ctx).and_then(|_| index.as_const()?.as_u64(self.ctx));
+            ids.push(self.value(index)?);
+            let member = pointee.member(self.ctx, field.unwrap_or(0));
+            pointee = member.ok_or_else(|| Error::new("an index of `getelementptr` names no member"))?;
+        }
+        let pointee = self.ty(pointee)?;
+        self.access_chain(flags.contains(Flags::INBOUNDS), source_type, base, &ids, pointee)
+    }
+
+    /// Every access chain is made here. `base` points to an array of `source`, and the result to a `pointee`.
+    pub(crate) fn access_chain(
+        &mut self,
+        in_bounds: bool,
+        source: Id,
+        base: Id,
+        indices: &[Id],
+        pointee: Id,
+    ) -> Result<Id> {
+        let base = self.repoint(base, source)?;
+        let ty = self.pointer_type(self.class_of_value(base)?, pointee);
+        Ok(self.operation(if in_bounds { Op::InBoundsPtrAccessChain } else { Op::PtrAccessChain }, ty, (base, indices)))
+    }
+
+    #[inline]
+    pub(super) fn load(&mut self, inst: Instruction<'_>, access: Access, pointer: Value) -> Result<Id> {
+        if let Some(value) = self.load_builtin(inst.ty(), pointer)? {
+            return Ok(value);
+        }
+        let address = self.address(pointer)?;
+        let ty = match self.held_type(address, inst.ty())? {
+            Some(held) if self.is_handle(held) || !self.is_recovered_handle(inst.result()) => held,
+            _ => self.refined_type(inst.ty(), self.recovered(inst.result()))?,
+        };
+        let address = self.repoint(address, ty)?;
+        if access.ordering().is_some() {
+            return self.atomic_load(ty, address, access);
+        }
+        let access = self.memory_access(inst, access.align(), inst.flags().contains(Flags::VOLATILE))?;
+        Ok(self.out.load(ty, address, access))
+    }
+
+    #[inline]
+    pub(super) fn store(&mut self, inst: Instruction<'_>, access: Access, value: Value, pointer: Value) -> Result<()> {
+        let address = self.address(pointer)?;
+        let is_handle = self.known_value(value).is_some_and(|value| self.is_handle(self.type_of(value)));
+        let value = match self.held_type(address, self.ir_type_of(value))? {
+            Some(held) if value.as_const().is_some() || !is_handle && !self.is_handle(held) => {
+                self.value_as(value, held)?
+            }
+            _ => self.value(value)?,
+        };
+        let address = self.repoint(address, self.type_of(value))?;
+        if access.ordering().is_some() {
+            return self.atomic_store(address, value, access);
+        }
+        let access = self.memory_access(inst, access.align(), inst.flags().contains(Flags::VOLATILE))?;
+        self.out.store(address, value, access);
+        Ok(())
+    }
+
+    fn is_recovered_handle(&self, value: Value) -> bool {
+        self.recovered(value).is_some_and(|recovered| recovered.split().is_none())
+    }
+
+    /// What `address` points to, if that is another form of the type `ty`. Casting a value is then better than casting
+    /// the address, which would keep a consumer from promoting the variable to a register.
+    #[inline]
+    fn held_type(&mut self, address: Id, ty: Type) -> Result<Option<Id>> {
+        let Some(held) = self.pointee_of(self.type_of(address)) else { return Ok(None) };
+        let is_alike = match ty.address_space(self.ctx) {
+            Some(_) if self.ctx.has_typed_pointers() => false,
+            Some(space) => self.is_handle(held) || self.class_of(held) == Some(self.storage_class(space)?),
+            None => ty == Type::I32 && self.opcode_of(held) == Op::TypeSampler,
+        };
+        Ok(is_alike.then_some(held))
+    }
+
+    /// The memory operands of a load, a store or a copy.
+    #[inline]
+    pub(crate) fn memory_access(
+        &mut self,
+        inst: Instruction<'_>,
+        align: Option<Align>,
+        is_volatile: bool,
+    ) -> Result<Mask<MemoryAccess>> {
+        let mut access = Mask::new();
+        if is_volatile {
+            access.set(MemoryAccess::Volatile, &[]);
+        }
+        if let Some(align) = align {
+            access.set(MemoryAccess::Aligned, &[align.bytes().min(1 << 31) as u32]);
+        }
+        if inst.metadata("nontemporal").is_some() {
+            access.set(MemoryAccess::Nontemporal, &[]);
+        }
+        self.run_hooks(|hooks, t| hooks.memory_access(t, inst, &mut access))?;
+        Ok(access)
+    }
+}

@@ -1,0 +1,159 @@
+//! SPIR-V-friendly IR: `__spirv_OpName` and `__spirv_ocl_name` calls, which the grammar gives their meaning.
+
+use irtool_ir::views::Call;
+use irtool_spirv::ext::opencl;
+use irtool_spirv::grammar::OperandKind;
+use irtool_spirv::{AccessQualifier, Decoration, Id, ImageOperands, Op, StorageClass, Version};
+
+use super::convert::Postfixes;
+use super::instruction::Args;
+use super::{Arg, Declaration, Lowering, args_of, arguments, bad_call, constant_of, lowering};
+use crate::error::{Error, Result};
+use crate::translator::Translator;
+
+pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
+    let name = declaration.name.strip_prefix("__spirv_")?;
+    if let Some(name) = name.strip_prefix("ocl_") {
+        // The result type follows one underscore or two.
+        let name = name.split_once("_R").map_or(name, |(name, _)| name.trim_end_matches('_'));
+        let op = opencl::Op::from_name(name)?;
+        return lowering(move |t, call| t.opencl_instruction(call, op, args_of(call)).map(Some));
+    }
+    // Overloads that are not mangled are told apart by a number.
+    let name = name.split('.').next()?;
+    let (name, rest) = name.split_once('_').unwrap_or((name, ""));
+    let op = Op::from_name(name).filter(|&op| is_callable(op))?;
+    let postfixes = Postfixes::of(rest.split('_').filter(|word| !word.starts_with('R')));
+    let is_unsigned = match op {
+        Op::ImageWrite => declaration.is_unsigned(2),
+        _ => rest.starts_with("Ru"),
+    };
+    let storage = match rest {
+        "ToGlobal" => Some(StorageClass::CrossWorkgroup),
+        "ToLocal" => Some(StorageClass::Workgroup),
+        "ToPrivate" => Some(StorageClass::Function),
+        _ => None,
+    };
+    let access = if rest.starts_with("write") { AccessQualifier::WriteOnly } else { AccessQualifier::ReadOnly };
+    match op {
+        Op::SpecConstant => lowering(|t, call| t.spec_constant(call).map(Some)),
+        Op::SpecConstantComposite => lowering(|t, call| t.spec_constant_composite(call).map(Some)),
+        // This instruction left the language with 1.6, and the other has always meant the same.
+        Op::LessOrGreater => lowering(|t, call| t.instruction_for(call, Op::FOrdNotEqual, args_of(call))),
+        Op::GenericCastToPtr | Op::GenericCastToPtrExplicit => lowering(move |t, call| {
+            let [pointer] = arguments(call)?;
+            let class = storage.map_or_else(|| t.storage_class(call.ty().address_space(t.ctx).unwrap_or(4)), Ok)?;
+            let literal = (op == Op::GenericCastToPtrExplicit).then_some(Arg::Word(class.0));
+            t.instruction_for(call, op, [Arg::Value(pointer)].into_iter().chain(literal))
+        }),
+        Op::CreatePipeFromPipeStorage if declaration.result.is_pointer(declaration.ctx) => lowering(move |t, call| {
+            let (ty, storage) = (t.out.type_pipe(access), t.declared_arg(call, 0)?);
+            Ok(Some(t.out.emit(op, ty, storage)))
+        }),
+        _ => lowering(move |t, call| {
+            let mut args = t.declared_args(call)?;
+            t.add_image_signedness(call, op, is_unsigned, &mut args)?;
+            if let Some(unchanged) = t.needless_conversion(call, op, &args)? {
+                return Ok(Some(unchanged));
+            }
+            let result = t.instruction_for(call, op, args)?;
+            result.into_iter().for_each(|result| postfixes.decorate(t, result));
+            Ok(result)
+        }),
+    }
+}
+
+/// Whether a call can stand for the instruction. The others shape the module, and would leave it invalid.
+fn is_callable(op: Op) -> bool {
+    let shapes_module = op.0 <= Op::TypeForwardPointer.0 && op != Op::Undef
+        || (Op::Function.0..=Op::Variable.0).contains(&op.0)
+        || (Op::Decorate.0..=Op::GroupMemberDecorate.0).contains(&op.0)
+        || (Op::Phi.0..=Op::Label.0).contains(&op.0)
+        || op.entry().is_some_and(|entry| entry.has_result() && !entry.has_result_type());
+    !shapes_module && (!op.is_terminator() || op == Op::AbortKHR)
+}
+
+impl Translator<'_> {
+    /// The arguments of a call, with the pointers and handles among them typed as the callee's name says.
+    pub(crate) fn declared_args(&mut self, call: Call<'_>) -> Result<Args> {
+        let callee = crate::survey::callee(call).map(|callee| &self.survey.facts(callee).pointees);
+        let skipped = call.args().len() - args_of(call).count();
+        let declare = |(index, arg): (usize, Arg)| match callee.and_then(|callee| callee.of_arg(index + skipped)) {
+            // What a pointer to `char` points to is anyone's guess, and it may be a string that becomes a literal.
+            Some(declared) if declared.base != irtool_ir::Type::I8 && !self.is_sampler_flags(arg) => {
+                self.declared_arg(call, index + skipped).map(Arg::Id)
+            }
+            _ => Ok(arg),
+        };
+        args_of(call).enumerate().map(declare).collect()
+    }
+
+    fn is_sampler_flags(&self, arg: Arg) -> bool {
+        matches!(arg, Arg::Value(value) if self.ir_type_of(value) == irtool_ir::Type::I32)
+    }
+
+    /// SPIR-V's integers have no sign, so from 1.4 on an image operand says how a texel is extended.
+    fn add_image_signedness(&mut self, call: Call<'_>, op: Op, is_unsigned: bool, args: &mut Args) -> Result<()> {
+        let texel = match op {
+            Op::ImageRead | Op::ImageSampleExplicitLod => call.ty(),
+            Op::ImageWrite => self.ir_type_of(arguments::<3>(call)?[2]),
+            _ => return Ok(()),
+        };
+        if !texel.scalar(self.ctx).is_int(self.ctx) || !self.settings.allows_version(Version::V1_4) {
+            return Ok(());
+        }
+        let inputs = op.entry().map_or(&[][..], |entry| entry.inputs());
+        let at = inputs.iter().position(|spec| spec.kind() == OperandKind::ImageOperands).unwrap_or(0);
+        let mask = match args.get(at) {
+            Some(&Arg::Value(mask)) => ImageOperands(constant_of(self.ctx, mask).ok_or_else(|| bad_call(call))? as u32),
+            _ => ImageOperands::None,
+        };
+        if !mask.contains(ImageOperands::SignExtend) && !mask.contains(ImageOperands::ZeroExtend) && args.len() >= at {
+            let extension = if is_unsigned { ImageOperands::ZeroExtend } else { ImageOperands::SignExtend };
+            args.resize(args.len().max(at + 1), Arg::Word(0));
+            args[at] = Arg::Word((mask | extension).0);
+        }
+        Ok(())
+    }
+
+    /// The operand of a conversion to its own type, which SPIR-V does not allow and which changes nothing.
+    fn needless_conversion(&mut self, call: Call<'_>, op: Op, args: &[Arg]) -> Result<Option<Id>> {
+        match (op, args) {
+            (Op::UConvert | Op::SConvert | Op::FConvert, &[Arg::Value(value)])
+                if self.ir_type_of(value) == call.ty() =>
+            {
+                self.value(value).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn spec_constant(&mut self, call: Call<'_>) -> Result<Id> {
+        let [number, default] = arguments(call)?;
+        let not_constant = || Error::new("the id and the default of a specialization constant must be constants");
+        let number = constant_of(self.ctx, number).ok_or_else(not_constant)?;
+        let (ty, default) = (self.ty(call.ty())?, default.as_const().ok_or_else(not_constant)?);
+        let id = if self.opcode_of(ty) == Op::TypeBool {
+            self.out.emit(if default.is_zero(self.ctx) { Op::SpecConstantFalse } else { Op::SpecConstantTrue }, ty, ())
+        } else {
+            let default = self.constant_as(default, ty)?;
+            let literal = self.out.definition(default).filter(|definition| definition.op() == Op::Constant);
+            let literal = literal.ok_or_else(not_constant)?.inputs().to_vec();
+            self.out.spec_constant(ty, literal)
+        };
+        self.out.decorate(id, (Decoration::SpecId, number as u32));
+        Ok(id)
+    }
+
+    fn spec_constant_composite(&mut self, call: Call<'_>) -> Result<Id> {
+        let mut members = Vec::new();
+        for arg in args_of(call) {
+            let member = self.outside_code(|t| t.arg(arg))?;
+            self.out
+                .definition(member)
+                .ok_or_else(|| Error::new("a member of a specialization constant is not constant"))?;
+            members.push(Arg::Id(member));
+        }
+        self.instruction_for(call, Op::SpecConstantComposite, members)?.ok_or_else(|| bad_call(call))
+    }
+}

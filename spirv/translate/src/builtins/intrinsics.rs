@@ -1,0 +1,223 @@
+//! LLVM's intrinsics that SPIR-V has an instruction for, or that say nothing. Legalization has expanded the others.
+
+use irtool_ir::views::Call;
+use irtool_ir::{Align, AttrKind, Flags, Intrinsic, Op as IrOp, Type};
+use irtool_spirv::ext::opencl::Op as Std;
+use irtool_spirv::{Decoration, ExtSet, Id, Op, StorageClass};
+
+use super::{Arg, Declaration, Lowering, args_of, arguments, bad_call, constant_of, lowering};
+use crate::error::{Error, Result};
+use crate::translator::Translator;
+
+/// The intrinsics that are an instruction of `OpenCL.std` with the same name.
+const SAME_NAME: [&str; 27] = [
+    "acos", "asin", "atan", "atan2", "ceil", "copysign", "cos", "cosh", "exp", "exp10", "exp2", "fabs", "floor", "fma",
+    "ldexp", "log", "log10", "log2", "pow", "rint", "round", "sin", "sinh", "sqrt", "tan", "tanh", "trunc",
+];
+
+/// Those whose instruction has another name. `fmuladd` may be fused or not, and so may `mad`.
+const RENAMED: [(&str, Std); 17] = [
+    ("abs", Std::s_abs),
+    ("ctlz", Std::clz),
+    ("cttz", Std::ctz),
+    ("fmuladd", Std::mad),
+    ("maxnum", Std::fmax),
+    ("minnum", Std::fmin),
+    ("nearbyint", Std::rint),
+    ("powi", Std::pown),
+    ("roundeven", Std::rint),
+    ("sadd.sat", Std::s_add_sat),
+    ("smax", Std::s_max),
+    ("smin", Std::s_min),
+    ("ssub.sat", Std::s_sub_sat),
+    ("uadd.sat", Std::u_add_sat),
+    ("umax", Std::u_max),
+    ("umin", Std::u_min),
+    ("usub.sat", Std::u_sub_sat),
+];
+
+/// The starts of the names of intrinsics that SPIR-V can do without. Those with a result give their first argument.
+const IGNORED: [&str; 20] = [
+    "annotation",
+    "arithmetic.fence",
+    "assume",
+    "dbg.",
+    "debugtrap",
+    "donothing",
+    "expect",
+    "experimental.noalias.scope.decl",
+    "fake.use",
+    "instrprof.",
+    "invariant.end",
+    "invariant.start",
+    "launder.invariant.group",
+    "prefetch",
+    "pseudoprobe",
+    "sideeffect",
+    "ssa.copy",
+    "strip.invariant.group",
+    "trap",
+    "ubsantrap",
+];
+
+/// The instruction of `OpenCL.std` for an intrinsic, named without `llvm.` and its types.
+pub(super) fn opencl_equivalent(name: &str) -> Option<Std> {
+    match RENAMED.iter().find(|row| row.0 == name) {
+        Some(row) => Some(row.1),
+        None => SAME_NAME.contains(&name).then(|| Std::from_name(name))?,
+    }
+}
+
+pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
+    let name = declaration.name.strip_prefix("llvm.")?;
+    if IGNORED.iter().any(|start| name.starts_with(start)) {
+        return lowering(|t, call| t.ignored_intrinsic(call));
+    }
+    let intrinsic = declaration.global.intrinsic()?;
+    if let Some(op) = opencl_equivalent(&intrinsic.name()["llvm.".len()..]) {
+        let native = Std::from_name(&format!("native_{op:?}"))
+            .filter(|_| declaration.result.scalar(declaration.ctx) == Type::FLOAT);
+        return lowering(move |t, call| {
+            let op = native.filter(|_| call.flags().contains(Flags::AFN)).unwrap_or(op);
+            t.math_intrinsic(call, op).map(Some)
+        });
+    }
+    match intrinsic {
+        Intrinsic::Ctpop => lowering(|t, call| t.instruction_for(call, Op::BitCount, args_of(call))),
+        Intrinsic::Bitreverse => lowering(|t, call| t.instruction_for(call, Op::BitReverse, args_of(call))),
+        Intrinsic::FptosiSat => saturating(Op::ConvertFToS),
+        Intrinsic::FptouiSat => saturating(Op::ConvertFToU),
+        Intrinsic::Canonicalize => lowering(|t, call| {
+            let one = Arg::Value(t.ctx.const_float(call.ty(), 1.0).into());
+            t.instruction_for(call, Op::FMul, args_of(call).chain([one]))
+        }),
+        Intrinsic::Frexp => lowering(|t, call| t.with_second_result(call, Std::frexp).map(Some)),
+        Intrinsic::Modf => lowering(|t, call| t.with_second_result(call, Std::modf).map(Some)),
+        Intrinsic::Sincos => lowering(|t, call| t.with_second_result(call, Std::sincos).map(Some)),
+        Intrinsic::Memcpy | Intrinsic::MemcpyInline => lowering(|t, call| t.memcpy(call).map(|()| None)),
+        Intrinsic::Memset | Intrinsic::MemsetInline => lowering(|t, call| t.memset(call).map(|()| None)),
+        Intrinsic::LifetimeStart => lifetime(Op::LifetimeStart),
+        Intrinsic::LifetimeEnd => lifetime(Op::LifetimeStop),
+        Intrinsic::VarAnnotation | Intrinsic::PtrAnnotation => lowering(|t, call| t.annotation(call).map(Some)),
+        _ => None,
+    }
+}
+
+/// Makes a call of an intrinsic that no family knows an error, unless the options let it be a function.
+pub(super) fn refuse_unknown(declaration: &Declaration<'_>) -> Option<Lowering> {
+    let name = Some(declaration.name.to_owned()).filter(|name| name.starts_with("llvm."))?;
+    if declaration.settings.options.unknown_intrinsics.iter().any(|prefix| name.starts_with(prefix)) {
+        return None;
+    }
+    lowering(move |_, _| {
+        Err(Error::unsupported(format_args!("the intrinsic `@{name}`")).with_flag("--spirv-allow-unknown-intrinsics"))
+    })
+}
+
+fn saturating(op: Op) -> Option<Lowering> {
+    lowering(move |t, call| {
+        let result = t.unary(op, call.ty(), arguments::<1>(call)?[0])?;
+        t.out.decorate(result, Decoration::SaturatedConversion);
+        Ok(Some(result))
+    })
+}
+
+/// A marker on anything but a whole variable says too little to be kept.
+fn lifetime(op: Op) -> Option<Lowering> {
+    lowering(move |t, call| {
+        let object = t.strip_casts(*call.args().last().ok_or_else(|| bad_call(call))?);
+        if let Some((IrOp::Alloca { .. }, _)) = t.operation_of(object)
+            && let variable = t.value(object)?
+            && t.class_of_value(variable)? == StorageClass::Function
+        {
+            t.out.emit_void(op, (variable, 0));
+        }
+        Ok(None)
+    })
+}
+
+impl Translator<'_> {
+    fn ignored_intrinsic(&mut self, call: Call<'_>) -> Result<Option<Id>> {
+        match call.args().first() {
+            _ if call.ty() == Type::VOID => Ok(None),
+            Some(&first) if self.ir_type_of(first) == call.ty() => self.value(first).map(Some),
+            _ => self.constant(self.ctx.undef(call.ty())).map(Some),
+        }
+    }
+
+    /// Arguments past the instruction's own say which results are poison, or how to round.
+    pub(super) fn math_intrinsic(&mut self, call: Call<'_>, op: Std) -> Result<Id> {
+        let count = op.entry().map_or(0, |entry| entry.operands().len());
+        self.opencl_instruction(call, op, args_of(call).take(count))
+    }
+
+    /// An intrinsic that gives a pair, as an instruction that gives the second through a pointer.
+    fn with_second_result(&mut self, call: Call<'_>, op: Std) -> Result<Id> {
+        let ([value], &[first, second]) = (arguments(call)?, call.ty().children(self.ctx)) else {
+            return Err(bad_call(call));
+        };
+        let stored = if op == Std::frexp { second.with_scalar(self.ctx, Type::I32) } else { second };
+        let (pair, first, stored_type) = (self.ty(call.ty())?, self.ty(first)?, self.ty(stored)?);
+        let (value, slot) = (self.value(value)?, self.temporary(stored_type));
+        let first = self.out.ext_inst(ExtSet::OpenCl, op, first, (value, slot));
+        let mut loaded = self.out.load(stored_type, slot, ());
+        if stored != second {
+            loaded = self.ty(second).map(|second| self.out.s_convert(second, loaded))?;
+        }
+        Ok(self.assemble(pair, [first, loaded]))
+    }
+
+    fn param_align(&self, call: Call<'_>, index: usize) -> Align {
+        call.info()
+            .attributes()
+            .param(self.ctx, index)
+            .int(self.ctx, AttrKind::Align)
+            .and_then(Align::new)
+            .unwrap_or(Align::ONE)
+    }
+
+    fn is_volatile(&self, call: Call<'_>) -> bool {
+        call.args().last().is_some_and(|&flag| constant_of(self.ctx, flag) != Some(0))
+    }
+
+    fn memcpy(&mut self, call: Call<'_>) -> Result<()> {
+        let [target, source, size] = arguments(call)?;
+        if constant_of(self.ctx, size) != Some(0) {
+            let align = self.param_align(call, 0).min(self.param_align(call, 1));
+            let access = self.memory_access(*call, Some(align), self.is_volatile(call))?;
+            let (target, source, size) = (self.address(target)?, self.address(source)?, self.value(size)?);
+            self.out.copy_memory_sized(target, source, size, access, ());
+        }
+        Ok(())
+    }
+
+    /// A short fill with a known byte, as one store of an array.
+    fn memset(&mut self, call: Call<'_>) -> Result<()> {
+        const MAX_BYTES: u64 = 4096;
+        let [target, byte, size] = arguments(call)?;
+        let (Some(byte), Some(size @ ..=MAX_BYTES)) = (byte.as_const(), constant_of(self.ctx, size)) else {
+            return Err(Error::unsupported("a `memset` that is long or not constant"));
+        };
+        if size > 0 {
+            let ty = self.ctx.array_type(Type::I8, size);
+            let bytes = match byte.is_zero(self.ctx) {
+                true => self.ctx.const_zero(ty),
+                false => self.ctx.const_aggregate(ty, &vec![byte; size as usize]),
+            };
+            let access = self.memory_access(*call, Some(self.param_align(call, 0)), self.is_volatile(call))?;
+            let bytes = self.constant(bytes)?;
+            let target = self.pointer_as(target, self.type_of(bytes))?;
+            self.out.store(target, bytes, access);
+        }
+        Ok(())
+    }
+
+    fn annotation(&mut self, call: Call<'_>) -> Result<Id> {
+        let [pointer, text] = arguments(call)?;
+        // An annotation of a variable belongs to the variable, and one of a field to the address of the field.
+        let is_of_variable = call.ty() == Type::VOID;
+        let target = self.value(if is_of_variable { self.strip_casts(pointer) } else { pointer })?;
+        self.annotate(pointer, target, text, call.args().get(4).copied())?;
+        Ok(target)
+    }
+}

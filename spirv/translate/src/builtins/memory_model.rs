@@ -1,0 +1,82 @@
+//! OpenCL C's memory orders, scopes and fence flags as SPIR-V's, whether they are constant or not.
+
+use irtool_ir::Value;
+use irtool_spirv::{Id, MemorySemantics as Semantics, Scope};
+
+use super::constant_of;
+use crate::error::Result;
+use crate::translator::Translator;
+
+/// By the value of `memory_scope`.
+const SCOPES: [u32; 5] =
+    [Scope::Invocation.0, Scope::Workgroup.0, Scope::Device.0, Scope::CrossDevice.0, Scope::Subgroup.0];
+
+/// By the value of `memory_order`. The second is `consume`, which OpenCL C lacks.
+const ORDERS: [u32; 6] = [
+    0,
+    Semantics::Acquire.0,
+    Semantics::Acquire.0,
+    Semantics::Release.0,
+    Semantics::AcquireRelease.0,
+    Semantics::SequentiallyConsistent.0,
+];
+
+/// By the value of `cl_mem_fence_flags`, whose bits are local, global and image memory.
+const MEMORIES: [u32; 8] = {
+    let (local, global, image) =
+        (Semantics::WorkgroupMemory.0, Semantics::CrossWorkgroupMemory.0, Semantics::ImageMemory.0);
+    [0, local, global, local | global, image, local | image, global | image, local | global | image]
+};
+
+/// A word that is known now, or only at run time.
+#[derive(Clone, Copy)]
+pub(super) enum Word {
+    Known(u32),
+    Computed(Id),
+}
+
+impl From<Word> for super::Arg {
+    fn from(word: Word) -> Self {
+        match word {
+            Word::Known(word) => Self::Word(word),
+            Word::Computed(id) => Self::Id(id),
+        }
+    }
+}
+
+impl Translator<'_> {
+    pub(super) fn memory_scope(&mut self, scope: Option<&Value>, default: Scope) -> Result<Word> {
+        scope.map_or(Ok(Word::Known(default.0)), |&scope| self.look_up(&SCOPES, scope))
+    }
+
+    pub(super) fn memory_order(&mut self, order: Option<&Value>, default: Semantics) -> Result<Word> {
+        order.map_or(Ok(Word::Known(default.0)), |&order| self.look_up(&ORDERS, order))
+    }
+
+    pub(super) fn fenced_memory(&mut self, flags: Value) -> Result<Word> {
+        self.look_up(&MEMORIES, flags)
+    }
+
+    pub(super) fn union(&mut self, first: Word, second: Word) -> Result<Word> {
+        if let (Word::Known(first), Word::Known(second)) = (first, second) {
+            return Ok(Word::Known(first | second));
+        }
+        let (ty, first, second) = (self.int_type(32), self.arg(first.into())?, self.arg(second.into())?);
+        Ok(Word::Computed(self.out.bitwise_or(ty, first, second)))
+    }
+
+    /// `table[index]`. An index that the language does not define gives the last entry.
+    fn look_up<const N: usize>(&mut self, table: &[u32; N], index: Value) -> Result<Word> {
+        if let Some(index) = constant_of(self.ctx, index) {
+            return Ok(Word::Known(table[(index as usize).min(N - 1)]));
+        }
+        let (ty, bool) = (self.int_type(32), self.out.type_bool());
+        let (index, mut result) = (self.value_as(index, ty)?, self.word(table[N - 1]));
+        for (position, &entry) in table[..N - 1].iter().enumerate() {
+            let (position, entry) = (self.word(position as u32), self.word(entry));
+            let is_here = self.out.i_equal(bool, index, position);
+            result = self.out.select(ty, is_here, entry, result);
+        }
+        Ok(Word::Computed(result))
+    }
+}

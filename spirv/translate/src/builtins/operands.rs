@@ -1,0 +1,144 @@
+//! The types that instructions demand of their operands and results, which the grammar gives only by name.
+
+use irtool_spirv::grammar::{OperandKind, OperandSpec};
+use irtool_spirv::{Id, Op, OperandList, StorageClass};
+
+use super::Arg;
+use crate::error::{Error, Result};
+use crate::translator::Translator;
+
+/// Whether an instruction's result is `bool`, which compilers may declare as an integer.
+fn gives_bool(op: Op) -> bool {
+    (Op::Any.0..=Op::FUnordGreaterThanEqual.0).contains(&op.0) && op != Op::Select
+        || (Op::GroupNonUniformElect.0..=Op::GroupNonUniformAllEqual.0).contains(&op.0)
+        || matches!(
+            op,
+            Op::GroupAll | Op::GroupAny | Op::IsValidEvent | Op::IsValidReserveId | Op::AtomicFlagTestAndSet
+        )
+        || matches!(op, Op::GroupNonUniformInverseBallot | Op::GroupNonUniformBallotBitExtract)
+        || takes_bools(op)
+}
+
+/// Whether all of an instruction's values are `bool`.
+fn takes_bools(op: Op) -> bool {
+    (Op::LogicalEqual.0..=Op::LogicalNot.0).contains(&op.0)
+        || (Op::GroupNonUniformLogicalAnd.0..=Op::GroupNonUniformLogicalXor.0).contains(&op.0)
+        || (Op::GroupLogicalAndKHR.0..=Op::GroupLogicalXorKHR.0).contains(&op.0)
+        || matches!(op, Op::Any | Op::All)
+}
+
+fn is_atomic(op: Op) -> bool {
+    (Op::AtomicLoad.0..=Op::AtomicXor.0).contains(&op.0)
+        || matches!(op, Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT)
+}
+
+impl Translator<'_> {
+    /// An operand of `op` that is an id. `args` are all its operands, and `result` is the type that the call gives.
+    pub(super) fn typed_operand(
+        &mut self,
+        op: Op,
+        spec: &OperandSpec,
+        arg: Arg,
+        args: &[Arg],
+        result: Id,
+    ) -> Result<Id> {
+        if spec.kind() != OperandKind::IdRef {
+            let word = self.int_type(32);
+            return self.arg_as(arg, word);
+        }
+        let ty = match (spec.name(), op) {
+            ("Pointer" | "Wait Events" | "Ret Event" | "Events List" | "Source" | "Param" | "Operand 2", _) => {
+                return match self.demanded_pointee(op, spec.name(), args, result)? {
+                    Some(pointee) => self.arg_pointing_to(arg, pointee),
+                    None if takes_bools(op) => self.bool_operand(arg),
+                    None => self.arg(arg),
+                };
+            }
+            ("Invoke", _) => return self.function_operand(arg),
+            ("Predicate" | "Condition", _) => return self.bool_operand(arg),
+            (name, _) if takes_bools(op) && name != "ClusterSize" => return self.bool_operand(arg),
+            ("Object 1" | "Object 2", Op::Select) => result,
+            ("Event", Op::GroupAsyncCopy) => self.out.type_event(),
+            ("Event", _) if op != Op::UntypedGroupAsyncCopyKHR => self.out.type_device_event(),
+            ("Queue", _) => self.out.type_queue(),
+            ("Reserve Id", _) => self.out.type_reserve_id(),
+            ("Pipe Storage", _) => self.out.type_pipe_storage(),
+            ("Sampler", _) => return self.sampler_operand(arg),
+            ("Num Elements" | "Stride", Op::GroupAsyncCopy) => self.size_type(),
+            _ => return self.arg(arg),
+        };
+        self.arg_as(arg, ty)
+    }
+
+    fn demanded_pointee(&mut self, op: Op, operand: &str, args: &[Arg], result: Id) -> Result<Option<Id>> {
+        let mut type_of = |index: usize| args.get(index).map(|&arg| self.arg_type(arg)).transpose();
+        Ok(match (operand, op) {
+            ("Pointer", Op::Store) => type_of(1)?,
+            ("Pointer", Op::AtomicStore) => type_of(3)?,
+            ("Pointer", Op::AtomicFlagTestAndSet | Op::AtomicFlagClear) => Some(self.int_type(32)),
+            ("Pointer", _) if is_atomic(op) || op == Op::Load => Some(result),
+            ("Source", Op::GroupAsyncCopy) => type_of(1)?.and_then(|destination| self.pointee_of(destination)),
+            ("Source", Op::CopyMemory) | ("Operand 2", Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff) => {
+                type_of(0)?.and_then(|first| self.pointee_of(first))
+            }
+            ("Wait Events" | "Ret Event", _) => Some(self.out.type_device_event()),
+            ("Events List", _) => Some(self.out.type_event()),
+            ("Param", _) => Some(self.int_type(8)),
+            _ => None,
+        })
+    }
+
+    /// The type that an argument has as an id.
+    fn arg_type(&mut self, arg: Arg) -> Result<Id> {
+        self.arg(arg).map(|id| self.type_of(id))
+    }
+
+    fn bool_operand(&mut self, arg: Arg) -> Result<Id> {
+        let id = self.arg(arg)?;
+        let bools = self.bools_like(self.type_of(id));
+        self.coerce(id, bools)
+    }
+
+    fn function_operand(&mut self, arg: Arg) -> Result<Id> {
+        let Arg::Value(pointer) = arg else { return self.arg(arg) };
+        let function =
+            self.function_at(pointer).and_then(|function| self.entry_point(function).or(self.globals[function]));
+        function.ok_or_else(|| Error::unsupported("enqueueing a block that is not known until run time"))
+    }
+
+    /// A sampler, which older compilers write as its flags, or as a load of a constant that holds them.
+    pub(super) fn sampler_operand(&mut self, arg: Arg) -> Result<Id> {
+        let ty = self.out.type_sampler();
+        if let Arg::Value(value) = arg
+            && let Some((irtool_ir::Op::Load(_), operands)) = self.operation_of(value)
+            && let Some(variable) = self.strip_casts(operands[0]).as_const().and_then(|it| it.as_global(self.ctx))
+            && let Some(flags) = self.module[variable].initializer().filter(|_| self.module[variable].is_constant())
+            && let Some(flags) = flags.as_u64(self.ctx)
+        {
+            return self.sampler(flags);
+        }
+        self.arg_as(arg, ty)
+    }
+
+    /// The type of `op`'s result, where the call states `stated`.
+    pub(super) fn result_type(&mut self, op: Op, stated: Id, operands: &OperandList) -> Option<Id> {
+        let first = operands.words().first().and_then(|&word| self.out.type_of(Id::new(word)?));
+        Some(match op {
+            Op::GroupAsyncCopy => self.out.type_event(),
+            Op::CreateUserEvent => self.out.type_device_event(),
+            Op::GetDefaultQueue => self.out.type_queue(),
+            Op::ReserveReadPipePackets | Op::ReserveWritePipePackets => self.out.type_reserve_id(),
+            Op::GroupReserveReadPipePackets | Op::GroupReserveWritePipePackets => self.out.type_reserve_id(),
+            Op::SampledImage => self.out.type_sampled_image(first?),
+            Op::ConstantSampler => self.out.type_sampler(),
+            Op::ConstantPipeStorage => self.out.type_pipe_storage(),
+            Op::GenericCastToPtr | Op::GenericCastToPtrExplicit | Op::PtrCastToGeneric => {
+                let class: StorageClass = self.class_of(stated)?;
+                self.pointee_of(first?).map_or(stated, |pointee| self.pointer_type(class, pointee))
+            }
+            _ if self.opcode_of(stated) == Op::TypeVoid => return None,
+            _ if gives_bool(op) => self.bools_like(stated),
+            _ => stated,
+        })
+    }
+}

@@ -1,0 +1,158 @@
+//! Giving a value the type that its use needs. This is what makes opaque pointers work: each use casts as it must.
+
+use irtool_ir::Value;
+use irtool_spirv::{Id, Op, Operands, StorageClass};
+
+use crate::error::{Error, Result};
+use crate::translator::Translator;
+
+impl Translator<'_> {
+    /// An operation, as an instruction inside a function and as `OpSpecConstantOp` inside an initializer.
+    #[inline]
+    pub(crate) fn operation(&mut self, op: Op, ty: Id, operands: impl Operands) -> Id {
+        match self.locals.emits_code {
+            true => self.out.emit(op, ty, operands),
+            false => self.out.spec_constant_op(ty, (op, operands)),
+        }
+    }
+
+    /// A value of the IR, as the type `ty`.
+    #[inline]
+    pub(crate) fn value_as(&mut self, value: Value, ty: Id) -> Result<Id> {
+        match value.as_const() {
+            Some(constant) => self.constant_as(constant, ty),
+            None => self.value(value).and_then(|id| self.coerce(id, ty)),
+        }
+    }
+
+    /// A pointer of the IR, as a pointer to `pointee` in its own storage class.
+    #[inline]
+    pub(crate) fn pointer_as(&mut self, pointer: Value, pointee: Id) -> Result<Id> {
+        let id = self.address(pointer)?;
+        self.repoint(id, pointee)
+    }
+
+    /// A pointer of the IR, as some pointer, even if it was taken for a handle.
+    #[inline]
+    pub(crate) fn address(&mut self, pointer: Value) -> Result<Id> {
+        let id = self.value(pointer)?;
+        if self.class_of(self.type_of(id)).is_some() {
+            return Ok(id);
+        }
+        let space = self.ir_type_of(pointer).address_space(self.ctx);
+        let space = space.ok_or_else(|| Error::new("an operand that must be a pointer is not one"))?;
+        let (class, byte) = (self.storage_class(space)?, self.int_type(8));
+        let ty = self.pointer_type(class, byte);
+        self.coerce(id, ty)
+    }
+
+    /// The same address as a pointer to `pointee`.
+    #[inline]
+    pub(crate) fn repoint(&mut self, pointer: Id, pointee: Id) -> Result<Id> {
+        if self.pointee_of(self.type_of(pointer)).is_none_or(|old| old == pointee) {
+            return Ok(pointer);
+        }
+        let ty = self.pointer_type(self.class_of_value(pointer)?, pointee);
+        Ok(self.operation(Op::Bitcast, ty, pointer))
+    }
+
+    /// The same address in another storage class.
+    pub(crate) fn cast_class(&mut self, pointer: Id, class: StorageClass) -> Result<Id> {
+        use StorageClass as S;
+        let from = self.class_of_value(pointer)?;
+        let is_usm = |class| matches!(class, S::DeviceOnlyINTEL | S::HostOnlyINTEL);
+        let op = match (from, class) {
+            _ if from == class => return Ok(pointer),
+            (S::Function | S::Workgroup | S::CrossWorkgroup, S::Generic) => Op::PtrCastToGeneric,
+            (S::Generic, S::Function | S::Workgroup | S::CrossWorkgroup) => Op::GenericCastToPtr,
+            (S::CodeSectionINTEL, S::Generic) => Op::PtrCastToGeneric,
+            (S::Generic, S::CodeSectionINTEL) => Op::GenericCastToPtr,
+            (_, S::CrossWorkgroup) if is_usm(from) => Op::PtrCastToCrossWorkgroupINTEL,
+            (S::CrossWorkgroup, _) if is_usm(class) => Op::CrossWorkgroupCastToPtrINTEL,
+            (S::Generic, _) | (_, S::Generic) if is_usm(from) || is_usm(class) => {
+                let global = self.cast_class(pointer, S::CrossWorkgroup)?;
+                return self.cast_class(global, class);
+            }
+            _ => return Err(Error::unsupported(format_args!("a cast from {from:?} memory to {class:?} memory"))),
+        };
+        let pointee = self.pointee_of(self.type_of(pointer)).unwrap_or_else(|| self.int_type(8));
+        let ty = self.pointer_type(class, pointee);
+        Ok(self.operation(op, ty, pointer))
+    }
+
+    /// `value` as the type `to`. Integers are read as unsigned, and are true unless they are zero.
+    #[inline]
+    pub(crate) fn coerce(&mut self, value: Id, to: Id) -> Result<Id> {
+        if self.type_of(value) == to { Ok(value) } else { self.convert(value, to) }
+    }
+
+    fn convert(&mut self, value: Id, to: Id) -> Result<Id> {
+        let from = self.type_of(value);
+        if let (Some(_), Some(class)) = (self.class_of(from), self.class_of(to)) {
+            let value = self.cast_class(value, class)?;
+            return Ok(if self.type_of(value) == to { value } else { self.operation(Op::Bitcast, to, value) });
+        }
+        let lanes = |ty| self.vector_parts(ty).map(|(_, lanes)| lanes);
+        match (self.component_op(from), self.component_op(to)) {
+            _ if lanes(from) != lanes(to) => {}
+            (Op::TypeInt, Op::TypeInt) => return Ok(self.operation(Op::UConvert, to, value)),
+            (Op::TypeInt, Op::TypeBool) => return Ok(self.is_not_zero(value)),
+            (Op::TypeBool, Op::TypeInt) => return Ok(self.widen_bool(value, to, 1)),
+            (Op::TypeInt, Op::TypeSampler) => {
+                return Err(Error::unsupported("a sampler made from an integer that is not constant"));
+            }
+            (Op::TypePointer | Op::TypeUntypedPointerKHR | Op::TypeInt, _) if self.is_handle(to) => {
+                return self.reinterpret(value, to);
+            }
+            (_, Op::TypePointer | Op::TypeUntypedPointerKHR | Op::TypeInt) if self.is_handle(from) => {
+                return self.reinterpret(value, to);
+            }
+            (Op::TypePointer, Op::TypePointer) => return Ok(self.operation(Op::Bitcast, to, value)),
+            _ => {}
+        }
+        let (from, to) = (self.opcode_of(from), self.opcode_of(to));
+        Err(Error::new(format_args!("a value of one type ({from}) is used as another ({to})")))
+    }
+
+    /// Turns a handle into the pointer that older compilers hold it as, or back. No instruction does that, but memory does.
+    fn reinterpret(&mut self, value: Id, to: Id) -> Result<Id> {
+        if !self.locals.emits_code {
+            return Ok(self.operation(Op::Bitcast, to, value));
+        }
+        let slot = self.temporary(self.type_of(value));
+        self.out.store(slot, value, ());
+        let slot = self.repoint(slot, to)?;
+        Ok(self.out.load(to, slot, ()))
+    }
+
+    /// Whether each lane of an integer is not zero.
+    pub(crate) fn is_not_zero(&mut self, value: Id) -> Id {
+        let ty = self.type_of(value);
+        let (bools, zero) = (self.bools_like(ty), self.splat_constant(ty, 0));
+        self.operation(Op::INotEqual, bools, (value, zero))
+    }
+
+    /// The number of type `ty` with the bits `if_true` in each lane that is true, and zero in the others.
+    pub(crate) fn widen_bool(&mut self, value: Id, ty: Id, if_true: u64) -> Id {
+        let (yes, no) = (self.splat_constant(ty, if_true), self.splat_constant(ty, 0));
+        self.operation(Op::Select, ty, (value, yes, no))
+    }
+
+    /// A scalar in as many lanes as `shape` has; a vector as it is.
+    pub(crate) fn splat(&mut self, value: Id, shape: Id) -> Id {
+        let scalar = self.type_of(value);
+        let (Some((_, lanes)), None) = (self.vector_parts(shape), self.vector_parts(scalar)) else { return value };
+        let ty = self.out.type_vector(scalar, lanes);
+        let undefined = self.out.undef(ty);
+        let first = self.out.composite_insert(ty, value, undefined, &[0]);
+        self.out.vector_shuffle(ty, first, undefined, &smallvec::SmallVec::<[u32; 16]>::from_elem(0, lanes as usize))
+    }
+
+    /// A struct or a vector of these members. Consumers take this form more widely than `OpCompositeConstruct`.
+    pub(crate) fn assemble(&mut self, ty: Id, members: impl IntoIterator<Item = Id>) -> Id {
+        let undefined = self.out.undef(ty);
+        (0..)
+            .zip(members)
+            .fold(undefined, |whole, (index, member)| self.out.composite_insert(ty, member, whole, &[index]))
+    }
+}

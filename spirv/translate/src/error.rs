@@ -1,0 +1,101 @@
+//! Why a module cannot be translated.
+
+use std::fmt;
+
+use irtool_ir::Place;
+use irtool_passes::legalize::LegalizeError;
+use irtool_spirv::{Extension, InferError, Lack, Version};
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Something that SPIR-V cannot say, or may not say under the options.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{}{}", .0.message, .0.place, .0.flag.as_ref().map(|flag| format!("; {flag} allows it")).unwrap_or_default())]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    message: String,
+    place: Place,
+    flag: Option<String>,
+}
+
+impl Error {
+    /// What is wrong, without the place or the flag.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The instruction or the global that it is about.
+    pub fn place(&self) -> &Place {
+        &self.0.place
+    }
+
+    /// The command-line flag that would allow it, such as `--spirv-ext=+SPV_KHR_bfloat16`.
+    pub fn flag(&self) -> Option<&str> {
+        self.0.flag.as_deref()
+    }
+
+    /// An error with no place yet. The loops over instructions and globals give it theirs.
+    #[cold]
+    pub(crate) fn new(message: impl fmt::Display) -> Self {
+        Self(Box::new(Details { message: message.to_string(), place: Place::default(), flag: None }))
+    }
+
+    /// "SPIR-V cannot express `construct`".
+    #[cold]
+    pub(crate) fn unsupported(construct: impl fmt::Display) -> Self {
+        Self::new(format_args!("SPIR-V cannot express {construct}"))
+    }
+
+    /// "`construct` needs the extension ...".
+    #[cold]
+    pub(crate) fn needs_extension(construct: impl fmt::Display, extension: Extension) -> Self {
+        Self::lacking(construct, None, &[extension])
+    }
+
+    /// An error about something that the version, or any one of the extensions, would allow.
+    #[cold]
+    pub(crate) fn lacking(construct: impl fmt::Display, version: Option<Version>, extensions: &[Extension]) -> Self {
+        let lack = Lack::Permission { version, extensions: extensions.to_vec() };
+        Self::new(format_args!("{construct} {lack}")).with_flag_for(&lack)
+    }
+
+    #[must_use]
+    pub(crate) fn with_flag(mut self, flag: impl Into<String>) -> Self {
+        self.0.flag = Some(flag.into());
+        self
+    }
+
+    fn with_flag_for(self, lack: &Lack) -> Self {
+        let Lack::Permission { version, extensions } = lack else { return self };
+        match (extensions.first(), version) {
+            (Some(extension), _) => self.with_flag(format!("--spirv-ext=+{extension}")),
+            (None, Some(version)) => self.with_flag(format!("--spirv-max-version={version}")),
+            (None, None) => self,
+        }
+    }
+
+    /// Gives the error a place, unless it has one.
+    #[must_use]
+    pub(crate) fn at(mut self, place: Place) -> Self {
+        if self.0.place == Place::default() {
+            self.0.place = place;
+        }
+        self
+    }
+}
+
+impl From<LegalizeError> for Error {
+    fn from(cause: LegalizeError) -> Self {
+        let error = Self::new(cause.message()).at(cause.place().clone());
+        match cause.feature() {
+            Some(feature) => error.with_flag(format!("--spirv-ext=+{}", feature.extension())),
+            None => error,
+        }
+    }
+}
+
+pub(crate) fn from_inference(cause: &InferError) -> Error {
+    Error::new(format_args!("{} {}", cause.feature, cause.lack)).with_flag_for(&cause.lack)
+}

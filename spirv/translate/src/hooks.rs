@@ -1,0 +1,157 @@
+//! The points at which an extension takes part in translation. The core knows extensions only through these.
+
+use irtool_ir::{Const, GlobalId, Instruction, MdNode, Type, Value};
+use irtool_spirv::{FPFastMathMode, FunctionControl, Id, LoopControl, MemoryAccess, OperandList};
+
+use crate::builtins::{Declaration, Lowering};
+use crate::error::Result;
+use crate::translator::{Settings, Translator};
+
+/// What an extension adds. Every method does nothing by default.
+///
+/// A method that returns an `Option` is asked before the core, which goes on only if every extension answers `None`.
+/// Capabilities and `OpExtension`s follow from what is emitted, so there is no hook for them.
+#[allow(unused_variables)]
+pub(crate) trait Hooks: Sync {
+    /// Whether the other methods are to be called at all.
+    fn is_active(&self, settings: &Settings<'_>) -> bool;
+
+    /// Recognises a declared function as a builtin. It is asked once for each declaration.
+    fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
+        None
+    }
+
+    /// Translates a type. It is asked once for each type.
+    fn ty(&self, t: &mut Translator<'_>, ty: Type) -> Result<Option<Id>> {
+        Ok(None)
+    }
+
+    /// Translates a constant that is not an integer or a float. It is asked once for each constant.
+    fn constant(&self, t: &mut Translator<'_>, constant: Const) -> Result<Option<Id>> {
+        Ok(None)
+    }
+
+    /// Translates an instruction that is not a terminator, and gives its result if it has one.
+    fn instruction(&self, t: &mut Translator<'_>, inst: Instruction<'_>) -> Result<Option<Option<Id>>> {
+        Ok(None)
+    }
+
+    /// Decorates the result of an instruction.
+    fn decorate_instruction(&self, t: &mut Translator<'_>, inst: Instruction<'_>, result: Id) -> Result<()> {
+        Ok(())
+    }
+
+    /// Decorates a function or a global variable.
+    fn decorate_global(&self, t: &mut Translator<'_>, global: GlobalId, id: Id) -> Result<()> {
+        Ok(())
+    }
+
+    /// Decorates a function's parameter.
+    fn decorate_parameter(&self, t: &mut Translator<'_>, function: GlobalId, index: usize, id: Id) -> Result<()> {
+        Ok(())
+    }
+
+    /// Turns an annotation into decorations, in place of `UserSemantic`. `pointer` is what was annotated.
+    fn annotation(&self, t: &mut Translator<'_>, pointer: Value, target: Id, text: &str) -> Result<Option<()>> {
+        Ok(None)
+    }
+
+    /// Adds to a function's control mask.
+    fn function_control(&self, t: &Translator<'_>, function: GlobalId, control: &mut FunctionControl) {}
+
+    /// Changes the fast-math mask of an instruction that may have one.
+    fn fast_math_mode(&self, t: &Translator<'_>, inst: Instruction<'_>, mode: &mut FPFastMathMode) {}
+
+    /// Adds to the memory operands of a load, a store or a copy.
+    fn memory_access(
+        &self,
+        t: &mut Translator<'_>,
+        inst: Instruction<'_>,
+        access: &mut Mask<MemoryAccess>,
+    ) -> Result<()> {
+        Ok(())
+    }
+
+    /// Adds to the controls of the loop with this `!llvm.loop` node.
+    fn loop_control(&self, t: &mut Translator<'_>, node: MdNode, control: &mut Mask<LoopControl>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Adds execution modes to `entry`, the entry point of a kernel.
+    fn execution_modes(&self, t: &mut Translator<'_>, kernel: GlobalId, entry: Id) -> Result<()> {
+        Ok(())
+    }
+
+    /// Adds whatever comes after all functions.
+    fn finish(&self, t: &mut Translator<'_>) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl Translator<'_> {
+    /// The first answer of the active extensions.
+    #[inline]
+    pub(crate) fn ask_hooks<T>(
+        &mut self,
+        mut ask: impl FnMut(&dyn Hooks, &mut Self) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        for &hooks in &self.settings.hooks {
+            if let Some(answer) = ask(hooks, self)? {
+                return Ok(Some(answer));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Lets every active extension act.
+    #[inline]
+    pub(crate) fn run_hooks(&mut self, mut act: impl FnMut(&dyn Hooks, &mut Self) -> Result<()>) -> Result<()> {
+        self.settings.hooks.iter().try_for_each(|&hooks| act(hooks, self))
+    }
+}
+
+/// A mask whose bits have parameters. Bits may be set in any order; their parameters come out in the right one.
+pub(crate) struct Mask<K> {
+    bits: u32,
+    /// Each word, with the bit that it belongs to.
+    parameters: smallvec::SmallVec<[(u32, u32); 4]>,
+    kind: std::marker::PhantomData<K>,
+}
+
+impl<K: Into<u32>> Mask<K> {
+    pub(crate) fn new() -> Self {
+        Self { bits: 0, parameters: Default::default(), kind: Default::default() }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.bits == 0
+    }
+
+    pub(crate) fn has(&self, bit: K) -> bool {
+        self.bits & bit.into() != 0
+    }
+
+    /// Sets a bit, unless it is set already.
+    #[inline]
+    pub(crate) fn set(&mut self, bit: K, parameters: &[u32]) {
+        let bit = bit.into();
+        if self.bits & bit == 0 {
+            self.bits |= bit;
+            let at = self.parameters.partition_point(|&(earlier, _)| earlier < bit);
+            self.parameters.insert_many(at, parameters.iter().map(|&word| (bit, word)));
+        }
+    }
+}
+
+/// An empty mask is no operand at all.
+impl<K> irtool_spirv::Operands for Mask<K> {
+    #[inline]
+    fn append_to(&self, list: &mut OperandList) {
+        if self.bits != 0 {
+            list.push(self.bits);
+            self.parameters.iter().for_each(|&(_, word)| list.push(word));
+        }
+    }
+}
+
+impl<K> irtool_spirv::With<K> for Mask<K> {}

@@ -1,0 +1,100 @@
+//! Names, linkage, and decorations that metadata spells out.
+
+use std::borrow::Cow;
+
+use irtool_ir::{Align, GlobalId, Linkage, MdNode, Metadata};
+use irtool_spirv::grammar::{Category, Entry, OperandKind};
+use irtool_spirv::{Decoration, Extension, Id, LinkageType, Op, OperandList};
+
+use crate::error::{Error, Result};
+use crate::translator::Translator;
+
+/// Names only help readers, so one that an instruction could not hold is cut short.
+const MAX_NAME: usize = 65_535;
+
+/// Bytes of the IR as a string of SPIR-V, which is UTF-8 and ends at its first zero.
+pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
+    String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next().unwrap_or_default())
+}
+
+impl Translator<'_> {
+    pub(crate) fn name(&mut self, id: Id, name: &[u8]) {
+        self.out.name(id, &text(&name[..name.len().min(MAX_NAME)]));
+    }
+
+    pub(crate) fn decorate_alignment(&mut self, id: Id, align: Option<Align>) {
+        if let Some(align) = align {
+            self.out.decorate(id, (Decoration::Alignment, align.bytes().min(1 << 31) as u32));
+        }
+    }
+
+    /// Gives a function or a variable its name, its linkage and the decorations in its metadata.
+    pub(crate) fn decorate_global(&mut self, global: GlobalId, id: Id, is_linkable: bool) -> Result<()> {
+        let data = &self.module[global];
+        let name = data.name().map(|name| name.text(self.ctx));
+        name.into_iter().for_each(|name| self.name(id, name));
+        let linkage = match data.linkage() {
+            _ if self.is_imported(global) => Some(LinkageType::Import),
+            Linkage::Private | Linkage::Internal | Linkage::AvailableExternally => None,
+            _ if name.is_none() || !is_linkable => None,
+            Linkage::LinkOnceOdr | Linkage::WeakOdr if self.settings.allows(Extension::SPV_KHR_linkonce_odr) => {
+                Some(LinkageType::LinkOnceODR)
+            }
+            _ => Some(LinkageType::Export),
+        };
+        if let Some(linkage) = linkage {
+            let name = name.map(|name| text(name)).unwrap_or_default();
+            self.out.decorate(id, (Decoration::LinkageAttributes, &*name, linkage));
+        }
+        self.explicit_decorations(id, data.metadata(self.ctx, "spirv.Decorations"))?;
+        self.run_hooks(|hooks, t| hooks.decorate_global(t, global, id))
+    }
+
+    /// Whether another module has the definition. A private copy of a function is as good as its definition.
+    pub(crate) fn is_imported(&self, global: GlobalId) -> bool {
+        let data = &self.module[global];
+        data.is_declaration() || data.linkage() == Linkage::AvailableExternally && !data.is_function()
+    }
+
+    /// Applies a list of decorations, each a node of its number and its parameters.
+    pub(crate) fn explicit_decorations(&mut self, target: Id, list: Option<MdNode>) -> Result<()> {
+        let nodes = list.into_iter().flat_map(|list| list.operands(self.ctx)).filter_map(|operand| operand.as_node());
+        for node in nodes {
+            let number = node.operand(self.ctx, 0).as_u64(self.ctx).unwrap_or(u64::MAX);
+            let decoration = Decoration(u32::try_from(number).unwrap_or(u32::MAX));
+            let entry = decoration.entry().ok_or_else(|| Error::new(format_args!("unknown decoration {number}")))?;
+            // The global's own linkage says the same, and a target can have only one.
+            if decoration != Decoration::LinkageAttributes {
+                let (parameters, has_ids) = self.parameters(entry, &node.operands(self.ctx)[1..])?;
+                self.out
+                    .emit_void(if has_ids { Op::DecorateId } else { Op::Decorate }, (target, decoration, parameters));
+            }
+        }
+        Ok(())
+    }
+
+    /// Metadata operands as the parameters of a decoration or an execution mode, and whether any is an id.
+    pub(crate) fn parameters(&mut self, entry: &Entry, given: &[Metadata]) -> Result<(OperandList, bool)> {
+        let wrong = || Error::new(format_args!("the metadata does not hold the parameters of {}", entry.name()));
+        let (specs, mut list, mut has_ids) = (entry.operands(), OperandList::new(), false);
+        for (index, &operand) in given.iter().enumerate() {
+            let kind = specs.get(index).or(specs.last()).ok_or_else(wrong)?.kind();
+            if kind == OperandKind::LiteralString {
+                list.push(&*text(operand.as_string().ok_or_else(wrong)?.text(self.ctx)));
+                continue;
+            }
+            let constant = operand.as_const().ok_or_else(wrong)?;
+            if kind.category() == Category::Id {
+                has_ids = true;
+                // A type is given as its undefined value.
+                let is_type = constant.is_undefined(self.ctx);
+                list.push(if is_type { self.ty(constant.ty(self.ctx))? } else { self.constant(constant)? });
+            } else if let Some(number) = constant.as_f64(self.ctx) {
+                list.push(number as f32);
+            } else {
+                list.push(constant.as_u64(self.ctx).ok_or_else(wrong)? as u32);
+            }
+        }
+        Ok((list, has_ids))
+    }
+}

@@ -1,0 +1,104 @@
+//! Entry points and their execution modes.
+
+use irtool_ir::{FloatKind, GlobalId, Metadata, Type, TypeKind};
+use irtool_spirv::{ExecutionMode, ExecutionModel, Id, Op, Operands};
+
+use crate::FpContract;
+use crate::error::{Error, Result};
+use crate::translator::Translator;
+
+/// The metadata of a kernel that is an execution mode, and how many numbers the mode has. Missing ones are 1.
+const SIZES: [(&str, ExecutionMode, usize); 3] = [
+    ("reqd_work_group_size", ExecutionMode::LocalSize, 3),
+    ("work_group_size_hint", ExecutionMode::LocalSizeHint, 3),
+    ("intel_reqd_sub_group_size", ExecutionMode::SubgroupSize, 1),
+];
+
+/// What `!RegisterAllocMode` holds for each number of threads on an execution unit.
+const THREADS_PER_UNIT: [u32; 3] = [0, 8, 4];
+
+impl Translator<'_> {
+    /// The entry point of a kernel.
+    pub(crate) fn entry_point(&self, function: GlobalId) -> Option<Id> {
+        self.headers[function].as_ref()?.entry
+    }
+
+    pub(crate) fn declare_entry_point(&mut self, id: GlobalId) -> Result<()> {
+        let Some(entry) = self.entry_point(id) else { return Ok(()) };
+        let (ctx, kernel) = (self.ctx, &self.module[id]);
+        if kernel.value_type().as_function(ctx).is_some_and(|ty| ty.result() != Type::VOID) {
+            return Err(Error::unsupported("a kernel that returns a value"));
+        }
+        self.out.entry_point(ExecutionModel::Kernel, entry, &self.global_name(id), &[]);
+
+        for (kind, mode, count) in SIZES {
+            let Some(node) = kernel.metadata(ctx, kind) else { continue };
+            let sizes =
+                Vec::from_iter((0..count).map(|at| node.operand(ctx, at).as_u64(ctx).map_or(1, |it| it as u32)));
+            // A sub-group size of -1 stands for the device's primary size, which is an extension's to say.
+            if !sizes.contains(&u32::MAX) {
+                self.out.execution_mode(entry, (mode, sizes));
+            }
+        }
+        let hinted = kernel.metadata(ctx, "vec_type_hint").and_then(|node| node.operand(ctx, 0).as_const());
+        if let Some(hint) = hinted.and_then(|value| self.vector_type_hint(value.ty(ctx))) {
+            self.out.execution_mode(entry, (ExecutionMode::VecTypeHint, hint));
+        }
+        let may_contract = match self.settings.options.fp_contract {
+            FpContract::On => !self.survey.facts(id).forbids_contraction,
+            FpContract::Off => false,
+            FpContract::Fast => true,
+        };
+        if !may_contract {
+            self.out.execution_mode(entry, ExecutionMode::ContractionOff);
+        }
+        let mode = kernel.metadata(ctx, "RegisterAllocMode").and_then(|node| node.operand(ctx, 0).as_u64(ctx));
+        if let Some(threads) = mode.and_then(|mode| THREADS_PER_UNIT.get(mode as usize)) {
+            self.user_semantic(entry, &format!("num-thread-per-eu {threads}"));
+        }
+        self.run_hooks(|hooks, t| hooks.execution_modes(t, id, entry))
+    }
+
+    /// Adds an execution mode if the options allow it.
+    pub(crate) fn optional_execution_mode(&mut self, entry: Id, mode: ExecutionMode, parameters: impl Operands) {
+        if self.settings.provides(mode.entry()) {
+            self.out.execution_mode(entry, (mode, parameters));
+        }
+    }
+
+    /// Applies `!spirv.ExecutionMode`, whose nodes hold a kernel, a mode and its parameters.
+    ///
+    /// Compilers write it without knowing the options, so a mode of an extension that is off is left out.
+    pub(crate) fn explicit_execution_modes(&mut self) -> Result<()> {
+        for node in self.module.named_metadata("spirv.ExecutionMode") {
+            let [function, mode, parameters @ ..] = node.operands(self.ctx) else { continue };
+            let function = function.as_const().and_then(|it| it.strip_pointer_casts(self.ctx).as_global(self.ctx));
+            let Some((function, entry)) = function.and_then(|id| Some((id, self.entry_point(id)?))) else { continue };
+            let added = self.explicit_execution_mode(entry, *mode, parameters);
+            added.map_err(|error| error.at(self.module[function].place(self.ctx)))?;
+        }
+        Ok(())
+    }
+
+    fn explicit_execution_mode(&mut self, entry: Id, mode: Metadata, parameters: &[Metadata]) -> Result<()> {
+        let mode = ExecutionMode(mode.as_u64(self.ctx).map_or(u32::MAX, |mode| mode as u32));
+        let grammar = mode.entry().ok_or_else(|| Error::new(format_args!("unknown execution mode {}", mode.0)))?;
+        if self.settings.provides(Some(grammar)) || grammar.version().is_some() && grammar.extensions().is_empty() {
+            match self.parameters(grammar, parameters)? {
+                (parameters, true) => _ = self.out.emit_void(Op::ExecutionModeId, (entry, mode, parameters)),
+                (parameters, false) => _ = self.out.execution_mode(entry, (mode, parameters)),
+            }
+        }
+        Ok(())
+    }
+
+    /// The number of lanes in the high half, and a code for their type in the low half.
+    fn vector_type_hint(&self, ty: Type) -> Option<u32> {
+        let code = match *ty.scalar(self.ctx).kind(self.ctx) {
+            TypeKind::Int(width @ (8 | 16 | 32 | 64)) => width.ilog2() - 3,
+            TypeKind::Float(kind @ (FloatKind::Half | FloatKind::Float | FloatKind::Double)) => kind.bits().ilog2(),
+            _ => return None,
+        };
+        Some(ty.lanes(self.ctx).unwrap_or(0) << 16 | code)
+    }
+}

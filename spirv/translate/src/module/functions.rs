@@ -1,0 +1,173 @@
+//! The signatures of functions, with their controls and the attributes of their parameters.
+
+use irtool_ir::{Align, AttrKind, AttrSet, CallingConv, Global, GlobalId};
+use irtool_spirv::{Decoration, FunctionControl, FunctionParameterAttribute as Attribute, Id, Op, Version};
+
+use super::text;
+use crate::error::{Error, Result};
+use crate::translator::Translator;
+
+/// The specification's universal limit.
+const MAX_PARAMS: usize = 255;
+
+/// The attributes that a parameter keeps, and the kind of type that each is for.
+const ATTRIBUTES: [(AttrKind, Attribute, bool); 8] = [
+    (AttrKind::ZExt, Attribute::Zext, false),
+    (AttrKind::SExt, Attribute::Sext, false),
+    (AttrKind::ByVal, Attribute::ByVal, true),
+    (AttrKind::StructRet, Attribute::Sret, true),
+    (AttrKind::NoAlias, Attribute::NoAlias, true),
+    (AttrKind::NoCapture, Attribute::NoCapture, true),
+    (AttrKind::ReadOnly, Attribute::NoWrite, true),
+    (AttrKind::ReadNone, Attribute::NoReadWrite, true),
+];
+
+/// The types in a function's signature.
+#[derive(Clone)]
+pub(crate) struct FunctionHeader {
+    pub(crate) ty: Id,
+    pub(crate) result: Id,
+    pub(crate) params: std::sync::Arc<[Id]>,
+    /// The function that is the entry point, for a kernel.
+    pub(crate) entry: Option<Id>,
+}
+
+impl Translator<'_> {
+    /// Gives a function its id and its type, unless it is a builtin.
+    pub(crate) fn declare_function(&mut self, id: GlobalId) -> Result<()> {
+        let (global, facts) = (&self.module[id], self.survey.facts(id));
+        if !global.is_function() || facts.builtin.is_some() {
+            return Ok(());
+        }
+        let mut header = match self.signature(id) {
+            // Its calls, if it has any, meet the same error at a better place.
+            Err(_) if global.is_declaration() => return Ok(()),
+            header => header?,
+        };
+        let function = self.out.id();
+        if is_kernel(global) {
+            // An entry point cannot be called, so a kernel that is called gets another function as its entry point.
+            header.entry = Some(if facts.is_called { self.out.id() } else { function });
+        }
+        (self.globals[id], self.headers[id]) = (Some(function), Some(header));
+        Ok(())
+    }
+
+    pub(crate) fn signature(&mut self, id: GlobalId) -> Result<FunctionHeader> {
+        let refuse = |t: &Self, what| Error::unsupported(format_args!("`@{}`, a function {what}", t.global_name(id)));
+        let ty = self.module[id].value_type().as_function(self.ctx).ok_or_else(|| refuse(self, "with no signature"))?;
+        if ty.is_variadic() {
+            return Err(refuse(self, "with variable arguments"));
+        } else if ty.params().len() > MAX_PARAMS {
+            return Err(refuse(self, "of over 255 parameters"));
+        }
+        let pointees = &self.survey.facts(id).pointees;
+        let translate = |(index, &param)| match pointees.of_arg(index) {
+            Some(recovered) => self.recovered_type(recovered),
+            None => self.ty(param),
+        };
+        let params: std::sync::Arc<[Id]> = ty.params().iter().enumerate().map(translate).collect::<Result<_>>()?;
+        let result = self.ty(ty.result())?;
+        Ok(FunctionHeader { ty: self.out.type_function(result, &params), result, params, entry: None })
+    }
+
+    pub(crate) fn define_function(&mut self, id: GlobalId) -> Result<()> {
+        let (Some(function), Some(header)) = (self.globals[id], self.headers[id].clone()) else { return Ok(()) };
+        let params = self.begin_function(id, function, &header)?;
+        match header.entry {
+            Some(entry) if entry != function => {
+                self.name(function, format!("{}.body", self.global_name(id)).as_bytes())
+            }
+            entry => self.decorate_global(id, function, entry.is_none())?,
+        }
+        if let Some(body) = self.module.function(id) {
+            self.body(body, params, header.result)?;
+        }
+        self.out.function_end();
+
+        if let Some(entry) = header.entry.filter(|&entry| entry != function) {
+            let params = self.begin_function(id, entry, &header)?;
+            self.decorate_global(id, entry, false)?;
+            self.out.label();
+            self.out.function_call(header.result, function, &params);
+            self.out.return_();
+            self.out.function_end();
+        }
+        Ok(())
+    }
+
+    /// Opens a function, and gives its parameters.
+    fn begin_function(&mut self, id: GlobalId, function: Id, header: &FunctionHeader) -> Result<Vec<Id>> {
+        let global = &self.module[id];
+        let mut control = FunctionControl::None;
+        if global.has_attribute(self.ctx, AttrKind::NoInline) {
+            control = FunctionControl::DontInline;
+        } else if global.has_attribute(self.ctx, AttrKind::AlwaysInline) {
+            control = FunctionControl::Inline;
+        }
+        self.settings.hooks.iter().for_each(|hooks| hooks.function_control(self, id, &mut control));
+        self.out.with_id(function).function(header.result, control, header.ty);
+        if self.opcode_of(header.result) == Op::TypeInt {
+            self.apply_attributes(function, global.attributes().result(self.ctx), false);
+        }
+        let declare = |(index, &ty): (usize, &Id)| {
+            let param = self.out.function_parameter(ty);
+            self.decorate_parameter(id, index, param).map(|()| param)
+        };
+        header.params.iter().enumerate().map(declare).collect()
+    }
+
+    fn apply_attributes(&mut self, target: Id, attributes: AttrSet, is_pointer: bool) {
+        for (kind, attribute, is_for_pointers) in ATTRIBUTES {
+            if is_for_pointers == is_pointer && attributes.has(self.ctx, kind) {
+                self.out.decorate(target, (Decoration::FuncParamAttr, attribute));
+            }
+        }
+    }
+
+    fn decorate_parameter(&mut self, function: GlobalId, index: usize, param: Id) -> Result<()> {
+        let (ctx, global) = (self.ctx, &self.module[function]);
+        let metadata = |kind| Some(global.metadata(ctx, kind)?.operand(ctx, index));
+        let string = |kind| Some(metadata(kind)?.as_string()?.text(ctx));
+        let own_name = self.module.function(function).and_then(|body| body.body().name(body.arg(index)));
+        string("kernel_arg_name").or(own_name).into_iter().for_each(|name| self.name(param, name));
+
+        let attributes = global.attributes().param(ctx, index);
+        let ty = self.type_of(param);
+        if self.class_of(ty).is_some() {
+            self.apply_attributes(param, attributes, true);
+            self.decorate_pointer(
+                param,
+                attributes,
+                &string("kernel_arg_type_qual").map(|it| text(it)).unwrap_or_default(),
+            );
+        } else if self.opcode_of(ty) == Op::TypeInt {
+            self.apply_attributes(param, attributes, false);
+        }
+        self.explicit_decorations(param, metadata("spirv.ParameterDecorations").and_then(|list| list.as_node()))?;
+        self.run_hooks(|hooks, t| hooks.decorate_parameter(t, function, index, param))
+    }
+
+    fn decorate_pointer(&mut self, param: Id, attributes: AttrSet, qualifiers: &str) {
+        self.decorate_alignment(param, attributes.int(self.ctx, AttrKind::Align).and_then(Align::new));
+        if attributes.int(self.ctx, AttrKind::Captures) == Some(0) {
+            self.out.decorate(param, (Decoration::FuncParamAttr, Attribute::NoCapture));
+        }
+        if let Some(bytes) = attributes.int(self.ctx, AttrKind::Dereferenceable).and_then(|it| u32::try_from(it).ok())
+            && self.settings.allows_version(Version::V1_1)
+        {
+            self.out.decorate(param, (Decoration::MaxByteOffset, bytes));
+        }
+        for qualifier in qualifiers.split(' ') {
+            match qualifier {
+                "volatile" => self.out.decorate(param, Decoration::Volatile),
+                "restrict" => self.out.decorate(param, (Decoration::FuncParamAttr, Attribute::NoAlias)),
+                _ => false,
+            };
+        }
+    }
+}
+
+fn is_kernel(function: &Global) -> bool {
+    function.calling_conv() == CallingConv::SPIR_KERNEL && !function.is_declaration()
+}

@@ -1,0 +1,92 @@
+//! The addressing model, the memory model and the source language, from the triple and named metadata.
+
+use irtool_ir::{MdNode, Module};
+use irtool_spirv::{AddressingModel, Capability, MemoryModel, SourceLanguage, Version};
+
+use super::text;
+use crate::error::{Error, Result};
+use crate::translator::{Settings, Translator};
+
+/// What the target triple says.
+pub(crate) struct Triple {
+    pub(crate) pointer_width: u32,
+    /// The version in an architecture such as `spirv64v1.2`.
+    pub(crate) version: Option<Version>,
+}
+
+impl Triple {
+    pub(crate) fn of(module: &Module) -> Result<Self> {
+        let triple = text(module.triple());
+        let architecture = triple.split('-').next().unwrap_or_default();
+        let (architecture, version) = match architecture.rsplit_once('v') {
+            Some((name, version)) if version.contains('.') => (name, Version::from_name(version)),
+            _ => (architecture, None),
+        };
+        let pointer_width = match architecture {
+            "spir" | "spirv" | "spirv32" => 32,
+            "spir64" | "spirv64" => 64,
+            "amdgcn" | "r600" | "nvptx" | "nvptx64" => {
+                return Err(Error::new(format_args!("the address spaces of `{triple}` are not those of SPIR")));
+            }
+            _ => module.context().data_layout().pointer_width(0),
+        };
+        if module.context().data_layout().is_big_endian() || !matches!(pointer_width, 32 | 64) {
+            return Err(Error::unsupported("a target that is big-endian, or whose pointers are not of 32 or 64 bits"));
+        }
+        Ok(Self { pointer_width, version })
+    }
+}
+
+/// The first two operands of the first node of `!name`, as numbers.
+fn number_pair(module: &Module, name: &str) -> Option<(u32, u32)> {
+    let (ctx, node) = (module.context(), module.named_metadata(name).first()?);
+    let number = |index| u32::try_from(node.operand(ctx, index).as_u64(ctx)?).ok();
+    number(0).zip(number(1))
+}
+
+pub(crate) fn empty_module(settings: &Settings<'_>) -> irtool_spirv::Module {
+    let is_narrow = settings.triple.pointer_width == 32;
+    let addressing = if is_narrow { AddressingModel::Physical32 } else { AddressingModel::Physical64 };
+    let memory = number_pair(settings.module, "spirv.MemoryModel").map_or(MemoryModel::OpenCL, |it| MemoryModel(it.1));
+    let mut module = irtool_spirv::Module::new(addressing, memory);
+    if memory != MemoryModel::OpenCL {
+        module.capability(Capability::Kernel);
+        module.capability(Capability::Addresses);
+    }
+    settings.triple.version.into_iter().for_each(|version| module.set_version(version));
+    module
+}
+
+impl Translator<'_> {
+    pub(crate) fn describe_source(&mut self) -> Result<()> {
+        let (module, ctx) = (self.module, self.ctx);
+        if !module.assembly().is_empty() {
+            return Err(Error::unsupported("`module asm`"));
+        }
+        let version = |name| {
+            let (major, minor) = number_pair(module, name)?;
+            // C++ for OpenCL 2021 is 202100; every other version has two digits for its minor and three for its revision.
+            Some(if major > 1000 { major.saturating_mul(100) } else { major * 100_000 + minor % 100 * 1000 })
+        };
+        let (language, version) = (number_pair(module, "spirv.Source").map(|it| (SourceLanguage(it.0), it.1)))
+            .filter(|(language, _)| language.entry().is_some())
+            .or_else(|| Some((SourceLanguage::CPP_for_OpenCL, version("opencl.cxx.version")?)))
+            .or_else(|| Some((SourceLanguage::OpenCL_C, version("opencl.ocl.version")?)))
+            .unwrap_or((SourceLanguage::Unknown, 0));
+        self.out.source(language, version, None);
+
+        let operands = |name| module.named_metadata(name).iter().flat_map(|node: &MdNode| node.operands(ctx));
+        let strings = |name| operands(name).filter_map(|operand| Some(text(operand.as_string()?.text(ctx))));
+        let source_extensions = strings("opencl.used.extensions").chain(strings("spirv.SourceExtension"));
+        for name in std::collections::BTreeSet::from_iter(source_extensions) {
+            self.out.source_extension(&name);
+        }
+        for name in strings("spirv.Extension") {
+            self.out.extension(&name);
+        }
+        for number in operands("spirv.Capability").filter_map(|operand| operand.as_u64(ctx)) {
+            self.out.capability(Capability(number as u32));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,12 @@
+//! What stands outside function bodies: the header, variables, signatures, entry points and decorations.
+
+mod annotations;
+mod decorations;
+mod entry_points;
+mod functions;
+mod header;
+mod variables;
+
+pub(crate) use decorations::text;
+pub(crate) use functions::FunctionHeader;
+pub(crate) use header::{Triple, empty_module};

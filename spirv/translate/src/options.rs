@@ -1,0 +1,188 @@
+//! What the caller can choose: one option for each flag of `llvm-spirv`.
+
+use std::collections::BTreeSet;
+use std::str::FromStr;
+
+use irtool_passes::legalize::{self, Feature};
+use irtool_spirv::{Extension, Version};
+
+/// How to translate. The default allows SPIR-V up to 1.4, and no extension.
+///
+/// ```
+/// # use irtool_translate::Options;
+/// let options = Options::default()
+///     .with_extensions("+all,-SPV_KHR_untyped_pointers".parse()?)
+///     .with_max_version(irtool_spirv::Version::V1_2);
+/// # Ok::<(), irtool_translate::OptionError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    pub(crate) extensions: Extensions,
+    pub(crate) max_version: Option<Version>,
+    pub(crate) debug_info_version: DebugInfoVersion,
+    pub(crate) unknown_intrinsics: Vec<String>,
+    pub(crate) extra_diexpressions: bool,
+    pub(crate) fp_contract: FpContract,
+    pub(crate) preserve_auxdata: bool,
+}
+
+impl Options {
+    /// `--spirv-ext`: the extensions that may be used.
+    #[must_use]
+    pub fn with_extensions(self, extensions: Extensions) -> Self {
+        Self { extensions, ..self }
+    }
+
+    /// `--spirv-max-version`: the highest version that may be written.
+    #[must_use]
+    pub fn with_max_version(self, version: Version) -> Self {
+        Self { max_version: Some(version), ..self }
+    }
+
+    /// `--spirv-debug-info-version`: the instruction set of debug information.
+    #[must_use]
+    pub fn with_debug_info_version(self, debug_info_version: DebugInfoVersion) -> Self {
+        Self { debug_info_version, ..self }
+    }
+
+    /// `--spirv-allow-unknown-intrinsics`: an unknown intrinsic whose name starts with one of these prefixes becomes a
+    /// call of an imported function, and not an error. The empty prefix allows all.
+    #[must_use]
+    pub fn with_unknown_intrinsics(self, prefixes: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { unknown_intrinsics: prefixes.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// `--spirv-allow-extra-diexpressions`: keeps DWARF operations that the debug instruction set does not list.
+    #[must_use]
+    pub fn with_extra_diexpressions(self, extra_diexpressions: bool) -> Self {
+        Self { extra_diexpressions, ..self }
+    }
+
+    /// `--spirv-fp-contract`: which kernels may fuse floating-point operations.
+    #[must_use]
+    pub fn with_fp_contract(self, fp_contract: FpContract) -> Self {
+        Self { fp_contract, ..self }
+    }
+
+    /// `--spirv-preserve-auxdata`: keeps attributes and metadata as non-semantic instructions.
+    #[must_use]
+    pub fn with_auxdata(self, preserve_auxdata: bool) -> Self {
+        Self { preserve_auxdata, ..self }
+    }
+
+    pub(crate) fn legal_target(&self) -> legalize::Target {
+        let is_allowed = |name| Extension::from_name(name).is_some_and(|extension| self.extensions.contains(extension));
+        Feature::all().filter(|feature| is_allowed(feature.extension())).collect()
+    }
+}
+
+/// A set of extensions. It parses from a list such as `+all,-SPV_KHR_untyped_pointers`, read from left to right.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Extensions(BTreeSet<Extension>);
+
+impl Extensions {
+    /// Whether the extension is in the set.
+    pub fn contains(&self, extension: Extension) -> bool {
+        self.0.contains(&extension)
+    }
+
+    /// The extensions, in order of name.
+    pub fn iter(&self) -> impl Iterator<Item = Extension> {
+        self.0.iter().copied()
+    }
+}
+
+impl FromIterator<Extension> for Extensions {
+    fn from_iter<I: IntoIterator<Item = Extension>>(extensions: I) -> Self {
+        Self(extensions.into_iter().collect())
+    }
+}
+
+impl FromStr for Extensions {
+    type Err = OptionError;
+
+    fn from_str(list: &str) -> Result<Self, OptionError> {
+        let mut set = BTreeSet::new();
+        for item in list.split(',').filter(|item| !item.is_empty()) {
+            match item.split_at_checked(1) {
+                Some(("+", "all")) => set.extend(Extension::all()),
+                Some(("-", "all")) => set.clear(),
+                Some(("+", name)) => _ = set.insert(extension_named(name)?),
+                Some(("-", name)) => _ = set.remove(&extension_named(name)?),
+                _ => return Err(OptionError(format!("`{item}` must start with `+` or `-`"))),
+            }
+        }
+        Ok(Self(set))
+    }
+}
+
+fn extension_named(name: &str) -> Result<Extension, OptionError> {
+    Extension::from_name(name).ok_or_else(|| {
+        let distance = |known: &Extension| strsim::levenshtein(&name.to_lowercase(), &known.name().to_lowercase());
+        let nearest = Extension::all().min_by_key(distance).filter(|known| distance(known) <= known.name().len() / 2);
+        let suggestion = nearest.map(|known| format!("; did you mean `{known}`?")).unwrap_or_default();
+        OptionError(format!("unknown extension `{name}`{suggestion}"))
+    })
+}
+
+/// The instruction set of debug information.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DebugInfoVersion {
+    /// `ocl-100`: `OpenCL.DebugInfo.100`.
+    #[default]
+    OpenCl100,
+    /// `nonsemantic-shader-100`: `NonSemantic.Shader.DebugInfo.100`.
+    NonSemanticShader100,
+    /// `nonsemantic-shader-200`: `NonSemantic.Shader.DebugInfo.200`.
+    NonSemanticShader200,
+}
+
+impl FromStr for DebugInfoVersion {
+    type Err = OptionError;
+
+    fn from_str(name: &str) -> Result<Self, OptionError> {
+        let choices = [
+            ("ocl-100", Self::OpenCl100),
+            ("nonsemantic-shader-100", Self::NonSemanticShader100),
+            ("nonsemantic-shader-200", Self::NonSemanticShader200),
+            // The Khronos translator's draft of `OpenCL.DebugInfo.100`, which no specification describes.
+            ("legacy", Self::OpenCl100),
+        ];
+        choose(name, &choices)
+    }
+}
+
+/// Which kernels may fuse floating-point operations.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FpContract {
+    /// `on`: those that reach neither a multiplication and an addition kept apart, nor a function defined elsewhere.
+    #[default]
+    On,
+    /// `off`: none.
+    Off,
+    /// `fast`: all.
+    Fast,
+}
+
+impl FromStr for FpContract {
+    type Err = OptionError;
+
+    fn from_str(name: &str) -> Result<Self, OptionError> {
+        choose(name, &[("on", Self::On), ("off", Self::Off), ("fast", Self::Fast)])
+    }
+}
+
+fn choose<T: Copy>(name: &str, choices: &[(&str, T)]) -> Result<T, OptionError> {
+    choices.iter().find(|choice| choice.0 == name).map(|choice| choice.1).ok_or_else(|| {
+        let names = Vec::from_iter(choices.iter().map(|choice| choice.0));
+        OptionError(format!("`{name}` is not one of {}", names.join(", ")))
+    })
+}
+
+/// Text that is not a value of an option.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct OptionError(String);

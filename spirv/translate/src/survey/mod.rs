@@ -1,0 +1,135 @@
+//! One look at the whole module before anything is written, after which bodies are independent of one another.
+
+mod pointees;
+mod recovered;
+
+use irtool_ir::views::Call;
+use irtool_ir::{BinaryOp, Flags, Function, GlobalId, IdMap, Inst, Instruction, Op};
+
+pub(crate) use recovered::Recovered;
+
+use crate::builtins::Builtin;
+use crate::translator::Settings;
+pub(crate) use pointees::Pointees;
+
+/// What is known of every function, by the index of its id.
+pub(crate) struct Survey {
+    functions: Vec<Facts>,
+    /// Whether any `__spirv_BuiltIn` variable is declared.
+    pub(crate) has_builtin_variables: bool,
+}
+
+/// What is known of one function, defined or declared.
+#[derive(Default)]
+pub(crate) struct Facts {
+    /// How its calls are translated, if they are not calls.
+    pub(crate) builtin: Option<Builtin>,
+    pub(crate) pointees: Pointees,
+    pub(crate) is_called: bool,
+    /// Whether it, or anything that it calls, may rely on a product being rounded before it is added.
+    pub(crate) forbids_contraction: bool,
+}
+
+/// A function whose instructions are being looked at, from the last to the first.
+struct Visit<'m> {
+    function: Function<'m>,
+    remaining: Vec<Inst>,
+    pointees: Pointees,
+}
+
+impl Survey {
+    pub(crate) fn of(settings: &Settings<'_>) -> Self {
+        let module = settings.module;
+        let mut survey = Self { functions: Vec::new(), has_builtin_variables: false };
+        survey.functions.resize_with(module.globals().capacity(), Facts::default);
+        for (id, global) in module.globals().iter().filter(|(_, global)| global.is_declaration()) {
+            if global.is_function() {
+                let (builtin, params) = crate::builtins::recognise(settings, id);
+                let facts = &mut survey.functions[id.index()];
+                facts.forbids_contraction = builtin.is_none();
+                facts.builtin = builtin;
+                facts.pointees = Pointees::of_declaration(module.context(), global, &params);
+            } else {
+                survey.has_builtin_variables |= crate::builtins::builtin_variable(module.context(), global).is_some();
+            }
+        }
+        let callers = survey.visit_bodies(settings);
+        survey.spread_contraction(module.globals().ids(), &callers);
+        survey
+    }
+
+    #[inline]
+    pub(crate) fn facts(&self, function: GlobalId) -> &Facts {
+        &self.functions[function.index()]
+    }
+
+    /// Visits callees before their callers, so that a pointer passed on takes the type that the callee gives it.
+    fn visit_bodies<'m>(&mut self, settings: &Settings<'m>) -> IdMap<GlobalId, Vec<GlobalId>> {
+        let mut callers = IdMap::<GlobalId, Vec<GlobalId>>::new();
+        let mut is_started = IdMap::<GlobalId, bool>::new();
+        let mut start = |function: Function<'m>| {
+            let is_new = !std::mem::replace(&mut is_started[function.id()], true);
+            is_new.then(|| Visit { function, remaining: function.insts().collect(), pointees: Pointees::new(function) })
+        };
+        let mut stack = Vec::new();
+        for root in settings.module.functions() {
+            stack.extend(start(root));
+            while let Some(visit) = stack.last_mut() {
+                let id = visit.function.id();
+                let Some(inst) = visit.remaining.last().map(|&inst| visit.function.inst(inst)) else {
+                    visit.pointees.apply_header(visit.function);
+                    self.functions[id.index()].pointees = std::mem::take(&mut visit.pointees);
+                    stack.pop();
+                    continue;
+                };
+                match inst.as_call().map(callee) {
+                    Some(Some(callee)) => {
+                        if let Some(first) = settings.module.function(callee).and_then(&mut start) {
+                            stack.push(first);
+                            continue;
+                        }
+                        self.functions[callee.index()].is_called = true;
+                        if callers[callee].last() != Some(&id) {
+                            callers[callee].push(id);
+                        }
+                        visit.pointees.learn_from_call(inst, &self.facts(callee).pointees);
+                    }
+                    Some(None) => self.functions[id.index()].forbids_contraction = true,
+                    None if is_unfused(inst) => self.functions[id.index()].forbids_contraction = true,
+                    None => visit.pointees.learn_from(inst),
+                }
+                visit.remaining.pop();
+            }
+        }
+        callers
+    }
+
+    fn spread_contraction(&mut self, ids: impl Iterator<Item = GlobalId>, callers: &IdMap<GlobalId, Vec<GlobalId>>) {
+        let mut pending = Vec::from_iter(ids.filter(|&id| self.facts(id).forbids_contraction));
+        while let Some(callee) = pending.pop() {
+            for &caller in &callers[callee] {
+                if !std::mem::replace(&mut self.functions[caller.index()].forbids_contraction, true) {
+                    pending.push(caller);
+                }
+            }
+        }
+    }
+}
+
+/// The function that a call names, through any casts of its address.
+#[inline]
+pub(crate) fn callee(call: Call<'_>) -> Option<GlobalId> {
+    let ctx = call.context();
+    let id = call.callee().as_const()?.strip_pointer_casts(ctx).as_global(ctx)?;
+    call.function().globals()[id].is_function().then_some(id)
+}
+
+/// Whether it adds a product that the compiler could have fused with it, and did not allow to be fused.
+#[inline]
+fn is_unfused(inst: Instruction<'_>) -> bool {
+    let is_kept_apart = |product: Instruction<'_>| {
+        product.op() == Op::Binary(BinaryOp::FMul) && !(product.flags() & inst.flags()).contains(Flags::CONTRACT)
+    };
+    matches!(inst.op(), Op::Binary(BinaryOp::FAdd | BinaryOp::FSub))
+        && inst.operands().iter().filter_map(|&operand| inst.function().definition(operand)).any(is_kept_apart)
+}

@@ -1,0 +1,186 @@
+//! The state of one translation, and the order of its steps.
+
+use std::fmt;
+
+use irtool_ir::{Const, Context, GlobalId, IdMap, Module, Place};
+use irtool_spirv::grammar::Entry;
+use irtool_spirv::{BuiltIn, Extension, Id, InferError, Location, Target, Version};
+use rustc_hash::FxHashMap;
+
+use crate::body::Locals;
+use crate::error::{self, Error, Result};
+use crate::hooks::Hooks;
+use crate::module::{FunctionHeader, Triple};
+use crate::survey::Survey;
+use crate::types::Types;
+use crate::{DebugInfoVersion, Options, extensions};
+
+/// The newest version that today's OpenCL runtimes take.
+const DEFAULT_MAX_VERSION: Version = Version::V1_4;
+/// The specification's universal limit on the bound of ids.
+const MAX_BOUND: u32 = 4_194_303;
+
+/// What is settled before translation starts.
+pub(crate) struct Settings<'m> {
+    pub(crate) module: &'m Module,
+    pub(crate) options: &'m Options,
+    pub(crate) triple: Triple,
+    pub(crate) target: Target,
+    /// The extension modules that are active.
+    pub(crate) hooks: Vec<&'static dyn Hooks>,
+}
+
+impl<'m> Settings<'m> {
+    fn new(module: &'m Module, options: &'m Options) -> Result<Self> {
+        let triple = Triple::of(module)?;
+        if let Some(version) = triple.version.filter(|&version| options.max_version.is_some_and(|max| max < version)) {
+            return Err(Error::lacking("the target triple", Some(version), &[]));
+        }
+        let max_version = triple.version.or(options.max_version).unwrap_or(DEFAULT_MAX_VERSION);
+        let mut target = Target::new(max_version).with(options.extensions.iter());
+        if options.preserve_auxdata || options.debug_info_version != DebugInfoVersion::OpenCl100 {
+            target.set(Extension::SPV_KHR_non_semantic_info, true);
+        }
+        let mut settings = Self { module, options, triple, target, hooks: Vec::new() };
+        settings.hooks = extensions::ALL.iter().copied().filter(|hooks| hooks.is_active(&settings)).collect();
+        Ok(settings)
+    }
+
+    #[inline]
+    pub(crate) fn allows(&self, extension: Extension) -> bool {
+        self.target.allows(extension)
+    }
+
+    #[inline]
+    pub(crate) fn allows_version(&self, version: Version) -> bool {
+        version <= self.target.max_version()
+    }
+
+    /// Whether an opcode or an enumerant may be used, as far as the grammar says.
+    pub(crate) fn provides(&self, entry: Option<&Entry>) -> bool {
+        let Some(entry) = entry else { return false };
+        let (version, extensions, capabilities) = (entry.version(), entry.extensions(), entry.capabilities());
+        let is_listed = version.is_some_and(|version| self.allows_version(version))
+            || extensions.iter().any(|&extension| self.allows(extension))
+            || version.is_none() && extensions.is_empty();
+        is_listed && (capabilities.is_empty() || capabilities.iter().any(|&each| self.target.supports(each)))
+    }
+
+    /// Refuses `construct` unless the extension is allowed.
+    pub(crate) fn require(&self, extension: Extension, construct: impl fmt::Display) -> Result<()> {
+        if self.allows(extension) { Ok(()) } else { Err(Error::needs_extension(construct, extension)) }
+    }
+}
+
+/// One translation in progress. Its methods are spread over the crate by topic.
+pub(crate) struct Translator<'m> {
+    pub(crate) module: &'m Module,
+    pub(crate) ctx: &'m Context,
+    pub(crate) settings: &'m Settings<'m>,
+    pub(crate) survey: &'m Survey,
+    /// The SPIR-V module so far.
+    pub(crate) out: irtool_spirv::Module,
+    pub(crate) types: Types,
+    pub(crate) constants: IdMap<Const, Option<Id>>,
+    /// The `OpVariable` or `OpFunction` of each global that has one.
+    pub(crate) globals: IdMap<GlobalId, Option<Id>>,
+    pub(crate) headers: IdMap<GlobalId, Option<FunctionHeader>>,
+    /// The variable of each built-in that is used, and the type that it holds.
+    pub(crate) builtin_variables: FxHashMap<BuiltIn, (Id, Id)>,
+    /// The function that is being translated.
+    pub(crate) locals: Locals<'m>,
+    /// How many types and constants are being translated inside one another.
+    nesting: u32,
+    /// An id whose maker is looked for: translation stops with an error at the place that makes it.
+    watched: u32,
+}
+
+/// Translates a legal module.
+pub(crate) fn run(module: &Module, options: &Options) -> Result<irtool_spirv::Module> {
+    let settings = Settings::new(module, options)?;
+    let survey = Survey::of(&settings);
+    let mut translator = Translator::new(&settings, &survey, MAX_BOUND);
+    translator.translate_module()?;
+    if let Some(misuse) = translator.out.error() {
+        return Err(Error::unsupported(format_args!("this {}: {}", misuse.op, misuse.misuse)));
+    }
+    if let Err(cause) = translator.out.infer(&settings.target) {
+        return Err(error::from_inference(&cause).at(translator.place_of(&cause).unwrap_or_default()));
+    }
+    translator.out.complete_interfaces();
+    Ok(translator.out)
+}
+
+impl<'m> Translator<'m> {
+    fn new(settings: &'m Settings<'m>, survey: &'m Survey, watched: u32) -> Self {
+        Self {
+            module: settings.module,
+            ctx: settings.module.context(),
+            settings,
+            survey,
+            out: crate::module::empty_module(settings),
+            types: Types::default(),
+            constants: IdMap::new(),
+            globals: IdMap::new(),
+            headers: IdMap::new(),
+            builtin_variables: FxHashMap::default(),
+            locals: Locals::default(),
+            nesting: 0,
+            watched,
+        }
+    }
+
+    fn translate_module(&mut self) -> Result<()> {
+        self.describe_source()?;
+        self.for_each_global(Self::declare_function)?;
+        self.for_each_global(Self::declare_variable)?;
+        self.for_each_global(Self::define_function)?;
+        self.for_each_global(Self::declare_entry_point)?;
+        self.explicit_execution_modes()?;
+        self.global_annotations()?;
+        self.run_hooks(|hooks, t| hooks.finish(t))
+    }
+
+    fn for_each_global(&mut self, mut step: impl FnMut(&mut Self, GlobalId) -> Result<()>) -> Result<()> {
+        self.module.globals().iter().try_for_each(|(id, global)| {
+            step(self, id).and_then(|()| self.checkpoint()).map_err(|error| error.at(global.place(self.ctx)))
+        })
+    }
+
+    /// Fails if what was just emitted broke a limit of the binary form. The caller adds the place.
+    #[inline]
+    pub(crate) fn checkpoint(&self) -> Result<()> {
+        match self.out.error() {
+            Some(misuse) => Err(Error::unsupported(format_args!("this {}: {}", misuse.op, misuse.misuse))),
+            None if self.out.bound() > self.watched => Err(Error::unsupported(format_args!("over {MAX_BOUND} ids"))),
+            None => Ok(()),
+        }
+    }
+
+    /// Runs `step` one level deeper, which bounds the recursion over types and constants.
+    pub(crate) fn nested<T>(&mut self, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        const MAX_NESTING: u32 = 255;
+        if self.nesting >= MAX_NESTING {
+            return Err(Error::unsupported(format_args!("a type or a constant nested over {MAX_NESTING} deep")));
+        }
+        self.nesting += 1;
+        let result = step(self);
+        self.nesting -= 1;
+        result
+    }
+
+    /// Where the instruction that inference refused comes from. Places are not kept, so this translates again.
+    #[cold]
+    fn place_of(&self, cause: &InferError) -> Option<Place> {
+        let function = match cause.site.location {
+            Location::Function(id, _) => Some(id),
+            Location::Section(..) => None,
+        };
+        let id = cause.site.id.or(function)?;
+        if let Some((global, _)) = self.globals.iter().find(|&(_, &held)| held == Some(id)) {
+            return Some(self.module[global].place(self.ctx));
+        }
+        let stopped = Self::new(self.settings, self.survey, id.get()).translate_module().err()?;
+        Some(stopped.place().clone())
+    }
+}

@@ -1,0 +1,190 @@
+//! Translating types. An opaque pointer inside another type points to `i8`.
+
+pub(crate) mod handles;
+mod query;
+
+use irtool_ir::{FloatKind, IdMap, StructType, Type, TypeKind};
+use irtool_spirv::{Decoration, Extension, FPEncoding, Id, StorageClass};
+
+use crate::error::{Error, Result};
+use crate::survey::Recovered;
+use crate::translator::Translator;
+
+/// The specification's universal limit.
+const MAX_MEMBERS: usize = 16_383;
+
+/// The types that have been translated, and those on their way.
+#[derive(Clone, Default)]
+pub(crate) struct Types {
+    ids: IdMap<Type, Option<Id>>,
+    is_open: IdMap<Type, bool>,
+    open_structs: u32,
+    /// Pointers that are declared and not yet defined, with their pointees.
+    forward: Vec<(Id, StorageClass, Type)>,
+    is_defining_forward: bool,
+}
+
+impl Translator<'_> {
+    #[inline]
+    pub(crate) fn ty(&mut self, ty: Type) -> Result<Id> {
+        match self.types.ids[ty] {
+            Some(id) => Ok(id),
+            None => self.new_type(ty),
+        }
+    }
+
+    pub(crate) fn recovered_type(&mut self, recovered: Recovered) -> Result<Id> {
+        let Some((space, pointee)) = recovered.split() else { return self.ty(recovered.base) };
+        let (class, pointee) = (self.storage_class(space)?, self.recovered_type(pointee)?);
+        Ok(self.pointer_type(class, pointee))
+    }
+
+    /// Every pointer type is made here, but for those of recursive structs.
+    #[inline]
+    pub(crate) fn pointer_type(&mut self, class: StorageClass, pointee: Id) -> Id {
+        self.out.type_pointer(class, pointee)
+    }
+
+    pub(crate) fn int_type(&mut self, width: u32) -> Id {
+        self.out.type_int(width, 0)
+    }
+
+    /// The integer as wide as a pointer.
+    pub(crate) fn size_type(&mut self) -> Id {
+        self.int_type(self.settings.triple.pointer_width)
+    }
+
+    pub(crate) fn array_type(&mut self, element: Id, len: u64) -> Id {
+        let length = match u32::try_from(len) {
+            Ok(len) => self.word(len),
+            Err(_) => self.int_constant(64, len),
+        };
+        self.out.type_array(element, length)
+    }
+
+    #[inline]
+    pub(crate) fn storage_class(&self, space: u32) -> Result<StorageClass> {
+        let has_usm = || self.settings.allows(Extension::SPV_INTEL_usm_storage_classes);
+        Ok(match space {
+            0 => StorageClass::Function,
+            2 => StorageClass::UniformConstant,
+            3 => StorageClass::Workgroup,
+            4 => StorageClass::Generic,
+            5 if has_usm() => StorageClass::DeviceOnlyINTEL,
+            6 if has_usm() => StorageClass::HostOnlyINTEL,
+            1 | 5 | 6 => StorageClass::CrossWorkgroup,
+            7 => StorageClass::Input,
+            8 => StorageClass::Output,
+            9 => StorageClass::CodeSectionINTEL,
+            _ => return Err(Error::unsupported(format_args!("the address space {space}"))),
+        })
+    }
+
+    fn new_type(&mut self, ty: Type) -> Result<Id> {
+        if std::mem::replace(&mut self.types.is_open[ty], true) {
+            return Err(self.unsupported_type(ty, ", which holds itself"));
+        }
+        let made = self.nested(|t| match t.ask_hooks(|hooks, t| hooks.ty(t, ty))? {
+            Some(id) => Ok(id),
+            None => t.make_type(ty),
+        });
+        self.types.is_open[ty] = false;
+        self.types.ids[ty] = made.as_ref().ok().copied();
+        if self.types.open_structs == 0 && !self.types.is_defining_forward {
+            self.define_forward_pointers();
+        }
+        made
+    }
+
+    fn make_type(&mut self, ty: Type) -> Result<Id> {
+        let legal = self.settings.options.legal_target();
+        Ok(match ty.kind(self.ctx) {
+            TypeKind::Void => self.out.type_void(),
+            TypeKind::Int(1) => self.out.type_bool(),
+            &TypeKind::Int(width) if legal.allows_width(width) => self.int_type(width),
+            TypeKind::Int(_) => return Err(self.type_needs(ty, Extension::SPV_INTEL_arbitrary_precision_integers)),
+            TypeKind::Float(kind @ (FloatKind::Half | FloatKind::Float | FloatKind::Double)) => {
+                self.out.type_float(kind.bits(), None)
+            }
+            TypeKind::Float(FloatKind::BFloat) => {
+                self.settings.require(Extension::SPV_KHR_bfloat16, "the type `bfloat`")?;
+                self.out.type_float(16, Some(FPEncoding::BFloat16KHR))
+            }
+            &TypeKind::Pointer { space, pointee } => self.make_pointer(space, pointee.unwrap_or(Type::I8))?,
+            &TypeKind::Vector { element, len, scalable: false } if legal.allows_lanes(len) => {
+                let element = self.ty(element)?;
+                self.out.type_vector(element, len)
+            }
+            TypeKind::Vector { scalable: false, .. } => {
+                return Err(self.type_needs(ty, Extension::SPV_INTEL_vector_compute));
+            }
+            &TypeKind::Array { element, len: len @ 1.. } => {
+                let id = self.ty(element)?;
+                self.array_type(id, len)
+            }
+            TypeKind::Struct(parts) => {
+                self.types.open_structs += 1;
+                let id = self.make_struct(parts);
+                self.types.open_structs -= 1;
+                id?
+            }
+            TypeKind::Target(target) => self.handle_type(ty, target)?,
+            _ => return Err(self.unsupported_type(ty, "")),
+        })
+    }
+
+    fn make_pointer(&mut self, space: u32, pointee: Type) -> Result<Id> {
+        if let Some(handle) = handles::of_struct(self.ctx, pointee) {
+            return self.ty(handle);
+        }
+        let class = self.storage_class(space)?;
+        let is_new_struct =
+            pointee.as_struct(self.ctx).is_some_and(|parts| !parts.is_opaque()) && self.types.ids[pointee].is_none();
+        if is_new_struct && self.types.open_structs > 0 {
+            let id = self.out.id();
+            self.out.type_forward_pointer(id, class);
+            self.types.forward.push((id, class, pointee));
+            return Ok(id);
+        }
+        // Legal IR reads nothing through a pointer to a type that SPIR-V lacks, so any pointee will do.
+        let pointee = self.ty(pointee).unwrap_or_else(|_| self.int_type(8));
+        Ok(self.pointer_type(class, pointee))
+    }
+
+    fn define_forward_pointers(&mut self) {
+        self.types.is_defining_forward = true;
+        while let Some((id, class, pointee)) = self.types.forward.pop() {
+            let pointee = self.ty(pointee).unwrap_or_else(|_| self.out.type_struct(&[]));
+            self.out.with_id(id).type_pointer(class, pointee);
+        }
+        self.types.is_defining_forward = false;
+    }
+
+    fn make_struct(&mut self, parts: &StructType) -> Result<Id> {
+        let name = parts.name().map(|name| name.text(self.ctx));
+        if parts.is_opaque() {
+            return Ok(self.out.type_opaque(&name.map(|name| crate::module::text(name)).unwrap_or_default()));
+        }
+        let members = parts.fields().iter().map(|&field| self.ty(field)).collect::<Result<Vec<_>>>()?;
+        if members.len() > MAX_MEMBERS {
+            return Err(Error::unsupported(format_args!("a struct of over {MAX_MEMBERS} members")));
+        }
+        if !parts.is_identified() && !parts.is_packed() {
+            return Ok(self.out.type_struct(&members));
+        }
+        let id = self.out.distinct().type_struct(&members);
+        name.into_iter().for_each(|name| self.name(id, name));
+        if parts.is_packed() {
+            self.out.decorate(id, Decoration::CPacked);
+        }
+        Ok(id)
+    }
+
+    fn type_needs(&self, ty: Type, extension: Extension) -> Error {
+        Error::needs_extension(format_args!("the type `{}`", ty.display(self.ctx)), extension)
+    }
+
+    fn unsupported_type(&self, ty: Type, reason: &str) -> Error {
+        Error::unsupported(format_args!("the type `{}`{reason}", ty.display(self.ctx)))
+    }
+}
