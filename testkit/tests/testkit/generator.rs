@@ -1,6 +1,8 @@
 //! Generated programs are valid, terminate, and have no undefined behaviour.
 
+use arbitrary::{Arbitrary, Unstructured};
 use irtool_testkit::{Feature, GenerateOptions, Program};
+use proptest::test_runner::{Config, RngAlgorithm, TestError, TestRng, TestRunner};
 
 pub(crate) fn all_generic() -> GenerateOptions {
     GenerateOptions::default()
@@ -38,4 +40,64 @@ fn every_seed_gives_a_sound_program() {
     for seed in seeds(64) {
         assert_sound(&Program::from_seed(seed, &varied_options(seed)));
     }
+}
+
+#[test]
+fn the_dullest_bytes_give_sound_programs() {
+    for (byte, len) in [(0, 0), (0, 3), (0, 5000), (1, 9), (0xff, 5000)] {
+        let bytes = vec![byte; len];
+        assert_sound(&Program::arbitrary_take_rest(Unstructured::new(&bytes)).unwrap());
+        assert_sound(&Program::arbitrary(&mut Unstructured::new(&bytes)).unwrap());
+    }
+}
+
+/// One word over and over is one statement nested in itself as deep as it goes.
+#[test]
+fn a_repeated_statement_gives_a_sound_program() {
+    for seed in seeds(48) {
+        assert_sound(&Program::from_bytes(&seed.to_le_bytes().repeat(30), &all_generic()));
+    }
+}
+
+#[test]
+fn the_bytes_of_a_program_make_it_again() {
+    let (options, text) = (all_generic(), |program: &Program| program.module().to_string());
+    let program = Program::from_seed(7, &options);
+    assert_eq!(text(&program), text(&Program::from_bytes(program.bytes(), &options)));
+    assert_ne!(text(&program), text(&Program::from_seed(8, &options)));
+}
+
+#[test]
+fn a_feature_shows_only_when_it_is_on() {
+    let signs = [
+        (Feature::OddIntegers, "i33"),
+        (Feature::HugeIntegers, "i200"),
+        (Feature::Vectors, "x i32>"),
+        (Feature::Floats, "double"),
+        (Feature::Intrinsics, "@llvm."),
+        (Feature::Atomics, "atomicrmw"),
+        (Feature::GenericPointers, "addrspace(4)"),
+        (Feature::GenericPointersEverywhere, "addrspacecast ("),
+        (Feature::AddressSpaceQueries, "@__to_local"),
+        (Feature::Kernel, "spir_kernel"),
+        (Feature::TypedPointers, "i8*"),
+    ];
+    for (feature, sign) in signs {
+        let shows = |options: GenerateOptions, count| {
+            (0..count).any(|seed| Program::from_seed(seed, &options).module().to_string().contains(sign))
+        };
+        assert!(shows(all_generic().with(feature), 200) && !shows(all_generic().without(feature), 10), "{feature:?}");
+    }
+}
+
+#[test]
+fn the_strategy_shrinks_to_few_statements() {
+    let config = Config { failure_persistence: None, ..Config::default() };
+    let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+    let outcome = runner.run(&irtool_testkit::programs(GenerateOptions::default()), |program| {
+        proptest::prop_assert!(!program.module().to_string().contains("switch"));
+        Ok(())
+    });
+    let Err(TestError::Fail(_, smallest)) = outcome else { panic!("no program has a switch") };
+    assert_eq!(smallest.bytes().len(), 16);
 }
