@@ -3,3 +3,4 @@
 mod command;
 mod command_line;
 mod output_files;
+mod run_and_generate;

@@ -54,7 +54,7 @@ impl Interpreter<'_> {
         let value = inst.operand(0)?;
         let (space, address) = self.target(inst.operand(1)?, access, value.ty)?;
         self.memory.store(space, address, value.ty, &value.val)?;
-        self.charge(value.val.members().len() as u64)?;
+        self.charge(value.val.weight() - 1)?;
         Ok(Val::Void)
     }
 

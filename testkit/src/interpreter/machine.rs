@@ -143,7 +143,6 @@ impl<'m> Interpreter<'m> {
             let Frame { function, inst, .. } = *self.frame();
             let (body, op) = (function.body(), function.op(inst));
             let (values, ty) = (body.operands(inst), body.inst_type(inst));
-            self.charge(1)?;
             match op {
                 Op::Br | Op::CondBr | Op::Switch => {
                     let destination = self.destination(op, values)?;
@@ -200,7 +199,7 @@ impl<'m> Interpreter<'m> {
 
     /// Records the result of the current instruction, and goes on from it.
     fn finish(&mut self, result: Val) -> Result<()> {
-        self.steps += result.members().len() as u64;
+        self.charge(result.weight())?;
         let frame = self.frame();
         let (body, inst) = (frame.function.body(), frame.inst);
         frame.results[inst.index()] = Some(result);
@@ -245,7 +244,7 @@ impl Interpreter<'_> {
             phis.push((inst, self.value(value)?));
             inst = body.next_inst(inst).ok_or_else(no_terminator)?;
         }
-        self.steps += phis.len() as u64;
+        self.charge(1 + phis.iter().map(|(_, value)| value.weight()).sum::<u64>())?;
         let frame = self.frame();
         for (phi, value) in phis {
             frame.results[phi.index()] = Some(value);
@@ -301,7 +300,7 @@ impl<'m> Interpreter<'m> {
         let block = function.entry().ok_or_else(no_terminator)?;
         let inst = function.first_inst(block).ok_or_else(no_terminator)?;
         let frame = Frame { function, block, inst, args, results: vec![None; function.inst_capacity()], stack_len };
-        self.charge_bytes(frame.results.len() as u64)?;
+        self.charge(frame.results.len() as u64 / BYTES_PER_STEP + frame.args.iter().map(Val::weight).sum::<u64>())?;
         self.memory.reserve(frame.cost())?;
         self.frames.push(frame);
         Ok(())

@@ -9,8 +9,8 @@ use super::{Fault, Result};
 
 /// How deep types and constants may nest, which bounds all recursion over them.
 pub(super) const MAX_NESTING: u32 = 128;
-/// How many members one value may have, at all depths together. Objects in memory may be larger.
-const MAX_MEMBERS: u64 = 1 << 16;
+/// The greatest [weight](Val::weight) of one value. Objects in memory may be larger.
+const MAX_WEIGHT: u64 = 1 << 20;
 
 /// A value at run time. It has no type of its own: integers, floats and pointers are all bits.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -136,6 +136,15 @@ impl Val {
         }
     }
 
+    /// The number of its members at all depths, with a wide integer counting once for each 64 bits.
+    pub(super) fn weight(&self) -> u64 {
+        match self {
+            Self::Bits(bits) => bits.width().div_ceil(64).into(),
+            Self::Partial(partial) => partial.bits.width().div_ceil(64).into(),
+            _ => 1 + self.members().iter().map(Self::weight).sum::<u64>(),
+        }
+    }
+
     /// One lane of a vector. A scalar stands for itself in every lane.
     #[inline]
     pub(super) fn lane(&self, lane: usize) -> &Val {
@@ -215,10 +224,11 @@ pub(super) fn lane_width(ctx: &Context, ty: Type) -> u32 {
 pub(super) fn check_limits(ctx: &Context, ty: Type) -> Result<()> {
     fn count(ctx: &Context, ty: Type, depth: u32) -> Option<u64> {
         let inner = |member| count(ctx, member, depth.checked_sub(1)?);
-        let within = |count: u64| (count <= MAX_MEMBERS).then_some(count);
+        let within = |count: u64| (count <= MAX_WEIGHT).then_some(count);
         match ty.kind(ctx) {
             TypeKind::Vector { scalable: true, .. } => None,
-            &TypeKind::Vector { len, .. } => within(len.into()),
+            &TypeKind::Int(width) => Some(width.div_ceil(64).into()),
+            &TypeKind::Vector { element, len, .. } => within(inner(element)? * u64::from(len) + 1),
             &TypeKind::Array { element, len } => within(inner(element)?.checked_mul(len)?.checked_add(1)?),
             TypeKind::Struct(ty) => ty.fields().iter().try_fold(1, |sum, &field| within(sum + inner(field)?)),
             _ => Some(1),
@@ -227,7 +237,7 @@ pub(super) fn check_limits(ctx: &Context, ty: Type) -> Result<()> {
     match count(ctx, ty, MAX_NESTING) {
         Some(_) => Ok(()),
         None if ty.is_scalable(ctx) => Err(Fault::Unsupported("scalable vectors".into())),
-        None => Err(Fault::Unsupported(format!("a value of over {MAX_MEMBERS} members or {MAX_NESTING} levels"))),
+        None => Err(Fault::Unsupported(format!("a value of over {MAX_WEIGHT} words or {MAX_NESTING} levels"))),
     }
 }
 

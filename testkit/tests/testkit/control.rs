@@ -42,6 +42,7 @@ fn huge_things_are_refused_and_not_built() {
         "ptr | alloca i8, i64 -1 | !memory budget
          ptr | alloca [1099511627776 x i8] | !memory budget
          i8 | extractvalue [1099511627776 x i8] zeroinitializer, 0 | !does not support a value of over
+         i8 | %v = sext <9999 x i1> zeroinitializer to <9999 x i8000000>; add i8 0, 0 | !does not support a value of over
          i8 | extractelement <vscale x 2 x i8> zeroinitializer, i32 0 | !scalable vectors",
     );
     assert!(run("@g = global [1099511627776 x i8] zeroinitializer\ndefine void @f() { ret void }").contains("memory budget"));

@@ -65,12 +65,19 @@ done:
 #[ignore = "needs lli-22 and opt-22"]
 fn the_interpreter_agrees_with_lli() {
     let (layout, driver) = (host_layout(), DRIVER.replace("WORDS", &Program::OUTPUT_WORDS.to_string()));
-    for_each_seed(20, |seed| {
-        let options = if seed % 4 == 0 { all_generic() } else { GenerateOptions::default() };
+    let agrees = |seed, options: GenerateOptions| {
         let program = Program::from_seed(seed, &options.without(Feature::AddressSpaceQueries).data_layout(layout.clone()));
         let ours: String = program.output().unwrap().iter().map(|word| format!("{word} ")).collect();
         let theirs = judge("lli-22", &["--entry-function=print"], &format!("{}{driver}", program.module()))?;
-        if ours == theirs { Ok(()) } else { Err("the outputs differ".into()) }
+        if ours == theirs { Ok(()) } else { Err("the outputs differ".to_owned()) }
+    };
+    for_each_seed(20, |seed| {
+        let options = if seed % 4 == 0 { all_generic() } else { GenerateOptions::default() };
+        match agrees(seed, options.clone()) {
+            // LLVM cannot compile funnel shifts and saturating conversions of over 128 bits.
+            Err(crash) if crash.contains("unsupported library call") => agrees(seed, options.without(Feature::HugeIntegers)),
+            outcome => outcome,
+        }
     });
 }
 

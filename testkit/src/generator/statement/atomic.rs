@@ -53,6 +53,23 @@ impl Writer<'_, '_> {
         self.keep(result)
     }
 
+    /// The place is overwritten at the end, since an address must not stay in a window.
+    pub(super) fn pointer_atomic(&mut self) -> Built<()> {
+        let ty = self.palette.pointer(self.ctx, &self.dice);
+        let ([first, second], (pointer, access)) = (self.values_of(ty)?, self.atomic_place(ty)?);
+        let access = access.with_ordering(SeqCst);
+        self.b.store_with(first, pointer, access)?;
+        if self.dice.one_in(2) {
+            self.b.atomic_rmw(RmwOp::Xchg, pointer, second, access)?;
+        } else {
+            self.b.cmpxchg(pointer, self.dice.pick(&[first, second]), second, access, Monotonic)?;
+        }
+        let window = self.b.load_with(ty, pointer, access)?;
+        let filler = self.value(self.ctx.int_type(width(self.ctx, ty)))?;
+        self.store(filler, pointer, self.align_of(ty))?;
+        self.keep(window)
+    }
+
     /// The place holds a number before, and is overwritten after, since the result may be a NaN or either zero.
     pub(super) fn float_atomic(&mut self) -> Built<()> {
         let ty = self.dice.pick(&[Type::FLOAT, Type::DOUBLE]);

@@ -30,6 +30,11 @@ impl Writer<'_, '_> {
         // The only signed `i1` that is not zero is -1, which overflows.
         let op = self.dice.pick(&[UDiv, URem, SDiv, SRem][..if width == 1 { 2 } else { 4 }]);
         let is_signed = matches!(op, SDiv | SRem);
+        if width > 4 && self.dice.one_in(4) {
+            let divisor = self.int(ty, self.dice.pick(&[2, 3, 7, 8, 10, -2, -5]));
+            let result = self.b.binary(op, a, divisor)?;
+            return self.keep(result);
+        }
         let b = self.b.binary(if is_signed { AShr } else { LShr }, b, self.constant_amount(ty))?;
         let mut is_bad = self.b.icmp(IntPredicate::Eq, b, self.int(ty, 0))?;
         if is_signed {

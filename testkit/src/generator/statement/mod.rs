@@ -20,7 +20,7 @@ type Statement<'w, 'a> = fn(&mut Writer<'w, 'a>) -> Built<()>;
 
 impl<'w, 'a> Writer<'w, 'a> {
     /// Each kind of statement, with its weight and the features that it needs.
-    const KINDS: [(u64, &'static [Feature], Statement<'w, 'a>); 33] = {
+    const KINDS: [(u64, &'static [Feature], Statement<'w, 'a>); 35] = {
         use Feature::*;
         [
             (8, &[], Self::int_arithmetic),
@@ -44,7 +44,9 @@ impl<'w, 'a> Writer<'w, 'a> {
             (6, &[], Self::window_access),
             (3, &[Intrinsics], Self::window_transfer),
             (3, &[Vectors, Intrinsics], Self::masked_access),
+            (1, &[Intrinsics], Self::long_transfer),
             (3, &[Atomics], Self::atomic),
+            (1, &[Atomics], Self::pointer_atomic),
             (1, &[Atomics, Floats], Self::float_atomic),
             (2, &[], Self::pointer_operation),
             (6, &[GenericPointers], Self::pointer_operation),

@@ -65,7 +65,9 @@ impl Writer<'_, '_> {
             ..=128 => self.has(Feature::OddIntegers),
             _ => width <= 300 && self.has(Feature::HugeIntegers),
         };
-        let lengths = (1..=17).filter(|&other| other != len && bits.is_multiple_of(other) && is_allowed(bits / other));
+        // LLVM 22 folds such a cast of a constant wrongly unless one length divides the other.
+        let nests = |other: u32| other != len && other.max(len).is_multiple_of(other.min(len));
+        let lengths = (1..=17).filter(|&other| nests(other) && bits.is_multiple_of(other) && is_allowed(bits / other));
         let other = match self.dice.choose(lengths) {
             Some(1) => ctx.int_type(bits),
             Some(len) => ctx.vector_type(ctx.int_type(bits / len), len),

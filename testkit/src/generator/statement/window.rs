@@ -83,6 +83,26 @@ impl Writer<'_, '_> {
         self.transfer(intrinsic, target, source, length)
     }
 
+    /// A fill and an overlapping move that are too long to unroll, in a buffer of their own.
+    pub(super) fn long_transfer(&mut self) -> Built<()> {
+        let (size, shift) = (u64::from(self.dice.between(260, 400)), u64::from(self.dice.between(1, 8)));
+        let buffer = self.alloca(self.ctx.array_type(Type::I8, size), window_align(0), true)?;
+        let (start, byte) = (self.b.as_pointer_to(buffer, Type::I8)?, self.value(Type::I8)?);
+        self.transfer(Intrinsic::Memset, (start, window_align(0)), (byte, Align::ONE), self.int(Type::I64, size))?;
+        let ends = [start, self.at_offset(start, size - 8)?];
+        for end in ends {
+            let mark = self.value(Type::I64)?;
+            self.store(mark, end, Align::ONE)?;
+        }
+        let mut places = [(start, window_align(0)), (self.at_offset(start, shift)?, window_align(shift))];
+        places.rotate_left(self.dice.below(2) as usize);
+        self.transfer(Intrinsic::Memmove, places[0], places[1], self.int(Type::I64, size - shift))?;
+        ends.into_iter().try_for_each(|end| {
+            let word = self.load(Type::I64, end, Align::ONE)?;
+            self.keep(word)
+        })
+    }
+
     /// The call. The source of a `memset` is its byte.
     pub(super) fn transfer(&mut self, intrinsic: Intrinsic, to: Aligned, from: Aligned, length: Value) -> Built<()> {
         let mut args = [to.0, from.0, length, Const::from(self.dice.one_in(12)).into()];

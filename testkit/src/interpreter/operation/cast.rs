@@ -11,6 +11,7 @@ use crate::interpreter::{Byte, Fault, Memory, Result, Val};
 impl Operation<'_> {
     pub(super) fn cast(self, op: CastOp, memory: &Memory<'_>) -> Result<Val> {
         use CastOp::*;
+        check_limits(self.ctx, self.ty)?;
         let width = self.width();
         match op {
             Trunc | ZExt | SExt | PtrToInt | PtrToAddr | IntToPtr => {
@@ -63,7 +64,6 @@ impl Operation<'_> {
         if operand.ty.lanes(ctx) == self.ty.lanes(ctx) {
             return Ok(operand.val.clone());
         }
-        check_limits(ctx, self.ty)?;
         let size = self.ty.store_size(ctx).filter(|&size| operand.ty.store_size(ctx) == Some(size));
         let mut bytes = vec![Byte::UNDEFINED; size.ok_or_else(|| Fault::invalid("a bitcast changes size"))? as usize];
         encode(ctx, operand.ty, &operand.val, &mut bytes);

@@ -9,7 +9,7 @@ mod members;
 use irtool_ir::{ApInt, Context, Flags, FloatKind, Op, Type};
 
 pub(crate) use self::float::is_nan;
-use super::value::lane_width;
+use super::value::{check_limits, lane_width};
 use super::{Fault, Memory, Result, Val};
 
 /// A value with its type.
@@ -57,7 +57,7 @@ impl<'a> Operation<'a> {
             Op::Freeze => Ok(members::freeze(self.ctx, self.ty, self.val(0))),
             Op::ExtractElement => self.extract_element(),
             Op::InsertElement => self.insert_element(),
-            Op::ShuffleVector => Ok(self.shuffle()),
+            Op::ShuffleVector => check_limits(self.ctx, self.ty).map(|()| self.shuffle()),
             Op::ExtractValue(path) => members::extract(self.val(0), path.as_slice(self.ctx)),
             Op::InsertValue(path) => members::insert(self.val(0), path.as_slice(self.ctx), self.val(1)),
             _ => Err(Fault::unsupported(op.name())),
