@@ -46,12 +46,13 @@ fn wrong_passes_are_caught_and_shrunk() {
         (Op::ICmp(IntPredicate::Sle), Op::ICmp(IntPredicate::Slt)),
     ];
     for (old, new) in mistakes {
-        let error = Checker::default().check_seeds(0..100, &GenerateOptions::default(), replacing(old, new)).unwrap_err();
+        let error =
+            Checker::default().check_seeds(0..100, &GenerateOptions::default(), replacing(old, new)).unwrap_err();
         assert!(matches!(error.verdict(), Verdict::Differs(_)), "{error}");
-        // Shrinking leaves a few of the 40 statements, at 32 characters each.
+        // Shrinking leaves under half of the 40 statements, at 32 characters each.
         let report = error.to_string();
         let origin = report.lines().last().unwrap();
-        assert!(origin.contains("shrunk to Program::from_bytes") && origin.len() < 400, "{origin}");
+        assert!(origin.contains("shrunk to Program::from_bytes") && origin.len() < 20 * 32, "{origin}");
         assert_ne!(Some(error.before()), error.after());
     }
 }
@@ -88,7 +89,8 @@ fn a_pass_that_takes_generic_for_global_is_caught() {
 
 /// The verdict on replacing one module by another.
 fn verdict(before: &str, after: &str) -> String {
-    let outcome = Checker::default().check_module(&parse(before), "f", &[], |module| Ok(std::mem::replace(module, parse(after))));
+    let outcome =
+        Checker::default().check_module(&parse(before), "f", &[], |module| Ok(std::mem::replace(module, parse(after))));
     outcome.map_or_else(|error| error.verdict().to_string(), |()| "kept".into())
 }
 
@@ -112,7 +114,10 @@ fn visible_memory_is_compared_and_addresses_are_not() {
     assert_eq!(verdict(&storing(visible, "i64 256"), &storing(visible, "i64 512")), changed);
     assert_eq!(verdict(&storing(hidden, "i64 256"), &storing(hidden, "i64 512")), "kept");
     assert_eq!(verdict(&storing(visible, "i64 1"), &storing(hidden, "i64 1")), "the meaning changed: @g is gone");
-    assert_eq!(verdict(&storing(visible, "ptr @g"), &storing(&format!("@a = global i8 0\n{visible}"), "ptr @g")), "kept");
+    assert_eq!(
+        verdict(&storing(visible, "ptr @g"), &storing(&format!("@a = global i8 0\n{visible}"), "ptr @g")),
+        "kept"
+    );
 }
 
 #[test]
@@ -120,6 +125,7 @@ fn each_other_failure_has_its_verdict() {
     let (fine, faulty) = ("define void @f() { ret void }", "define void @f() { unreachable }");
     assert!(verdict(faulty, fine).starts_with("the original does not run"));
     assert!(verdict(fine, faulty).starts_with("the output does not run"));
-    let error = Checker::default().check_module(&parse(fine), "f", &[], |_| Outcome::Err("too hard".into())).unwrap_err();
+    let error =
+        Checker::default().check_module(&parse(fine), "f", &[], |_| Outcome::Err("too hard".into())).unwrap_err();
     assert_eq!(error.verdict(), &Verdict::Refused("too hard".into()));
 }

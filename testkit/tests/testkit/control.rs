@@ -27,8 +27,10 @@ fn deep_recursion_does_not_use_the_host_stack() {
 #[test]
 fn a_spent_budget_stops_one_call_only() {
     let module = parse(SUM);
-    let budgets =
-        [(RunOptions::default().step_budget(1000), Fault::OutOfSteps), (RunOptions::default().memory_budget(9000), Fault::OutOfMemory)];
+    let budgets = [
+        (RunOptions::default().step_budget(1000), Fault::OutOfSteps),
+        (RunOptions::default().memory_budget(9000), Fault::OutOfMemory),
+    ];
     for (options, fault) in budgets {
         let mut interpreter = Interpreter::with_options(&module, options).unwrap();
         assert_eq!(interpreter.call("sum", &[(-1i64).into()]).unwrap_err().fault(), &fault);
@@ -45,7 +47,10 @@ fn huge_things_are_refused_and_not_built() {
          i8 | %v = sext <9999 x i1> zeroinitializer to <9999 x i8000000>; add i8 0, 0 | !does not support a value of over
          i8 | extractelement <vscale x 2 x i8> zeroinitializer, i32 0 | !scalable vectors",
     );
-    assert!(run("@g = global [1099511627776 x i8] zeroinitializer\ndefine void @f() { ret void }").contains("memory budget"));
+    assert!(
+        run("@g = global [1099511627776 x i8] zeroinitializer\ndefine void @f() { ret void }")
+            .contains("memory budget")
+    );
 }
 
 #[test]

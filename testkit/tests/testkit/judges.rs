@@ -15,12 +15,17 @@ fn judge(tool: &str, args: &[&str], input: &str) -> Result<String, String> {
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-    if output.status.success() { Ok(text(&output.stdout)) } else { Err(format!("{}: {:.300}", output.status, text(&output.stderr))) }
+    if output.status.success() {
+        Ok(text(&output.stdout))
+    } else {
+        Err(format!("{}: {:.300}", output.status, text(&output.stderr)))
+    }
 }
 
 /// Runs every seed, so that a failure tells how many fail.
 fn for_each_seed(count: u64, check: impl Fn(u64) -> Result<(), String>) {
-    let failures: Vec<_> = seeds(count).filter_map(|seed| Some(format!("seed {seed}: {}", check(seed).err()?))).collect();
+    let failures: Vec<_> =
+        seeds(count).filter_map(|seed| Some(format!("seed {seed}: {}", check(seed).err()?))).collect();
     assert!(failures.is_empty(), "{} seeds fail:\n{}", failures.len(), failures.join("\n"));
 }
 
@@ -66,7 +71,8 @@ done:
 fn the_interpreter_agrees_with_lli() {
     let (layout, driver) = (host_layout(), DRIVER.replace("WORDS", &Program::OUTPUT_WORDS.to_string()));
     let agrees = |seed, options: GenerateOptions| {
-        let program = Program::from_seed(seed, &options.without(Feature::AddressSpaceQueries).data_layout(layout.clone()));
+        let program =
+            Program::from_seed(seed, &options.without(Feature::AddressSpaceQueries).data_layout(layout.clone()));
         let ours: String = program.output().unwrap().iter().map(|word| format!("{word} ")).collect();
         let theirs = judge("lli-22", &["--entry-function=print"], &format!("{}{driver}", program.module()))?;
         if ours == theirs { Ok(()) } else { Err("the outputs differ".to_owned()) }
@@ -75,7 +81,9 @@ fn the_interpreter_agrees_with_lli() {
         let options = if seed % 4 == 0 { all_generic() } else { GenerateOptions::default() };
         match agrees(seed, options.clone()) {
             // LLVM cannot compile funnel shifts and saturating conversions of over 128 bits.
-            Err(crash) if crash.contains("unsupported library call") => agrees(seed, options.without(Feature::HugeIntegers)),
+            Err(crash) if crash.contains("unsupported library call") => {
+                agrees(seed, options.without(Feature::HugeIntegers))
+            }
             outcome => outcome,
         }
     });
