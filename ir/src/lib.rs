@@ -47,7 +47,6 @@ mod place;
 mod print;
 mod storage;
 mod types;
-mod verify;
 
 pub use attribute::*;
 pub use body::*;
@@ -63,4 +62,3 @@ pub use place::{Place, SourcePos};
 pub use print::FunctionPrinter;
 pub use storage::{Id, IdMap};
 pub use types::*;
-pub use verify::{Diagnostic, VerifyErrors};

@@ -46,7 +46,7 @@ impl Deref for PostDomTree {
 
 /// Dominance frontiers: where the blocks that a block dominates meet others.
 ///
-/// It takes linear memory, though the frontiers together may be quadratic. A query costs a logarithm for each edge
+/// It takes linear memory, though the frontiers together may be quadratic. A query costs a logarithm for each block
 /// that it finds.
 #[derive(Clone, Debug)]
 pub struct Frontiers(FrontierIndex);

@@ -24,8 +24,8 @@ pub struct Inline {
 
 /// Copying stops when the module has grown by this many instructions and this many times its size, since
 /// `alwaysinline` calls can ask for exponentially many.
-const GROWTH_ALLOWANCE: usize = 1 << 20;
-const GROWTH_FACTOR: usize = 32;
+const GROWTH_ALLOWANCE: usize = 100_000;
+const GROWTH_FACTOR: usize = 100;
 
 impl Default for Inline {
     fn default() -> Self {
@@ -55,6 +55,11 @@ struct Inliner {
 }
 
 impl Inliner {
+    fn measure(&mut self, module: &Module, graph: &CallGraph, id: GlobalId) {
+        let is_wanted = graph.calls_to(id).next().is_some() && !graph.is_recursive(id);
+        self.sizes[id] = module.function(id).filter(|&callee| is_wanted && check_callee(callee).is_ok()).map(size_of);
+    }
+
     /// The callee of a call that may be inlined, its size, and whether it must be.
     fn candidate(&self, caller: Function<'_>, call: Inst) -> Option<(GlobalId, usize, bool)> {
         let InstKind::Call(call) = caller.inst(call).kind() else { return None };
@@ -87,8 +92,7 @@ impl Inliner {
                     budget -= size;
                 }
             }
-            let inlinable = module.function(caller).filter(|&f| !graph.is_recursive(caller) && check_callee(f).is_ok());
-            self.sizes[caller] = inlinable.map(size_of);
+            self.measure(module, graph, caller);
         }
         Ok(())
     }
@@ -132,14 +136,20 @@ impl ModulePass for Inline {
 
     fn run_on_module(&mut self, module: &mut Module, cx: &mut PassContext) -> Result<bool, PassError> {
         let mut inliner = Inliner::default();
-        let mut graph = cx.get_for_module::<CallGraph>(module);
-        inliner.inline_small(module, &graph, self.threshold)?;
-        cx.count("functions removed", inliner.remove_inlined(module));
-        if inliner.count != 0 {
-            graph = CallGraph::new(module).into();
+        let graph = cx.get_for_module::<CallGraph>(module);
+        graph.components().flatten().for_each(|&id| inliner.measure(module, &graph, id));
+        // Removing the small functions may leave others with one call.
+        for threshold in [None, Some(self.threshold), None] {
+            let (graph, before) = (cx.get_for_module::<CallGraph>(module), inliner.count);
+            match threshold {
+                Some(threshold) => inliner.inline_small(module, &graph, threshold)?,
+                None => inliner.inline_once_called(module, &graph)?,
+            }
+            if inliner.count != before {
+                cx.count("functions removed", inliner.remove_inlined(module));
+                cx.invalidate_all();
+            }
         }
-        inliner.inline_once_called(module, &graph)?;
-        cx.count("functions removed", inliner.remove_inlined(module));
         cx.count("calls inlined", inliner.count);
         Ok(inliner.count != 0)
     }

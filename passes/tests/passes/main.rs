@@ -1,0 +1,11 @@
+//! Tests of the pass manager, the analyses, the utilities and the passes.
+
+mod analyses;
+mod dot;
+mod manager;
+mod meaning;
+#[cfg(feature = "pipeline-text")]
+mod pipeline_text;
+mod support;
+mod transforms;
+mod utilities;
