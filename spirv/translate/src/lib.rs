@@ -29,6 +29,7 @@ mod body;
 mod builtins;
 mod coerce;
 mod constants;
+mod debug;
 mod error;
 mod extensions;
 mod hooks;

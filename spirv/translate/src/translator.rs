@@ -1,6 +1,7 @@
 //! The state of one translation, and the order of its steps.
 
 use std::fmt;
+use std::sync::Arc;
 
 use irtool_ir::{Const, Context, GlobalId, IdMap, Module, Place};
 use irtool_spirv::grammar::Entry;
@@ -8,6 +9,7 @@ use irtool_spirv::{BuiltIn, Extension, Id, InferError, Location, Target, Version
 use rustc_hash::FxHashMap;
 
 use crate::body::Locals;
+use crate::debug::DebugInfo;
 use crate::error::{self, Error, Result};
 use crate::hooks::Hooks;
 use crate::module::{FunctionHeader, Triple};
@@ -87,6 +89,7 @@ pub(crate) struct Translator<'m> {
     pub(crate) headers: IdMap<GlobalId, Option<FunctionHeader>>,
     /// The variable of each built-in that is used, and the type that it holds.
     pub(crate) builtin_variables: FxHashMap<BuiltIn, (Id, Id)>,
+    pub(crate) debug_info: Option<Arc<DebugInfo>>,
     /// The function that is being translated.
     pub(crate) locals: Locals<'m>,
     /// How many types and constants are being translated inside one another.
@@ -124,6 +127,7 @@ impl<'m> Translator<'m> {
             globals: IdMap::new(),
             headers: IdMap::new(),
             builtin_variables: FxHashMap::default(),
+            debug_info: None,
             locals: Locals::default(),
             nesting: 0,
             watched,
@@ -134,6 +138,7 @@ impl<'m> Translator<'m> {
         self.describe_source()?;
         self.for_each_global(Self::declare_function)?;
         self.for_each_global(Self::declare_variable)?;
+        self.debug_info = self.describe_module().map(Arc::new);
         self.for_each_global(Self::define_function)?;
         self.for_each_global(Self::declare_entry_point)?;
         self.explicit_execution_modes()?;

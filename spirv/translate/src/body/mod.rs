@@ -35,6 +35,7 @@ pub(crate) struct Locals<'m> {
     labels: IdMap<Block, Option<Id>>,
     phis: control::Phis,
     loops: loops::Loops,
+    pub(crate) position: crate::debug::Position,
     pub(crate) private_copies: FxHashMap<GlobalId, Id>,
 }
 
@@ -56,6 +57,9 @@ impl<'m> Translator<'m> {
         for block in function.blocks() {
             let label = self.label(block)?;
             self.out.begin_block(label);
+            if Some(block) == function.entry() {
+                self.begin_debug_body(function);
+            }
             function.name(block).into_iter().for_each(|name| self.name(label, name));
             for inst in function.block_insts(block).map(|inst| function.inst(inst)) {
                 self.instruction(inst).and_then(|()| self.checkpoint()).map_err(|error| error.at(inst.place()))?;
@@ -69,7 +73,9 @@ impl<'m> Translator<'m> {
 
     #[inline]
     fn instruction(&mut self, inst: Instruction<'m>) -> Result<()> {
-        if inst.op().is_terminator() {
+        if self.debug_instruction(inst) {
+            return Ok(());
+        } else if inst.op().is_terminator() {
             return self.terminator(inst);
         }
         let first_new = self.out.bound();
@@ -96,7 +102,6 @@ impl<'m> Translator<'m> {
     #[inline]
     pub(crate) fn core_instruction(&mut self, inst: Instruction<'_>) -> Result<Option<Id>> {
         let result = match (inst.op(), inst.operands()) {
-            (IrOp::DebugRecord(_), _) => return Ok(None),
             (IrOp::Call(_), _) => return inst.as_call().map_or(Ok(None), |call| self.call(call)),
             (IrOp::Store(access), &[value, pointer]) => return self.store(inst, access, value, pointer).map(|()| None),
             (IrOp::Fence(access), _) => return self.fence(access).map(|()| None),

@@ -3,4 +3,4 @@
 use crate::hooks::Hooks;
 
 /// Every extension module, in the order in which they are asked.
-pub(crate) const ALL: &[&dyn Hooks] = &[];
+pub(crate) const ALL: &[&dyn Hooks] = &[&crate::debug::AuxData];

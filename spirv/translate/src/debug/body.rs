@@ -1,0 +1,170 @@
+//! Debug information inside functions: lines, scopes, and where variables are.
+
+use irtool_ir::{
+    Cfg, ConstKind, DebugRecordKind, DebugUse, DomTree, Function, Instruction, MdNode, Op as IrOp, Type, Value,
+    ValueKind,
+};
+use irtool_spirv::Id;
+
+use super::DebugInfo;
+use super::emit::{Emitter, Op, Operands, Set};
+use super::expressions::Expression;
+use super::scopes::SCOPES;
+use super::sources::Source;
+use crate::translator::Translator;
+
+/// What the debug instructions so far have said about the code that follows them.
+#[derive(Default)]
+pub(crate) struct Position {
+    /// The block that they stand in. A scope and a line end with it.
+    block: Option<Id>,
+    location: Option<MdNode>,
+    /// The `DebugScope`'s operands.
+    scope: Option<(Id, Option<Id>)>,
+    /// The file, the line and the column.
+    line: Option<(Id, u32, u32)>,
+    /// The function's dominators, if they have been needed.
+    dominators: Option<DomTree>,
+}
+
+impl Translator<'_> {
+    /// Starts on a function whose first block has just begun.
+    pub(crate) fn begin_debug_body(&mut self, function: Function<'_>) {
+        let Some(info) = self.debug_info.as_deref() else { return };
+        self.locals.position = Position::default();
+        let described = info.id_if(function.global().metadata(self.ctx, "dbg"), &[Op::DebugFunction]);
+        if !info.set.is_opencl() && described.is_some() {
+            let operands = Operands::new().id(described).id(self.out.current_function());
+            Emitter::new(&mut self.out, info.set).emit(Op::DebugFunctionDefinition, operands);
+        }
+    }
+
+    /// Says where an instruction comes from, before it is translated. If it is a debug record or a call that stands for
+    /// one, translates it too, and returns true.
+    #[inline]
+    pub(crate) fn debug_instruction(&mut self, inst: Instruction<'_>) -> bool {
+        let record = inst.as_debug_use();
+        if let Some(info) = self.debug_info.take() {
+            match record {
+                Some(record) => _ = self.variable_location(&info, record),
+                // Nothing but `OpLine` may come before a phi, and a variable moves to the start of its function.
+                None if matches!(inst.op(), IrOp::Phi | IrOp::Alloca { .. }) => {}
+                None => self.move_to(&info, inst.location()),
+            }
+            self.debug_info = Some(info);
+        }
+        record.is_some()
+    }
+
+    /// Emits whichever of the scope and the line have changed.
+    fn move_to(&mut self, info: &DebugInfo, location: Option<MdNode>) {
+        let (ctx, position, block) = (self.ctx, &mut self.locals.position, self.out.current_block());
+        if position.block != block {
+            (position.block, position.location, position.scope, position.line) = (block, None, None, None);
+        }
+        if std::mem::replace(&mut position.location, location) == location {
+            return;
+        }
+        let mut emitter = Emitter::new(&mut self.out, info.set);
+
+        let scope = location.and_then(|location| {
+            let inlined_at = info.id_if(location.inlined_at(ctx), &[Op::DebugInlinedAt]);
+            Some((info.id_if(location.scope(ctx), &SCOPES)?, inlined_at))
+        });
+        if std::mem::replace(&mut position.scope, scope) != scope {
+            match scope {
+                Some((scope, inlined_at)) => emitter.emit(Op::DebugScope, Operands::new().id(scope).ids(inlined_at)),
+                None => emitter.emit(Op::DebugNoScope, Operands::new()),
+            };
+        }
+
+        // Line 0 is LLVM's way to say that code comes from no line.
+        let line = location.filter(|location| location.line(ctx) != 0).and_then(|location| {
+            let &Source { id, path } = info.sources.get(&location.file(ctx)?)?;
+            Some((if info.set.is_opencl() { path } else { id }, location.line(ctx), location.column(ctx)))
+        });
+        if std::mem::replace(&mut position.line, line) != line {
+            match (line, info.set.is_opencl()) {
+                (Some((file, line, column)), true) => _ = emitter.out.line(file, line, column),
+                (None, true) => _ = emitter.out.no_line(),
+                (Some((file, line, column)), false) => {
+                    emitter.emit(Op::DebugLine, Operands::new().id(file).numbers([line, line, column, column]));
+                }
+                (None, false) => _ = emitter.emit(Op::DebugNoLine, Operands::new()),
+            }
+        }
+    }
+
+    /// A `DebugDeclare` or a `DebugValue`. SPIR-V has nothing for a label.
+    fn variable_location(&mut self, info: &DebugInfo, record: DebugUse<'_>) -> Option<Id> {
+        let (ctx, inst) = (self.ctx, record.instruction());
+        let variable = info.id_if(record.subject(), &[Op::DebugLocalVariable])?;
+        let expression = record.expression()?;
+        let is_address = record.kind() == DebugRecordKind::Declare;
+        let known = match (record.values(), info.convert(ctx, expression)) {
+            (&[value], Some(expression)) if is_address => self.location_in_memory(info.set, inst, value, expression),
+            (&[value], Some(expression)) => {
+                self.available(info.set, inst, value).map(|id| (Op::DebugValue, id, expression))
+            }
+            _ => None,
+        };
+        let (op, value, expression) = match known {
+            Some(known) => known,
+            None if is_address => return None,
+            // The value that the variable had before no longer holds.
+            None => (Op::DebugValue, self.out.undef(info.set.word), Expression::unknown(ctx, expression)?),
+        };
+        self.move_to(info, inst.location());
+        let mut emitter = Emitter::new(&mut self.out, info.set);
+        let expression = info.expression_id(&mut emitter, &expression);
+        Some(emitter.emit(op, Operands::new().id(variable).id(value).id(expression)))
+    }
+
+    /// How to say that a variable is at an address. Only an `OpVariable` or a parameter can be declared.
+    fn location_in_memory(
+        &mut self,
+        set: Set,
+        at: Instruction<'_>,
+        address: Value,
+        mut expression: Expression,
+    ) -> Option<(Op, Id, Expression)> {
+        let base = self.strip_casts(address);
+        let is_variable = |inst: Instruction<'_>| {
+            matches!(inst.op(), IrOp::Alloca { .. })
+                && inst.operands().iter().all(|count| count.as_const().is_some())
+                && inst.ty().address_space(inst.context()) == Some(0)
+        };
+        if base.as_arg().is_some() || at.function().definition(base).is_some_and(is_variable) {
+            return Some((Op::DebugDeclare, self.known_value(base)?, expression));
+        }
+        expression.dereference();
+        Some((Op::DebugValue, self.available(set, at, address)?, expression))
+    }
+
+    /// The id of a value that a record mentions, if it can be had there without adding code or capabilities.
+    fn available(&mut self, set: Set, at: Instruction<'_>, value: Value) -> Option<Id> {
+        let (ctx, function) = (self.ctx, at.function());
+        match value.kind() {
+            // Unlike an instruction, a record may mention a value that does not dominate it.
+            ValueKind::Inst(inst) => {
+                let (id, from, to) = (self.known_value(value)?, function.block_of(inst)?, at.block()?);
+                let dominators = &mut self.locals.position.dominators;
+                let compute = || DomTree::new(&Cfg::new(function.body()));
+                (from == to || dominators.get_or_insert_with(compute).dominates(from, to)).then_some(id)
+            }
+            ValueKind::Const(constant) => {
+                let bits = match *constant.kind(ctx) {
+                    ConstKind::Global(global) => {
+                        return self.globals[global].filter(|&id| self.out.definition(id).is_some());
+                    }
+                    ConstKind::Float(_) if constant.ty(ctx) == Type::FLOAT => return self.constant(constant).ok(),
+                    ConstKind::Float(bits) => u64::try_from(bits).ok()?,
+                    ConstKind::Null => 0,
+                    _ => constant.as_u64(ctx)?,
+                };
+                Some(Emitter::new(&mut self.out, set).constant(bits))
+            }
+            _ => self.known_value(value),
+        }
+    }
+}

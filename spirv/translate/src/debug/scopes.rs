@@ -1,0 +1,137 @@
+//! Scopes: functions, blocks, namespaces and modules, and the places at which functions were inlined.
+
+use irtool_ir::{Field, MdNode, SubprogramFlags};
+use irtool_spirv::{Capability, Extension, Id};
+
+use super::emit::{Op, Operands};
+use super::walk::{Entry, Later};
+use super::{Describer, flags};
+
+/// The instructions that can be the parent of another.
+pub(super) const SCOPES: [Op; 5] = [
+    Op::DebugCompilationUnit,
+    Op::DebugFunction,
+    Op::DebugLexicalBlock,
+    Op::DebugLexicalBlockDiscriminator,
+    Op::DebugTypeComposite,
+];
+
+/// `DebugModuleINTEL`, which only the OpenCL set has.
+const DEBUG_MODULE_INTEL: Op = Op(irtool_spirv::ext::opencl_debug::Op::DebugModuleINTEL.0);
+
+impl Describer<'_, '_> {
+    /// The scope of a node, or else the compile unit.
+    pub(super) fn parent(&mut self, node: MdNode) -> Option<Id> {
+        if let Some(scope) = node.scope(self.ctx) {
+            self.declare_if_under_way(scope);
+        }
+        self.known_parent(node)
+    }
+
+    /// As [`Self::parent`], among the instructions that exist.
+    pub(super) fn known_parent(&self, node: MdNode) -> Option<Id> {
+        let scope = node.scope(self.ctx);
+        let stand_in = || Some(self.stand_ins.get(&scope?)?.id);
+        let unit = |unit| self.info.id_if(unit, &[Op::DebugCompilationUnit]);
+        let own = self.info.id_if(scope, &SCOPES).or_else(stand_in);
+        own.or_else(|| unit(node.node(self.ctx, Field::Unit))).or_else(|| unit(Some(self.unit)))
+    }
+
+    pub(super) fn function(&mut self, node: MdNode) -> Option<Entry> {
+        let (ctx, set) = (self.ctx, self.set());
+        let ty = self.info.id_if(node.node(ctx, Field::Type), &[Op::DebugTypeFunction]);
+        let ty = ty.or_else(|| Some(self.function_type(None)?.id));
+        let operands = Operands::new().text(node.name(ctx)).id(ty).at(self.place(node)).id(self.parent(node));
+        let operands = operands.text(node.text(ctx, Field::LinkageName));
+        let mut operands = operands.number(flags::of_member(ctx, node, node.scope(ctx)));
+        if !node.is_definition(ctx) {
+            return self.emit(Op::DebugFunctionDeclaration, operands);
+        }
+
+        let (function, is_kernel) = self.functions.get(&node).copied().unzip();
+        let declaration = self.info.id_if(node.node(ctx, Field::Declaration), &[Op::DebugFunctionDeclaration]);
+        let target = node.text(ctx, Field::TargetFuncName);
+        operands =
+            operands.number(node.number(ctx, Field::ScopeLine) as u32).when(set.is_opencl(), |it| it.id(function));
+        operands = match set.is_200() && !target.is_empty() {
+            true => operands.id(declaration).text(target),
+            false => operands.ids(declaration),
+        };
+        let entry = self.emit(Op::DebugFunction, operands)?;
+
+        let is_main = node.subprogram_flags(ctx).contains(SubprogramFlags::MAIN_SUBPROGRAM);
+        if !set.is_opencl() && (is_main || is_kernel == Some(true)) {
+            self.entry_point(node, entry.id);
+        }
+        let retained = node.list(ctx, Field::RetainedNodes).iter().filter_map(|node| node.as_node());
+        self.later.extend(retained.map(Later::Node));
+        self.later.extend(node.node(ctx, Field::TemplateParams).map(|_| Later::Template(node)));
+        Some(entry)
+    }
+
+    fn entry_point(&mut self, subprogram: MdNode, function: Id) -> Option<Entry> {
+        let ctx = self.ctx;
+        let unit = subprogram.node(ctx, Field::Unit)?;
+        let operands = Operands::new().id(function).id(self.info.id_if(Some(unit), &[Op::DebugCompilationUnit])?);
+        self.emit(
+            Op::DebugEntryPoint,
+            operands.text(unit.text(ctx, Field::Producer)).text(unit.text(ctx, Field::Flags)),
+        )
+    }
+
+    /// A block, or a namespace, which is a block with a name.
+    pub(super) fn block(&mut self, node: MdNode) -> Option<Entry> {
+        let ctx = self.ctx;
+        let mut operands = Operands::new().at(self.place(node)).id(self.parent(node));
+        if !node.kind(ctx).is_local_scope() {
+            operands = operands.text(node.name(ctx));
+            if self.set().is_200() {
+                let (out, is_inline) = (&mut *self.emitter.out, node.is_set(ctx, Field::ExportSymbols));
+                let bool = out.type_bool();
+                operands = operands.id(if is_inline { out.constant_true(bool) } else { out.constant_false(bool) });
+            }
+        }
+        self.emit(Op::DebugLexicalBlock, operands)
+    }
+
+    /// A part of a block that has a discriminator, or is in another file.
+    pub(super) fn block_in_file(&mut self, node: MdNode) -> Option<Entry> {
+        let (ctx, scope) = (self.ctx, node.scope(self.ctx)?);
+        if self.set().is_200() {
+            let operands =
+                Operands::new().id(self.source(node).id).number(node.number(ctx, Field::Discriminator) as u32);
+            let operands = operands.id(self.parent(node));
+            return self.emit(Op::DebugLexicalBlockDiscriminator, operands);
+        }
+        // `spirv-val` does not take a discriminator for a scope.
+        if self.source(node).id == self.source(scope).id { self.info.nodes[scope].entry } else { self.block(node) }
+    }
+
+    /// A module of the source language. It is a namespace where the set has no word for it, or cannot take it for a scope.
+    pub(super) fn source_module(&mut self, node: MdNode) -> Option<Entry> {
+        let (ctx, set) = (self.ctx, self.set());
+        let namespace = self.block(node)?;
+        let ((source, line, _), parent) = (self.place(node), self.parent(node));
+        let operands = Operands::new().text(node.name(ctx)).id(source);
+        let (op, operands) = if set.is_200() {
+            (Op::DebugModule, operands.number(line).id(parent))
+        } else if set.is_opencl() && self.settings.allows(Extension::SPV_INTEL_debug_module) {
+            self.emitter.out.capability(Capability::DebugInfoModuleINTEL);
+            (DEBUG_MODULE_INTEL, operands.id(parent).number(line))
+        } else {
+            return Some(namespace);
+        };
+        self.stand_ins.insert(node, namespace);
+        let texts = [Field::ConfigMacros, Field::IncludePath, Field::Apinotes].map(|field| &**node.text(ctx, field));
+        self.emit(op, texts.into_iter().fold(operands, Operands::text).number(node.is_set(ctx, Field::IsDecl).into()))
+    }
+
+    pub(super) fn inlined_at(&mut self, call: MdNode) -> Option<Entry> {
+        let ctx = self.ctx;
+        let outer = self.info.id_if(call.inlined_at(ctx), &[Op::DebugInlinedAt]);
+        let operands =
+            Operands::new().number(call.line(ctx)).when(self.set().is_200(), |it| it.number(call.column(ctx)));
+        let operands = operands.id(self.parent(call)).ids(outer);
+        self.emit(Op::DebugInlinedAt, operands)
+    }
+}
