@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use irtool_ir::{Const, Context, GlobalId, IdMap, Module, Place};
 use irtool_spirv::grammar::Entry;
-use irtool_spirv::{BuiltIn, Extension, Id, InferError, Location, Target, Version};
-use rustc_hash::FxHashMap;
+use irtool_spirv::{BuiltIn, ExecutionMode, Extension, Id, InferError, Location, Target, Version};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::body::Locals;
 use crate::debug::DebugInfo;
@@ -90,6 +90,8 @@ pub(crate) struct Translator<'m> {
     /// The variable of each built-in that is used, and the type that it holds.
     pub(crate) builtin_variables: FxHashMap<BuiltIn, (Id, Id)>,
     pub(crate) debug_info: Option<Arc<DebugInfo>>,
+    /// The execution modes that metadata spells out, by entry point.
+    pub(crate) stated_modes: FxHashSet<(Id, ExecutionMode)>,
     /// The function that is being translated.
     pub(crate) locals: Locals<'m>,
     /// How many types and constants are being translated inside one another.
@@ -128,6 +130,7 @@ impl<'m> Translator<'m> {
             headers: IdMap::new(),
             builtin_variables: FxHashMap::default(),
             debug_info: None,
+            stated_modes: FxHashSet::default(),
             locals: Locals::default(),
             nesting: 0,
             watched,
@@ -140,8 +143,9 @@ impl<'m> Translator<'m> {
         self.for_each_global(Self::declare_variable)?;
         self.debug_info = self.describe_module().map(Arc::new);
         self.for_each_global(Self::define_function)?;
-        self.for_each_global(Self::declare_entry_point)?;
         self.explicit_execution_modes()?;
+        self.for_each_global(Self::declare_entry_point)?;
+
         self.global_annotations()?;
         self.run_hooks(|hooks, t| hooks.finish(t))
     }

@@ -1,7 +1,7 @@
 //! Allocations, addresses, loads and stores.
 
 use irtool_ir::{Access, Align, Flags, Instruction, Type, Value};
-use irtool_spirv::{Extension, Id, MemoryAccess, Op, StorageClass};
+use irtool_spirv::{Decoration, Extension, Id, MemoryAccess, Op, StorageClass};
 use smallvec::SmallVec;
 
 use crate::error::{Error, Result};
@@ -35,7 +35,9 @@ impl Translator<'_> {
             }
         }
         let variable = self.temporary(ty);
-        self.decorate_alignment(variable, align);
+        if !self.states(inst.metadata("spirv.Decorations"), Decoration::Alignment) {
+            self.decorate_alignment(variable, align);
+        }
         self.cast_class(variable, self.storage_class(inst.ty().address_space(self.ctx).unwrap_or(0))?)
     }
 

@@ -8,6 +8,7 @@ mod control;
 mod loops;
 mod memory;
 mod operators;
+mod private_tables;
 
 use irtool_ir::{
     Block, CastOp, Flags, Function, GlobalId, IdMap, Inst, Instruction, Op as IrOp, Type, Value, ValueKind,
@@ -21,6 +22,7 @@ use crate::translator::Translator;
 pub(crate) use atomics::memory_of;
 pub(crate) use casts::cast_opcode;
 pub(crate) use operators::binary_opcode;
+pub(crate) use private_tables::is_private_table;
 
 /// The function that is being translated. Its tables keep their memory from one function to the next.
 #[derive(Default)]
@@ -36,7 +38,7 @@ pub(crate) struct Locals<'m> {
     phis: control::Phis,
     loops: loops::Loops,
     pub(crate) position: crate::debug::Position,
-    pub(crate) private_copies: FxHashMap<GlobalId, Id>,
+    private_copies: FxHashMap<GlobalId, Id>,
 }
 
 impl<'m> Translator<'m> {
@@ -65,6 +67,7 @@ impl<'m> Translator<'m> {
                 self.instruction(inst).and_then(|()| self.checkpoint()).map_err(|error| error.at(inst.place()))?;
             }
         }
+        self.check_private_copies(function)?;
         self.complete_phis();
         self.complete_loops();
         (self.locals.function, self.locals.emits_code) = (None, false);

@@ -175,7 +175,8 @@ impl Translator<'_> {
             mode = FPFastMathMode::Fast;
         }
         self.settings.hooks.iter().for_each(|hooks| hooks.fast_math_mode(self, inst, &mut mode));
-        if mode != FPFastMathMode::None {
+        if mode != FPFastMathMode::None && !self.states(inst.metadata("spirv.Decorations"), Decoration::FPFastMathMode)
+        {
             // From 1.6 on, more than the basic operations may have this decoration.
             if !matches!(inst.op(), IrOp::Binary(_)) {
                 self.out.set_version(self.out.version().max(Version::V1_6));

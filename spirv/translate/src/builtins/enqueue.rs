@@ -24,7 +24,7 @@ pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
     } else if let Some(&(_, op)) = QUERIES.iter().find(|row| row.0 == declaration.name) {
         return lowering(move |t, call| {
             let (range, &[function, literal]) = call.args().split_last_chunk().ok_or_else(|| bad_call(call))?;
-            let mut args = range.iter().map(|&range| t.nd_range(range)).collect::<Result<Args>>()?;
+            let mut args = Args::from_iter(range.iter().map(|&range| Arg::Value(range)));
             args.extend(t.block_operands(function, literal)?);
             t.instruction_for(call, op, args)
         });
@@ -64,13 +64,8 @@ impl Translator<'_> {
         self.instruction_for(call, Op::BuildNDRange, operands)
     }
 
-    fn nd_range(&mut self, range: Value) -> Result<Arg> {
-        Ok(Arg::Value(range))
-    }
-
     fn enqueue_kernel(&mut self, call: Call<'_>, has_events: bool) -> Result<Option<Id>> {
-        let [queue, flags, range] = arguments(call)?;
-        let mut args = Args::from_slice(&[Arg::Value(queue), Arg::Value(flags), self.nd_range(range)?]);
+        let mut args = Args::from_slice(&arguments::<3>(call)?.map(Arg::Value));
         let rest = if has_events {
             args.extend(arguments::<6>(call)?[3..].iter().map(|&value| Arg::Value(value)));
             &call.args()[6..]

@@ -1,6 +1,7 @@
 //! SPIR-V-friendly IR: `__spirv_OpName` and `__spirv_ocl_name` calls, which the grammar gives their meaning.
 
 use irtool_ir::views::Call;
+use irtool_ir::{AttrKind, Type};
 use irtool_spirv::ext::opencl;
 use irtool_spirv::grammar::OperandKind;
 use irtool_spirv::{AccessQualifier, Decoration, Id, ImageOperands, Op, StorageClass, Version};
@@ -38,7 +39,10 @@ pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
     match op {
         Op::SpecConstant => lowering(|t, call| t.spec_constant(call).map(Some)),
         Op::SpecConstantComposite => lowering(|t, call| t.spec_constant_composite(call).map(Some)),
-        // This instruction left the language with 1.6, and the other has always meant the same.
+        // These two instructions left the language, and the others have always meant the same.
+        Op::AtomicCompareExchangeWeak if declaration.settings.allows_version(Version::V1_4) => {
+            lowering(|t, call| t.instruction_for(call, Op::AtomicCompareExchange, args_of(call)))
+        }
         Op::LessOrGreater => lowering(|t, call| t.instruction_for(call, Op::FOrdNotEqual, args_of(call))),
         Op::GenericCastToPtr | Op::GenericCastToPtrExplicit => lowering(move |t, call| {
             let [pointer] = arguments(call)?;
@@ -52,6 +56,7 @@ pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
         }),
         _ => lowering(move |t, call| {
             let mut args = t.declared_args(call)?;
+            t.load_wrapped_numbers(call, op, &mut args)?;
             t.add_image_signedness(call, op, is_unsigned, &mut args)?;
             if let Some(unchanged) = t.needless_conversion(call, op, &args)? {
                 return Ok(Some(unchanged));
@@ -80,7 +85,7 @@ impl Translator<'_> {
         let skipped = call.args().len() - args_of(call).count();
         let declare = |(index, arg): (usize, Arg)| match callee.and_then(|callee| callee.of_arg(index + skipped)) {
             // What a pointer to `char` points to is anyone's guess, and it may be a string that becomes a literal.
-            Some(declared) if declared.base != irtool_ir::Type::I8 && !self.is_sampler_flags(arg) => {
+            Some(declared) if declared.base != Type::I8 && !self.is_sampler_flags(arg) => {
                 self.declared_arg(call, index + skipped).map(Arg::Id)
             }
             _ => Ok(arg),
@@ -88,8 +93,21 @@ impl Translator<'_> {
         args_of(call).enumerate().map(declare).collect()
     }
 
+    fn load_wrapped_numbers(&mut self, call: Call<'_>, op: Op, args: &mut Args) -> Result<()> {
+        let skipped = call.args().len() - args.len();
+        for (index, arg) in (skipped..).zip(args) {
+            let class = call.info().attributes().param(self.ctx, index).ty(self.ctx, AttrKind::ByVal);
+            if let Some(number) = class.and_then(|class| self.wrapped_number(op, class)) {
+                let ty = self.ty(number)?;
+                let pointer = self.arg_pointing_to(*arg, ty)?;
+                *arg = Arg::Id(self.out.load(ty, pointer, ()));
+            }
+        }
+        Ok(())
+    }
+
     fn is_sampler_flags(&self, arg: Arg) -> bool {
-        matches!(arg, Arg::Value(value) if self.ir_type_of(value) == irtool_ir::Type::I32)
+        matches!(arg, Arg::Value(value) if self.ir_type_of(value) == Type::I32)
     }
 
     /// SPIR-V's integers have no sign, so from 1.4 on an image operand says how a texel is extended.

@@ -48,7 +48,8 @@ impl Translator<'_> {
         let entry =
             op.entry().filter(|&entry| self.settings.provides(Some(entry))).ok_or_else(|| self.unavailable(op))?;
         let args = Args::from_iter(args);
-        let destination = result_in_memory(call);
+        let destination =
+            result_in_memory(call).map(|(pointer, ty)| (pointer, self.wrapped_number(op, ty).unwrap_or(ty)));
         let stated = self.ty(destination.map_or(call.ty(), |(_, ty)| ty))?;
         let stated = self.result_pointee(call, stated)?;
         let operands =
@@ -65,12 +66,22 @@ impl Translator<'_> {
             let pointer = self.pointer_as(pointer, ty)?;
             self.out.store(pointer, result, ());
         } else if self.component_op(ty) == Op::TypeBool && self.component_op(stated) == Op::TypeInt {
-            // OpenCL C's truth is 1 in a scalar and all ones in a vector; SYCL's vectors of `bool` hold 1.
-            return Ok(Some(self.widen_bool(result, stated, 1)));
+            let truth = if self.vector_parts(stated).is_some() { u64::MAX } else { 1 };
+            return Ok(Some(self.widen_bool(result, stated, truth)));
         } else if self.ctx.has_typed_pointers() && self.class_of(ty).is_some() {
             return self.coerce(result, stated).map(Some);
         }
         Ok(Some(result))
+    }
+
+    /// The number in a class such as SYCL's `half`, which is passed in memory, where `op` works on the number.
+    pub(super) fn wrapped_number(&self, op: Op, class: Type) -> Option<Type> {
+        let only_field =
+            |ty: &Type| ty.as_struct(self.ctx).filter(|parts| parts.fields().len() == 1).map(|parts| parts.fields()[0]);
+        let number = std::iter::successors(only_field(&class), only_field).take(8).last()?;
+        let works_on_numbers =
+            matches!(op, Op::VectorExtractDynamic | Op::VectorInsertDynamic) || op.entry()?.name().contains("roup");
+        (works_on_numbers && !number.is_aggregate(self.ctx)).then_some(number)
     }
 
     fn result_pointee(&mut self, call: Call<'_>, stated: Id) -> Result<Id> {

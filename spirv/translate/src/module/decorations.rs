@@ -33,7 +33,9 @@ impl Translator<'_> {
         let data = &self.module[global];
         let name = data.name().map(|name| name.text(self.ctx));
         name.into_iter().for_each(|name| self.name(id, name));
+        let explicit = data.metadata(self.ctx, "spirv.Decorations");
         let linkage = match data.linkage() {
+            _ if self.states(explicit, Decoration::LinkageAttributes) => None,
             _ if self.is_imported(global) => Some(LinkageType::Import),
             Linkage::Private | Linkage::Internal | Linkage::AvailableExternally => None,
             _ if name.is_none() || !is_linkable => None,
@@ -46,7 +48,7 @@ impl Translator<'_> {
             let name = name.map(|name| text(name)).unwrap_or_default();
             self.out.decorate(id, (Decoration::LinkageAttributes, &*name, linkage));
         }
-        self.explicit_decorations(id, data.metadata(self.ctx, "spirv.Decorations"))?;
+        self.explicit_decorations(id, explicit)?;
         self.run_hooks(|hooks, t| hooks.decorate_global(t, global, id))
     }
 
@@ -56,6 +58,13 @@ impl Translator<'_> {
         data.is_declaration() || data.linkage() == Linkage::AvailableExternally && !data.is_function()
     }
 
+    /// Whether a list of decorations has this one, which then stands in place of the one that the IR implies.
+    pub(crate) fn states(&self, list: Option<MdNode>, decoration: Decoration) -> bool {
+        let mut nodes =
+            list.into_iter().flat_map(|list| list.operands(self.ctx)).filter_map(|operand| operand.as_node());
+        nodes.any(|node| node.operand(self.ctx, 0).as_u64(self.ctx) == Some(decoration.0.into()))
+    }
+
     /// Applies a list of decorations, each a node of its number and its parameters.
     pub(crate) fn explicit_decorations(&mut self, target: Id, list: Option<MdNode>) -> Result<()> {
         let nodes = list.into_iter().flat_map(|list| list.operands(self.ctx)).filter_map(|operand| operand.as_node());
@@ -63,12 +72,8 @@ impl Translator<'_> {
             let number = node.operand(self.ctx, 0).as_u64(self.ctx).unwrap_or(u64::MAX);
             let decoration = Decoration(u32::try_from(number).unwrap_or(u32::MAX));
             let entry = decoration.entry().ok_or_else(|| Error::new(format_args!("unknown decoration {number}")))?;
-            // The global's own linkage says the same, and a target can have only one.
-            if decoration != Decoration::LinkageAttributes {
-                let (parameters, has_ids) = self.parameters(entry, &node.operands(self.ctx)[1..])?;
-                self.out
-                    .emit_void(if has_ids { Op::DecorateId } else { Op::Decorate }, (target, decoration, parameters));
-            }
+            let (parameters, has_ids) = self.parameters(entry, &node.operands(self.ctx)[1..])?;
+            self.out.emit_void(if has_ids { Op::DecorateId } else { Op::Decorate }, (target, decoration, parameters));
         }
         Ok(())
     }

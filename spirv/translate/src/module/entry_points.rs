@@ -37,12 +37,12 @@ impl Translator<'_> {
                 Vec::from_iter((0..count).map(|at| node.operand(ctx, at).as_u64(ctx).map_or(1, |it| it as u32)));
             // A sub-group size of -1 stands for the device's primary size, which is an extension's to say.
             if !sizes.contains(&u32::MAX) {
-                self.out.execution_mode(entry, (mode, sizes));
+                self.execution_mode(entry, mode, sizes);
             }
         }
         let hinted = kernel.metadata(ctx, "vec_type_hint").and_then(|node| node.operand(ctx, 0).as_const());
         if let Some(hint) = hinted.and_then(|value| self.vector_type_hint(value.ty(ctx))) {
-            self.out.execution_mode(entry, (ExecutionMode::VecTypeHint, hint));
+            self.execution_mode(entry, ExecutionMode::VecTypeHint, hint);
         }
         let may_contract = match self.settings.options.fp_contract {
             FpContract::On => !self.survey.facts(id).forbids_contraction,
@@ -50,7 +50,7 @@ impl Translator<'_> {
             FpContract::Fast => true,
         };
         if !may_contract {
-            self.out.execution_mode(entry, ExecutionMode::ContractionOff);
+            self.execution_mode(entry, ExecutionMode::ContractionOff, ());
         }
         let mode = kernel.metadata(ctx, "RegisterAllocMode").and_then(|node| node.operand(ctx, 0).as_u64(ctx));
         if let Some(threads) = mode.and_then(|mode| THREADS_PER_UNIT.get(mode as usize)) {
@@ -59,9 +59,9 @@ impl Translator<'_> {
         self.run_hooks(|hooks, t| hooks.execution_modes(t, id, entry))
     }
 
-    /// Adds an execution mode if the options allow it.
-    pub(crate) fn optional_execution_mode(&mut self, entry: Id, mode: ExecutionMode, parameters: impl Operands) {
-        if self.settings.provides(mode.entry()) {
+    /// Adds an execution mode that the kernel implies, unless `!spirv.ExecutionMode` states it.
+    pub(crate) fn execution_mode(&mut self, entry: Id, mode: ExecutionMode, parameters: impl Operands) {
+        if !self.stated_modes.contains(&(entry, mode)) {
             self.out.execution_mode(entry, (mode, parameters));
         }
     }
@@ -84,6 +84,7 @@ impl Translator<'_> {
         let mode = ExecutionMode(mode.as_u64(self.ctx).map_or(u32::MAX, |mode| mode as u32));
         let grammar = mode.entry().ok_or_else(|| Error::new(format_args!("unknown execution mode {}", mode.0)))?;
         if self.settings.provides(Some(grammar)) || grammar.version().is_some() && grammar.extensions().is_empty() {
+            self.stated_modes.insert((entry, mode));
             match self.parameters(grammar, parameters)? {
                 (parameters, true) => _ = self.out.emit_void(Op::ExecutionModeId, (entry, mode, parameters)),
                 (parameters, false) => _ = self.out.execution_mode(entry, (mode, parameters)),

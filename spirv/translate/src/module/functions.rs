@@ -74,12 +74,7 @@ impl Translator<'_> {
     pub(crate) fn define_function(&mut self, id: GlobalId) -> Result<()> {
         let (Some(function), Some(header)) = (self.globals[id], self.headers[id].clone()) else { return Ok(()) };
         let params = self.begin_function(id, function, &header)?;
-        match header.entry {
-            Some(entry) if entry != function => {
-                self.name(function, format!("{}.body", self.global_name(id)).as_bytes())
-            }
-            entry => self.decorate_global(id, function, entry.is_none())?,
-        }
+        self.decorate_global(id, function, header.entry != Some(function))?;
         if let Some(body) = self.module.function(id) {
             self.body(body, params, header.result)?;
         }
@@ -133,9 +128,13 @@ impl Translator<'_> {
         string("kernel_arg_name").or(own_name).into_iter().for_each(|name| self.name(param, name));
 
         let attributes = global.attributes().param(ctx, index);
+        let explicit = metadata("spirv.ParameterDecorations").and_then(|list| list.as_node());
         let ty = self.type_of(param);
         if self.class_of(ty).is_some() {
             self.apply_attributes(param, attributes, true);
+            if !self.states(explicit, Decoration::Alignment) {
+                self.decorate_alignment(param, attributes.int(ctx, AttrKind::Align).and_then(Align::new));
+            }
             self.decorate_pointer(
                 param,
                 attributes,
@@ -144,12 +143,11 @@ impl Translator<'_> {
         } else if self.opcode_of(ty) == Op::TypeInt {
             self.apply_attributes(param, attributes, false);
         }
-        self.explicit_decorations(param, metadata("spirv.ParameterDecorations").and_then(|list| list.as_node()))?;
+        self.explicit_decorations(param, explicit)?;
         self.run_hooks(|hooks, t| hooks.decorate_parameter(t, function, index, param))
     }
 
     fn decorate_pointer(&mut self, param: Id, attributes: AttrSet, qualifiers: &str) {
-        self.decorate_alignment(param, attributes.int(self.ctx, AttrKind::Align).and_then(Align::new));
         if attributes.int(self.ctx, AttrKind::Captures) == Some(0) {
             self.out.decorate(param, (Decoration::FuncParamAttr, Attribute::NoCapture));
         }

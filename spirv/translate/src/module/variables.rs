@@ -4,6 +4,7 @@ use irtool_ir::{Const, ConstKind, Global, GlobalId, GlobalKind, TypeKind};
 use irtool_spirv::{Decoration, Extension, Id, Op, StorageClass};
 use rustc_hash::FxHashSet;
 
+use crate::body::is_private_table;
 use crate::builtins::builtin_variable;
 use crate::constants::MAX_CONSTITUENTS;
 use crate::error::{Error, Result};
@@ -68,18 +69,6 @@ impl Translator<'_> {
         self.module[id].name().map(|name| name.text(self.ctx).to_string()).unwrap_or_default()
     }
 
-    /// Private memory has no globals, so each function that reads a constant there gets its own.
-    fn private_copy(&mut self, id: GlobalId) -> Result<Id> {
-        if let Some(&copy) = self.locals.private_copies.get(&id) {
-            return Ok(copy);
-        }
-        let (ty, initializer) = self.outside_code(|t| t.contents(&t.module[id]))?;
-        let copy = self.variable(StorageClass::Function, ty, initializer);
-        self.decorate_alignment(copy, self.module[id].align());
-        self.locals.private_copies.insert(id, copy);
-        Ok(copy)
-    }
-
     /// Declares a variable after those that its initializer names, since constants cannot refer forwards.
     fn declare_with_dependencies(&mut self, root: GlobalId) -> Result<()> {
         let (mut stack, mut entered) = (vec![(root, false)], FxHashSet::default());
@@ -134,12 +123,14 @@ impl Translator<'_> {
         if global.is_constant() {
             self.out.decorate(variable, Decoration::Constant);
         }
-        self.decorate_alignment(variable, global.align());
+        if !self.states(global.metadata(self.ctx, "spirv.Decorations"), Decoration::Alignment) {
+            self.decorate_alignment(variable, global.align());
+        }
         self.decorate_global(id, variable, true)
     }
 
     /// The type and the initial value of a variable.
-    fn contents(&mut self, global: &Global) -> Result<(Id, Option<Id>)> {
+    pub(crate) fn contents(&mut self, global: &Global) -> Result<(Id, Option<Id>)> {
         let initializer = global.initializer().filter(|initializer| !initializer.is_undefined(self.ctx));
         if let Some(initializer) = initializer.filter(|initializer| !initializer.is_zero(self.ctx))
             && let &TypeKind::Array { element, len } = global.value_type().kind(self.ctx)
@@ -182,9 +173,4 @@ impl Translator<'_> {
         let ty = self.out.emit(ty, None, ());
         Some(self.out.emit(op, ty, fields))
     }
-}
-
-/// Whether it is a constant in private memory whose address does not matter.
-fn is_private_table(global: &Global) -> bool {
-    global.address_space() == 0 && global.is_constant() && !global.is_declaration() && global.linkage().is_discardable()
 }
