@@ -88,7 +88,7 @@ impl Checker {
         let mut after = before.clone();
         let judge = || {
             transform(&mut after).map_err(|error| Verdict::Refused(error.to_string()))?;
-            // VERIFY
+            after.verify().map_err(|errors| Verdict::Invalid(errors.to_string()))?;
             let options = self.options.clone().with_more_steps(expected.steps().saturating_mul(SLOWDOWN));
             let found = Outcome::of(&after, entry, arguments, options).map_err(Verdict::Faults)?;
             expected.difference(&found).map_or(Ok(()), |difference| Err(Verdict::Differs(difference)))

@@ -124,6 +124,8 @@ fn visible_memory_is_compared_and_addresses_are_not() {
 fn each_other_failure_has_its_verdict() {
     let (fine, faulty) = ("define void @f() { ret void }", "define void @f() { unreachable }");
     assert!(verdict(faulty, fine).starts_with("the original does not run"));
+    let used_too_soon = "define void @f() { %a = add i8 %a, 1\n ret void }";
+    assert!(verdict(fine, used_too_soon).starts_with("the output is invalid"));
     assert!(verdict(fine, faulty).starts_with("the output does not run"));
     let error =
         Checker::default().check_module(&parse(fine), "f", &[], |_| Outcome::Err("too hard".into())).unwrap_err();

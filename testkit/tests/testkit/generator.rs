@@ -29,7 +29,9 @@ pub(crate) fn varied_options(seed: u64) -> GenerateOptions {
 }
 
 fn assert_sound(program: &Program) {
-    // VERIFY
+    if let Err(errors) = program.module().verify() {
+        panic!("{}\n{program:?}: {errors}", program.module());
+    }
     if let Err(error) = program.output() {
         panic!("{}\n{program:?}: {error} at {:?}", program.module(), error.instruction());
     }
