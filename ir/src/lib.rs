@@ -47,6 +47,7 @@ mod place;
 mod print;
 mod storage;
 mod types;
+mod verify;
 
 pub use attribute::*;
 pub use body::*;
@@ -62,3 +63,4 @@ pub use place::{Place, SourcePos};
 pub use print::FunctionPrinter;
 pub use storage::{Id, IdMap};
 pub use types::*;
+pub use verify::{Diagnostic, VerifyErrors};

@@ -7,3 +7,4 @@ mod table;
 pub use form::AttrForm;
 pub use set::{AttrList, AttrSet, AttrValue, Attribute};
 pub use table::AttrKind;
+pub(crate) use table::{AttrSites, AttrSubject};

@@ -25,7 +25,7 @@ impl Intrinsic {
 }
 
 /// Tells `i32` in `llvm.memset.i32` from `pattern` in the name of another intrinsic, which the table may lack.
-fn starts_type_suffix(part: &[u8]) -> bool {
+pub(super) fn starts_type_suffix(part: &[u8]) -> bool {
     part.iter().any(|byte| matches!(byte, b'0'..=b'9' | b'_' | b'A'..=b'Z'))
         || matches!(part, b"x86mmx" | b"x86amx" | b"tspirv" | b"tdx")
 }

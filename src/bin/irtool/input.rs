@@ -3,9 +3,9 @@
 use std::io::Read;
 use std::path::Path;
 
-use irtool::ir::Module;
+use irtool::ir::{Diagnostic, Module};
 
-use crate::report::Failure;
+use crate::report::{Failure, warn};
 
 /// The contents of a file, and its name for messages.
 pub(crate) struct Source {
@@ -37,12 +37,17 @@ impl Source {
     /// The module that it holds as LLVM text, verified.
     pub(crate) fn load(&self) -> Result<Module, Failure> {
         let module = irtool::parse(&self.text).map_err(|error| Failure::at(self, &error.place(), error.message()))?;
-        self.verify(&module)?;
+        for warning in self.verify(&module)? {
+            warn(self, warning.place(), warning.message());
+        }
         Ok(module)
     }
 
-    /// Verifies a module that was read from it, and shows any warnings.
-    pub(crate) fn verify(&self, _module: &Module) -> Result<(), Failure> {
-        Ok(())
+    /// Verifies a module that was read from it, and gives the warnings.
+    pub(crate) fn verify(&self, module: &Module) -> Result<Vec<Diagnostic>, Failure> {
+        module.verify().map_err(|found| {
+            let errors = found.errors().iter().map(|error| Failure::at(self, error.place(), error.message()));
+            errors.reduce(Failure::and).unwrap_or_else(|| Failure::input(&found))
+        })
     }
 }

@@ -70,7 +70,7 @@ impl PassArgs {
     pub(crate) fn run(&self, mut pipeline: Pipeline<'_>, source: &Source, module: &mut Module) -> Result<(), Failure> {
         let verify = |module: &Module, passes: &str| {
             let blame = |errors| Failure::input(format_args!("the module is invalid after `{passes}`")).and(errors);
-            source.verify(module).map_err(blame)
+            source.verify(module).map(drop).map_err(blame)
         };
         let mut times: Vec<(String, Duration)> = Vec::new();
         let after_each = |event: PassEvent<'_>| {

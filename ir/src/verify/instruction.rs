@@ -1,0 +1,142 @@
+//! The rules for one instruction, but for calls and exception pads.
+
+use super::attribute::holds_only_floats;
+use super::function::Checker;
+use super::{Check, Fault, Report};
+use crate::{Access, AtomicOrdering, AttrKind, Context, Flags, Inst, InstKind, Op, Type, TypeKind, Value, result_type};
+
+impl Checker<'_> {
+    /// Checks an instruction whose operand types have been noted.
+    #[inline]
+    pub(super) fn check_instruction(&mut self, inst: Inst, op: Op) -> Check {
+        let (f, ctx) = (self.f, self.ctx);
+        let (operands, ty, types) = (f.body().operands(inst), f.inst_type(inst), &self.tables.operand_types);
+        let result = result_type(ctx, op, ty, operands, |index| types[index]).map_err(Fault::new)?;
+        ensure!(result == ty, "`{}` gives `{}`, not `{}`", op.name(), result.display(ctx), ty.display(ctx));
+        if !f.flags(inst).is_empty() {
+            self.check_flags(inst, op)?;
+        }
+        match op {
+            Op::Call(sig) | Op::Invoke(sig) | Op::CallBr(sig) => self.check_call(inst, sig)?,
+            Op::Load(access) => check_access(ctx, op, access, ty)?,
+            Op::Store(access) => check_access(ctx, op, access, self.tables.operand_types[0])?,
+            Op::Fence(access) | Op::CmpXchg(access, _) | Op::AtomicRmw(_, access) => {
+                ensure!(access.ordering().is_some(), "`{}` needs an ordering", op.name());
+                check_access(ctx, op, access, self.tables.operand_types.get(1).copied().unwrap_or(Type::I8))?;
+            }
+            Op::Alloca { allocated, align } => {
+                ensure!(allocated != Type::X86_AMX, "`alloca` cannot make `x86_amx`");
+                ensure!(align.is_none_or(|align| align.bytes() <= 1 << 32), "an alignment cannot be more than 2^32");
+                check_scalable_struct(ctx, allocated)?;
+            }
+            Op::Gep { source } => {
+                let is_scalable_struct = source.as_struct(ctx).is_some() && source.is_scalable(ctx);
+                ensure!(!is_scalable_struct, "`getelementptr` cannot index a struct that holds a scalable vector");
+            }
+            Op::Ret => {
+                let (wanted, found) = (f.return_type(), self.tables.operand_types.first().map_or(Type::VOID, |&ty| ty));
+                let (wanted_text, found_text) = (wanted.display(ctx), found.display(ctx));
+                ensure!(wanted == found, "`ret` needs a value of type `{wanted_text}`, found `{found_text}`");
+            }
+            Op::Switch => {
+                let mut cases: Vec<Value> = operands[2..].iter().step_by(2).copied().collect();
+                cases.sort_unstable();
+                ensure!(cases.windows(2).all(|pair| pair[0] != pair[1]), "`switch` has the same case twice");
+            }
+            Op::Wrap { .. } => fail!("a value as metadata cannot stand in a block"),
+            Op::Resume | Op::CatchRet | Op::CleanupRet => self.notes.has_exceptions = true,
+            _ => self.notes.has_exceptions |= op.is_exception_pad(),
+        }
+        ensure!(!op.is_terminator() || f.next_inst(inst).is_none(), "a terminator must end its block");
+        if f.attachments(inst).is_empty() { Ok(()) } else { self.check_attachments(inst) }
+    }
+
+    fn check_flags(&mut self, inst: Inst, op: Op) -> Check {
+        let (flags, ty) = (self.f.flags(inst), self.f.inst_type(inst));
+        ensure!(op.allowed_flags().contains(flags), "`{}` has a flag that it cannot take", op.name());
+        if flags.intersects(Flags::FAST) && matches!(op, Op::Select | Op::Phi | Op::Call(_)) {
+            ensure!(holds_only_floats(self.ctx, ty), "fast-math flags need a floating-point result");
+        }
+        ensure!((flags & Flags::TAIL_KINDS).bits().count_ones() <= 1, "a call can have only one tail marker");
+        if let (true, Op::Alloca { allocated, .. }) = (flags.contains(Flags::SWIFTERROR), op) {
+            let count = self.f.operands(inst).first().map(|count| count.as_const()?.as_u64(self.ctx));
+            let is_one_pointer = allocated.is_pointer(self.ctx) && count.is_none_or(|count| count == Some(1));
+            ensure!(is_one_pointer, "a `swifterror` alloca must make one pointer");
+            self.notes.swift_errors.insert(inst.into());
+        }
+        Ok(())
+    }
+
+    /// A `swifterror` slot can only be loaded, stored to, and passed on as one.
+    pub(super) fn check_swift_errors(&mut self, report: &mut Report) {
+        let (f, ctx) = (self.f, self.ctx);
+        let params = f.global().attributes().params(ctx).iter().zip(f.args());
+        let slots = &mut self.notes.swift_errors;
+        slots.extend(params.filter(|(set, _)| set.has(ctx, AttrKind::SwiftError)).map(|(_, arg)| arg));
+        if slots.is_empty() {
+            return;
+        }
+        for inst in f.instructions() {
+            let is_proper = |index: usize| match inst.kind() {
+                InstKind::Load(_) => true,
+                InstKind::Store(_) => index == 1,
+                _ => inst.op().call_sig().is_some_and(|sig| {
+                    index > 0 && sig.info(ctx).attributes().param(ctx, index - 1).has(ctx, AttrKind::SwiftError)
+                }),
+            };
+            if inst.operands().iter().enumerate().any(|(index, value)| slots.contains(value) && !is_proper(index)) {
+                report
+                    .error(inst.place(), "a `swifterror` value can only be loaded, stored to or passed as one".into());
+            }
+        }
+    }
+}
+
+/// A struct has a size only if it holds no scalable vector, or nothing but scalable vectors of one type.
+#[inline]
+fn check_scalable_struct(ctx: &Context, mut ty: Type) -> Check {
+    if !ty.is_aggregate(ctx) || !ty.is_scalable(ctx) {
+        return Ok(());
+    }
+    while let TypeKind::Array { element, .. } = *ty.kind(ctx) {
+        ty = element;
+    }
+    let fields = ty.as_struct(ctx).map_or(&[][..], |ty| ty.fields());
+    let is_uniform = fields.iter().all(|field| *field == fields[0] && field.is_vector(ctx));
+    ensure!(is_uniform, "`{}` mixes scalable vectors with other fields, and so has no size", ty.display(ctx));
+    Ok(())
+}
+
+#[inline]
+fn check_access(ctx: &Context, op: Op, access: Access, ty: Type) -> Check {
+    ensure!(access.align().is_none_or(|align| align.bytes() <= 1 << 32), "an alignment cannot be more than 2^32");
+    match access.ordering() {
+        Some(ordering) => check_atomic(ctx, op, access, ordering, ty),
+        None => {
+            ensure!(access.scope().is_none(), "only an atomic access can have a `syncscope`");
+            check_scalable_struct(ctx, ty)
+        }
+    }
+}
+
+fn check_atomic(ctx: &Context, op: Op, access: Access, ordering: AtomicOrdering, ty: Type) -> Check {
+    use AtomicOrdering::*;
+    let (name, scalar) = (op.name(), ty.scalar(ctx));
+    let refused: &[AtomicOrdering] = match op {
+        Op::Load(_) => &[Release, AcqRel],
+        Op::Store(_) => &[Acquire, AcqRel],
+        Op::Fence(_) => &[Unordered, Monotonic],
+        _ => &[Unordered],
+    };
+    ensure!(!refused.contains(&ordering), "`{name}` cannot be `{ordering}`");
+    if let Op::CmpXchg(_, failure) = op {
+        ensure!(matches!(failure, Monotonic | Acquire | SeqCst), "`cmpxchg` cannot be `{failure}` on failure");
+    }
+    let needs_align = matches!(op, Op::Load(_) | Op::Store(_));
+    ensure!(!needs_align || access.align().is_some(), "an atomic `{name}` needs an alignment");
+    let is_plain = scalar.is_int(ctx) || scalar.is_float() || scalar.is_pointer(ctx);
+    ensure!(is_plain, "an atomic `{name}` needs integers, floats or pointers, found `{}`", ty.display(ctx));
+    let fits = ty.size_in_bits(ctx).is_some_and(|bits| bits >= 8 && bits.is_power_of_two());
+    ensure!(fits, "an atomic `{name}` needs a size that is a power of two of bytes, found `{}`", ty.display(ctx));
+    Ok(())
+}
