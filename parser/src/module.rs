@@ -138,10 +138,7 @@ impl<'t> Reader<'t> {
     fn read_attribute_groups(&mut self, entities: &[Entity]) {
         let batches = self.read_all(entities, |parser, entity| parser.whole(entity, Parser::attribute_group).map(Some));
         for (number, set) in self.gather(batches) {
-            // A group that is defined twice has the attributes of both.
-            let ctx = self.module.context();
-            let merge = |old: irtool_ir::AttrSet| ctx.attr_set([old.attributes(ctx), set.attributes(ctx)].concat());
-            self.scope.groups.insert(number, self.scope.groups.get(number).map_or(set, merge));
+            self.scope.groups.insert(number, set);
         }
     }
 

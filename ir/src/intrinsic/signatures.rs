@@ -1,4 +1,4 @@
-//! The signatures of the target-independent intrinsics, in the notation that [`super::pattern`] explains.
+//! The signatures of intrinsics, in the notation that [`super::pattern`] explains.
 //!
 //! Each row is the signatures that some LLVM from 7 to 22 takes, newest first, and the names that have them,
 //! without `llvm.`. A name that ends in a dot is a prefix for those after it.
@@ -146,4 +146,15 @@ pub(super) const SIGNATURES: &[(&str, &str)] = &[
     ("ptr(token,i32)", "call.preallocated.arg"),
     ("void(token)", "call.preallocated.teardown"),
     ("token()", "experimental.convergence. entry anchor loop"),
+    // Of the intrinsics of targets, only the work-item functions and the structured loads.
+    ("i32()",
+        "nvvm.read.ptx.sreg. tid.x tid.y tid.z ntid.x ntid.y ntid.z ctaid.x ctaid.y ctaid.z nctaid.x nctaid.y \
+         nctaid.z laneid warpsize"),
+    ("i32()", "amdgcn. workitem.id.x workitem.id.y workitem.id.z workgroup.id.x workgroup.id.y workgroup.id.z"),
+    ("{V,V}(P)", "aarch64.neon. ld2 ld2r ld1x2"),
+    ("{V,V,V}(P)", "aarch64.neon. ld3 ld3r ld1x3"),
+    ("{V,V,V,V}(P)", "aarch64.neon. ld4 ld4r ld1x4"),
+    ("{V,V}(V,V,i64,P)", "aarch64.neon.ld2lane"),
+    ("{V,V,V}(V,V,V,i64,P)", "aarch64.neon.ld3lane"),
+    ("{V,V,V,V}(V,V,V,V,i64,P)", "aarch64.neon.ld4lane"),
 ];

@@ -153,6 +153,7 @@ impl DataLayout {
             }
             ("n", widths) => widths.iter().try_for_each(|width| size(width).map(drop))?,
             ("a", ["" | "0", aligns @ ..]) => self.aggregate = abi_alignment(aligns, true)?,
+            ("i", ["8", abi, ..]) if *abi != "8" => return Err("must keep `i8` aligned to one byte"),
             ("i", [bits, aligns @ ..]) => drop(self.ints.insert(size(bits)?, abi_alignment(aligns, false)?)),
             ("f", [bits, aligns @ ..]) => drop(self.floats.insert(size(bits)?, abi_alignment(aligns, false)?)),
             ("v", [bits, aligns @ ..]) => drop(self.vectors.insert(size(bits)?, abi_alignment(aligns, false)?)),
@@ -195,7 +196,8 @@ fn alignment(text: &str, may_be_zero: bool) -> Result<Align, &'static str> {
 
 /// Checks `abi[:preferred]`, and gives the first.
 fn abi_alignment(fields: &[&str], may_be_zero: bool) -> Result<Align, &'static str> {
-    let ([abi] | [abi, _]) = fields else { return Err("needs one or two alignments") };
+    // Up to LLVM 19, any further fields were ignored.
+    let [abi, ..] = fields else { return Err("needs an alignment") };
     let abi = alignment(abi, may_be_zero)?;
     match fields.get(1) {
         Some(preferred) if alignment(preferred, may_be_zero)? < abi => Err("prefers less than its ABI alignment"),

@@ -48,7 +48,10 @@ pub(super) fn check_list(ctx: &Context, list: AttrList, ty: &FunctionType, types
             }
             match kind {
                 AttrKind::StructRet => {
-                    ensure!(index < 2.min(ty.params().len()), "only the first or second parameter can be `sret`")
+                    // A statepoint passes its target's arguments as variadic ones.
+                    let is_fixed = index < ty.params().len();
+                    let fits = if is_fixed { index < 2 } else { holder.is_intrinsic };
+                    ensure!(fits, "only the first or second parameter can be `sret`")
                 }
                 AttrKind::InAlloca => ensure!(index + 1 == types.len(), "only the last parameter can be `inalloca`"),
                 AttrKind::Returned => {

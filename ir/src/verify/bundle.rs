@@ -79,7 +79,7 @@ impl Checker<'_> {
         has_result && operands.len() == 1 && (is_older || name.is_some_and(|name| ATTACHED.contains(&name)))
     }
 
-    /// The bundles of `llvm.assume`, each of which states an attribute.
+    /// The bundles of `llvm.assume`, each of which states an attribute. A message follows its name.
     pub(super) fn check_assumptions(&self, call: Call<'_>) -> Check {
         let (f, ctx) = (self.f, self.ctx);
         for (tag, operands) in call.bundles() {
@@ -89,7 +89,7 @@ impl Checker<'_> {
             let fits = match (AttrKind::from_name(tag), operands) {
                 (None, _) if tag == "ignore" => true,
                 (None, _) if tag == "separate_storage" => operands.len() == 2 && operands.iter().all(is_pointer),
-                (None, _) => fail!("`llvm.assume` has a bundle \"{tag:.200}\", which is not an attribute"),
+                (None, _) => fail!("has a bundle \"{tag:.200}\", which is not an attribute"),
                 (Some(AttrKind::Align), [pointer, rest @ ..]) => {
                     is_pointer(pointer) && matches!(rest.len(), 1 | 2) && rest.iter().all(is_int)
                 }
@@ -99,7 +99,7 @@ impl Checker<'_> {
                 }
                 (Some(kind), _) => operands.len() == usize::from(kind.sites().contains(crate::AttrSites::PARAM)),
             };
-            ensure!(fits, "the \"{tag}\" bundle of `llvm.assume` has the wrong operands");
+            ensure!(fits, "has the wrong operands in its \"{tag}\" bundle");
         }
         Ok(())
     }

@@ -128,14 +128,19 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// The `alloca` under the casts and the `getelementptr`s of a pointer.
-    pub(super) fn underlying_alloca(&self, pointer: Value) -> Option<Inst> {
+    /// The pointer under any casts and `getelementptr`s.
+    pub(super) fn underlying(&self, pointer: Value) -> Value {
         let f = self.f;
-        let step = |&inst: &Inst| {
-            matches!(f.op(inst), Op::Cast(_) | Op::Gep { .. }).then(|| f.operands(inst).first()?.as_inst()).flatten()
+        let step = |value: &Value| {
+            let inst = value.as_inst().filter(|inst| inst.index() < f.inst_capacity())?;
+            f.operands(inst).first().copied().filter(|_| matches!(f.op(inst), Op::Cast(_) | Op::Gep { .. }))
         };
         // Unreachable code can go round in a circle.
-        let chain = std::iter::successors(pointer.as_inst(), step).take(64);
-        chain.take_while(|inst| inst.index() < f.inst_capacity()).find(|&inst| matches!(f.op(inst), Op::Alloca { .. }))
+        std::iter::successors(Some(pointer), step).take(64).last().unwrap_or(pointer)
+    }
+
+    pub(super) fn underlying_alloca(&self, pointer: Value) -> Option<Inst> {
+        let inst = self.underlying(pointer).as_inst().filter(|inst| inst.index() < self.f.inst_capacity());
+        inst.filter(|&inst| matches!(self.f.op(inst), Op::Alloca { .. }))
     }
 }

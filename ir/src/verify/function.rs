@@ -251,7 +251,10 @@ impl Checker<'_> {
         incoming.extend(self.f.incoming(phi).map(|(value, from)| (from, value)));
         incoming.sort_unstable();
         let (found, wanted) = (incoming.len(), predecessors.len());
-        ensure!(found == wanted, "a `phi` has {found} entries for the {wanted} edges into its block");
+        ensure!(
+            found == wanted,
+            "a `phi` needs an entry for each of the {wanted} edges into its block, and has {found}"
+        );
         let is_listed = incoming.iter().map(|(from, _)| from).eq(predecessors.iter());
         ensure!(is_listed, "the entries of a `phi` do not match the predecessors of its block");
         let agrees = incoming.windows(2).all(|pair| pair[0].0 != pair[1].0 || pair[0].1 == pair[1].1);

@@ -17,7 +17,7 @@ pub(super) fn check(facts: &Facts<'_>, id: GlobalId, checked: &mut Checked) -> C
         ensure!(function.arg_types() == ty.params(), "the arguments of the body differ from those of the function");
     }
     // LLVM gives an intrinsic that it knows its own attributes, whatever was written.
-    if facts.intrinsics[id].is_some_and(|declared| declared.signatures.is_some()) {
+    if facts.intrinsics[id].is_some_and(|declared| declared.is_known_to_llvm) {
         return Ok(());
     }
     let list = global.attributes();

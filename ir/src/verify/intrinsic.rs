@@ -12,6 +12,7 @@ use crate::{
 pub(super) struct Declared {
     /// `None` for one that this crate does not know, as those of targets.
     pub(super) signatures: Option<Signatures>,
+    pub(super) is_known_to_llvm: bool,
     /// A bit for each parameter that must be a constant; `None` if the declaration fits no signature.
     constants: Option<u32>,
 }
@@ -25,10 +26,19 @@ pub(super) fn declarations(module: &Module) -> IdMap<GlobalId, Option<Declared>>
         let marked = global.attributes().params(ctx).iter().zip(0..32);
         let marked = marked.map(|(set, index)| u32::from(set.has(ctx, AttrKind::ImmArg)) << index);
         let constants = signatures.map_or_else(|| Some(marked.sum()), |signatures| signatures.fit(ctx, ty));
-        all[id] = Some(Declared { signatures, constants });
+        let is_known_to_llvm =
+            signatures.is_some() || TARGETS.iter().any(|target| name[5..].starts_with(target.as_bytes()));
+        all[id] = Some(Declared { signatures, is_known_to_llvm, constants });
     }
     all
 }
+
+/// How the names of the intrinsics of LLVM's targets start, after `llvm.`.
+#[rustfmt::skip]
+const TARGETS: [&str; 17] = [
+    "aarch64.", "amdgcn.", "arm.", "bpf.", "dx.", "hexagon.", "loongarch.", "mips.", "nvvm.", "ppc.", "r600.", "riscv.",
+    "s390.", "spv.", "ve.", "wasm.", "x86.",
+];
 
 /// The intrinsics that may unwind, or that passes leave behind in an `invoke`, by how their names start.
 const INVOCABLE: [&str; 9] = [
@@ -71,6 +81,11 @@ impl Checker<'_> {
             let position = index + 1;
             ensure!(is_number || constants >> index & 1 == 0, "argument {position} of `@{name:.200}` must be a number");
         }
+        let is_tile = |arg: &Value| arg.as_const().is_some_and(|constant| constant.ty(ctx) == Type::X86_AMX);
+        ensure!(
+            declared.signatures.is_some() || !call.args().iter().any(is_tile),
+            "an `x86_amx` argument cannot be constant"
+        );
         if let Op::Invoke(_) = call.op() {
             let is_invocable = INVOCABLE.iter().any(|start| name.starts_with(start.as_bytes()));
             ensure!(is_invocable, "the intrinsic `@{name:.200}` cannot be invoked");
@@ -119,7 +134,13 @@ impl Checker<'_> {
         let width = |ty: Type| ty.scalar(ctx).int_width(ctx).map_or(0, u64::from);
         let is_at_most = |index, most| self.number(call, index).is_some_and(|number| number <= most);
         match stem {
-            "fmuladd" | "fma" | "memcpy" | "lifetime.start" | "lifetime.end" | "dbg.declare" | "dbg.value" => {}
+            "fmuladd" | "fma" | "memcpy" | "dbg.declare" | "dbg.value" => {}
+            // The form with no size came with this rule.
+            "lifetime.start" | "lifetime.end" => {
+                let is_slot = f.definition(args[0]).is_some_and(|slot| matches!(slot.op(), Op::Alloca { .. }));
+                let is_poison = || args[0].as_const().is_some_and(|c| *c.kind(ctx) == ConstKind::Poison);
+                ensure!(args.len() == 2 || is_slot || is_poison(), "needs an `alloca`");
+            }
             "assume" => self.check_assumptions(call)?,
             "bswap" => ensure!(width(result) % 16 == 0, "needs an even number of bytes"),
             "prefetch" => ensure!(is_at_most(1, 1) && is_at_most(2, 3), "has an argument out of range"),
@@ -144,11 +165,6 @@ impl Checker<'_> {
             "ptrmask" => {
                 let fits = result.vector_shape(ctx) == f.type_of(args[1]).vector_shape(ctx);
                 ensure!(fits, "needs a mask in the shape of its pointer");
-            }
-            "threadlocal.address" => {
-                let global = args[0].as_const().and_then(|address| address.as_global(ctx));
-                // LLVM 16 to 18 take any pointer, though only for a thread-local variable does it mean anything.
-                ensure!(global.is_none_or(|id| !f.globals()[id].is_function()), "needs a variable");
             }
             "experimental.noalias.scope.decl" => {
                 let list = args[0].as_node().filter(|list| list.operands(ctx).len() == 1);

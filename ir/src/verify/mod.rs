@@ -37,6 +37,7 @@ mod report;
 mod runtime_intrinsic;
 mod tail_call;
 mod tbaa;
+mod use_list;
 mod vector_intrinsic;
 
 use std::convert::Infallible;
@@ -98,6 +99,7 @@ impl Module {
         );
         global::check_aliases(self, &mut report);
         named_metadata::check(self, &mut report);
+        use_list::check(self, &mut report);
         report.finish()
     }
 

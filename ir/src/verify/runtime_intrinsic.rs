@@ -67,7 +67,7 @@ impl Checker<'_> {
     }
 
     fn named_function(&self, value: Value) -> Option<GlobalId> {
-        let id = value.as_const()?.strip_pointer_casts(self.ctx).as_global(self.ctx)?;
+        let id = self.underlying(value).as_const()?.strip_pointer_casts(self.ctx).as_global(self.ctx)?;
         self.f.globals()[id].is_function().then_some(id)
     }
 
@@ -99,7 +99,11 @@ impl Checker<'_> {
         let agree = target.params().iter().zip(&args[5..]).all(|(&ty, &arg)| f.type_of(arg) == ty);
         ensure!(agree, "has arguments of the wrong types for its target");
         ensure!(self.number(call, 4) < Some(4), "has unknown flags");
-        ensure!(self.number(call, 5 + count).is_some(), "needs a constant number of transition arguments");
+        // Until LLVM 11, two counted lists and the live pointers could follow. `elementtype` is later than that.
+        let after_list = |at: usize| at.checked_add(usize::try_from(self.number(call, at)?).ok()?)?.checked_add(1);
+        let end = after_list(5 + count).and_then(after_list).filter(|&end| end <= args.len());
+        let is_older = !call.info().attributes().param(self.ctx, 2).has(self.ctx, AttrKind::ElementType);
+        ensure!(end.is_some() && (is_older || args.len() == count + 7), "must end with two counts of zero");
         let is_projection = |user| {
             let stems = ["experimental.gc.result", "experimental.gc.relocate"];
             stems.iter().any(|stem| self.is_call_of(Value::from(user), stem))

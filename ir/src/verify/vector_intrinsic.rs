@@ -32,7 +32,10 @@ impl Checker<'_> {
                 let pointee = arg_type(address).scalar(ctx).pointee(ctx);
                 ensure!(pointee.is_none_or(|pointee| pointee == accessed), "needs pointers to what it accesses");
                 let align = self.number(call, address + 1).filter(|_| args.len() == 4);
-                ensure!(align.is_none_or(|align| align == 0 || align.is_power_of_two()), "needs a valid alignment");
+                ensure!(
+                    align.is_none_or(|align| align == 0 && is_scattered || align.is_power_of_two()),
+                    "needs a valid alignment"
+                );
             }
             name if name.starts_with("matrix.") => self.check_matrix(call, name)?,
             _ => {}
