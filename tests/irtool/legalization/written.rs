@@ -1,0 +1,40 @@
+//! The kernels in `kernels/`, each of which states its input and its output in comments.
+
+use super::kernel::{HEADER, Kernel, Result};
+
+fn check_each(run: impl Fn(&Kernel) -> Result<Vec<i32>>) -> Result<()> {
+    let (mut count, mut failures) = (0, Vec::new());
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/irtool/legalization/kernels"))? {
+        let path = entry?.path();
+        let text = std::fs::read_to_string(&path)?;
+        let words = |label| -> Result<Vec<i32>> {
+            let line = text.lines().find_map(|line| line.strip_prefix(label)).ok_or("a comment is missing")?;
+            Ok(line.split_whitespace().map(str::parse).collect::<std::result::Result<_, _>>()?)
+        };
+        let (input, wanted) = (words("; in:")?, words("; out:")?);
+        let header = if text.contains("target triple") { "" } else { HEADER };
+        let module = irtool::parse(format!("{header}{text}")).map_err(|error| format!("{path:?}: {error}"))?;
+        match run(&Kernel { module, input, output_words: wanted.len() }) {
+            Ok(found) if found == wanted => count += 1,
+            found => failures.push(format!("{path:?}: wanted {wanted:?}, found {:?}", found.map_err(|e| e.to_string()))),
+        }
+    }
+    assert!(failures.is_empty() && count > 0, "{}", failures.join("\n"));
+    Ok(())
+}
+
+#[test]
+fn written_kernels_state_their_values() -> Result<()> {
+    check_each(Kernel::interpret)
+}
+
+#[test]
+fn written_kernels_keep_their_values() -> Result<()> {
+    check_each(|kernel| kernel.legalized()?.interpret())
+}
+
+#[test]
+#[ignore = "needs spirv-val and an OpenCL runtime"]
+fn written_kernels_give_their_values_on_opencl() -> Result<()> {
+    check_each(Kernel::run_on_opencl)
+}
