@@ -2,5 +2,8 @@
 
 mod command;
 mod command_line;
+mod legalization;
+#[path = "../common/opencl.rs"]
+mod opencl;
 mod output_files;
 mod run_and_generate;
