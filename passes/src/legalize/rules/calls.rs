@@ -81,13 +81,13 @@ impl Rules {
             (Bitreverse, _) => is_native(result) && self.target.has(Feature::BitReverse),
             (Powi | Ldexp, &[_, exponent]) => function.type_of(exponent).scalar(ctx) == Type::I32,
             (Frexp, _) => has_legal_types() && result.member(ctx, 1).is_some_and(|ty| ty.scalar(ctx) == Type::I32),
-            (Modf | Sincos | Expect | ExpectWithProbability | Annotation, _) => has_legal_types(),
-            (Memcpy, &[_, _, length, ..]) => is_native(function.type_of(length)) && constant(length) != Some(0),
-            (Memset, &[_, byte, length, ..]) => {
-                let is_short = constant(length).is_some_and(|length| (1..=MAX_CONSTANT_FILL).contains(&length));
+            (Modf | Sincos | MaskedGather | MaskedScatter, _) => has_legal_types(),
+            (Expect | ExpectWithProbability | Annotation | SsaCopy | FakeUse, _) => has_legal_types(),
+            (Memcpy | MemcpyInline, &[_, _, length, ..]) => is_native(function.type_of(length)),
+            (Memset | MemsetInline, &[_, byte, length, ..]) => {
+                let is_short = constant(length).is_some_and(|length| length <= MAX_CONSTANT_FILL);
                 is_short && constant(byte).is_some() && is_native(function.type_of(length))
             }
-            (MaskedGather | MaskedScatter, _) => has_legal_types(),
             (Stacksave | Stackrestore, _) => self.target.has(Feature::VariableLengthArrays),
             _ => crate::legalize::steps::intrinsics::expansion(id).is_none(),
         }

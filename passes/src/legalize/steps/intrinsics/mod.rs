@@ -54,8 +54,7 @@ pub(in crate::legalize) fn expansion(id: Intrinsic) -> Option<Expansion> {
         Memcpy | MemcpyInline | Memmove => memory::copy,
         // Hints.
         Expect | ExpectWithProbability | Annotation | SsaCopy | ThreadlocalAddress => |_, call| call.arg(0),
-        LaunderInvariantGroup | StripInvariantGroup => |_, call| call.arg(0),
-        Donothing | Sideeffect | Pseudoprobe | Prefetch | FakeUse | Stackrestore => |e, _| Some(e.nothing()),
+        FakeUse | Stackrestore => |e, _| Some(e.nothing()),
         Stacksave => |e, call| Some(e.zero(call.result)),
         IsConstant => |e, call| Some(Const::from(e.known(call.arg(0)?).is_some()).into()),
         // The size is not known, which is said as the least or the greatest that it can be.
