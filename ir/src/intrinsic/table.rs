@@ -6,6 +6,8 @@ keywords! {
     pub enum Intrinsic {
         Abs = "llvm.abs",
         Acos = "llvm.acos",
+        AllowRuntimeCheck = "llvm.allow.runtime.check",
+        AllowUbsanCheck = "llvm.allow.ubsan.check",
         Annotation = "llvm.annotation",
         Asin = "llvm.asin",
         Assume = "llvm.assume",
@@ -33,7 +35,10 @@ keywords! {
         Exp2 = "llvm.exp2",
         Expect = "llvm.expect",
         ExpectWithProbability = "llvm.expect.with.probability",
+        ExperimentalCttzElts = "llvm.experimental.cttz.elts",
+        ExperimentalMemsetPattern = "llvm.experimental.memset.pattern",
         ExperimentalNoaliasScopeDecl = "llvm.experimental.noalias.scope.decl",
+        ExperimentalVectorExtractLastActive = "llvm.experimental.vector.extract.last.active",
         Fabs = "llvm.fabs",
         FakeUse = "llvm.fake.use",
         Floor = "llvm.floor",
@@ -127,8 +132,10 @@ keywords! {
         VaEnd = "llvm.va_end",
         VaStart = "llvm.va_start",
         VarAnnotation = "llvm.var.annotation",
+        VectorDeinterleave2 = "llvm.vector.deinterleave2",
         VectorExtract = "llvm.vector.extract",
         VectorInsert = "llvm.vector.insert",
+        VectorInterleave2 = "llvm.vector.interleave2",
         VectorReduceAdd = "llvm.vector.reduce.add",
         VectorReduceAnd = "llvm.vector.reduce.and",
         VectorReduceFadd = "llvm.vector.reduce.fadd",
@@ -145,6 +152,7 @@ keywords! {
         VectorReduceUmin = "llvm.vector.reduce.umin",
         VectorReduceXor = "llvm.vector.reduce.xor",
         VectorReverse = "llvm.vector.reverse",
+        VectorSplice = "llvm.vector.splice",
         Vscale = "llvm.vscale",
     }
 }

@@ -24,9 +24,8 @@ impl Run {
         let length = e.resize(call.arg(2)?, width);
         let align = addresses.iter().map(|address| address.align).min()?;
         let align = align.at_offset(e.known_u64(length).unwrap_or(1)).at_offset((width / 8).clamp(1, 8).into());
-        let flags = if e.known_u64(*call.args.last()?) == Some(0) { Flags::empty() } else { Flags::VOLATILE };
         let unit = e.ctx.int_type(8 * align.bytes() as u32);
-        Some(Self { unit, align, count: e.lshr(length, align.bytes().ilog2()), flags })
+        Some(Self { unit, align, count: e.lshr(length, align.bytes().ilog2()), flags: volatility(e, call)? })
     }
 
     fn at(&self, e: &Emit<'_>, start: Address, index: Value) -> Address {
@@ -40,6 +39,10 @@ impl Run {
     }
 }
 
+fn volatility(e: &Emit<'_>, call: &Call<'_>) -> Option<Flags> {
+    Some(if e.known_u64(*call.args.last()?)? == 0 { Flags::empty() } else { Flags::VOLATILE })
+}
+
 pub(super) fn fill(e: &Emit<'_>, call: &Call<'_>) -> Option<Value> {
     let to = call.address(e, 0)?;
     let run = Run::new(e, call, &[to])?;
@@ -50,6 +53,14 @@ pub(super) fn fill(e: &Emit<'_>, call: &Call<'_>) -> Option<Value> {
         Some(indices) => indices.into_iter().for_each(store),
         None => e.for_each(run.count, store),
     }
+    Some(e.nothing())
+}
+
+pub(super) fn fill_with_pattern(e: &Emit<'_>, call: &Call<'_>) -> Option<Value> {
+    let (to, pattern) = (call.address(e, 0)?, call.arg(1)?);
+    let (unit, count) = (e.ty(pattern), e.resize(call.arg(2)?, e.index_width(to.pointer)));
+    let run = Run { unit, align: to.align.at_offset(unit.alloc_size(e.ctx)?), count, flags: volatility(e, call)? };
+    e.for_each(count, |index| _ = e.store(pattern, run.at(e, to, index)));
     Some(e.nothing())
 }
 

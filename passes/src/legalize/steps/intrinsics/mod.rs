@@ -48,13 +48,18 @@ pub(in crate::legalize) fn expansion(id: Intrinsic) -> Option<Expansion> {
         VectorReduceFadd | VectorReduceFmul | VectorReduceFmin | VectorReduceFmax => vector::reduce,
         VectorReduceFminimum | VectorReduceFmaximum => vector::reduce,
         VectorReverse | VectorExtract | VectorInsert | Stepvector | GetActiveLaneMask => vector::rearrange,
+        VectorInterleave2 | VectorSplice => vector::rearrange,
+        VectorDeinterleave2 => vector::deinterleave,
+        ExperimentalCttzElts | ExperimentalVectorExtractLastActive => vector::search,
         MaskedLoad | MaskedStore | MaskedGather | MaskedScatter => vector::masked,
         MaskedExpandload | MaskedCompressstore => vector::masked,
         Memset | MemsetInline => memory::fill,
+        ExperimentalMemsetPattern => memory::fill_with_pattern,
         Memcpy | MemcpyInline | Memmove => memory::copy,
         // Hints.
         Expect | ExpectWithProbability | Annotation | SsaCopy | ThreadlocalAddress => |_, call| call.arg(0),
         FakeUse | Stackrestore => |e, _| Some(e.nothing()),
+        AllowRuntimeCheck | AllowUbsanCheck => |_, _| Some(Const::TRUE.into()),
         Stacksave => |e, call| Some(e.zero(call.result)),
         IsConstant => |e, call| Some(Const::from(e.known(call.arg(0)?).is_some()).into()),
         // The size is not known, which is said as the least or the greatest that it can be.

@@ -39,6 +39,11 @@ pub(super) fn rearrange(e: &Emit<'_>, call: &Call<'_>) -> Option<Value> {
             lanes.get_mut(from(start)?..)?.get_mut(..part.len())?.copy_from_slice(&part);
             lanes
         }
+        (VectorInterleave2, &[a, b]) => e.members(a).into_iter().zip(e.members(b)).flat_map(<[_; 2]>::from).collect(),
+        (VectorSplice, &[a, b, offset]) => {
+            let start = e.known(offset)?.to_i64()?.rem_euclid(count.into()) as usize;
+            e.members(a).into_iter().chain(e.members(b)).skip(start).take(count as usize).collect()
+        }
         (Stepvector, _) => (0..count).map(|index| e.int(call.result.scalar(e.ctx), index)).collect(),
         (GetActiveLaneMask, &[base, end]) => {
             let left = e.resize(apply(e, UsubSat, &[end, base]), e.width(end).max(32));
@@ -47,6 +52,22 @@ pub(super) fn rearrange(e: &Emit<'_>, call: &Call<'_>) -> Option<Value> {
         _ => return None,
     };
     Some(e.compose(call.result, &lanes))
+}
+
+pub(super) fn deinterleave(e: &Emit<'_>, call: &Call<'_>) -> Option<Value> {
+    let (lanes, half) = (e.members(call.arg(0)?), call.result.member(e.ctx, 0)?);
+    call.pair(e, [0, 1].map(|first| e.compose(half, &lanes.iter().copied().skip(first).step_by(2).collect::<Vec<_>>())))
+}
+
+/// The position of the first lane that is set, or the value of the last that is active.
+pub(super) fn search(e: &Emit<'_>, call: &Call<'_>) -> Option<Value> {
+    let lanes = e.members(call.arg(0)?);
+    if let &[_, mask, otherwise] = call.args {
+        return Some(lanes.into_iter().zip(e.members(mask)).fold(otherwise, |last, (lane, on)| e.select(on, lane, last)));
+    }
+    let position = |index: usize| e.int(call.result, index as u64);
+    let none = position(lanes.len());
+    Some(lanes.into_iter().enumerate().rfold(none, |first, (at, lane)| e.select(e.ne(lane, 0), position(at), first)))
 }
 
 /// A branch around the access of each lane.
