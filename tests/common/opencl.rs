@@ -30,7 +30,10 @@ impl Kernels {
         let device = *get_all_devices(CL_DEVICE_TYPE_ALL)?.first().ok_or("no OpenCL device is installed")?;
         let context = Context::from_device(&Device::new(device))?;
         let queue = CommandQueue::create_default_with_properties(&context, 0, 0)?;
-        let program = Program::create_and_build_from_il(&context, spirv, "")?;
+        let mut program = Program::create_from_il(&context, spirv)?;
+        if let Err(error) = program.build(&[device], "") {
+            return Err(format!("{error}: {}", program.get_build_log(device)?).into());
+        }
         Ok(Self { context, queue, program })
     }
 

@@ -4,7 +4,7 @@ use std::error::Error;
 
 use irtool::ir::{Align, Module, Type};
 use irtool::passes::legalize::{Needs, Target, legalize};
-use irtool::testkit::{Interpreter, RunOptions, Val};
+use irtool::testkit::{Interpreter, RunOptions};
 
 use crate::opencl::Kernels;
 
@@ -26,20 +26,20 @@ pub(super) struct Kernel {
 
 impl Kernel {
     pub(super) fn interpret(&self) -> Result<Vec<i32>> {
-        let ctx = self.module.context();
         let mut interpreter = Interpreter::with_options(&self.module, RunOptions::default().step_budget(u64::MAX))?;
         let memory = interpreter.memory_mut();
         let mut buffer = |words: &[i32]| -> Result<_> {
             let address = memory.allocate(GLOBAL, 4 * words.len() as u64, Align::new(64).unwrap())?;
-            let ty = ctx.array_type(Type::I32, words.len() as u64);
-            memory.store(GLOBAL, address, ty, &words.iter().map(|&word| Val::from(word)).collect())?;
-            Ok((address, ty, memory.pointer(GLOBAL, address)))
+            memory.write(GLOBAL, address, &words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<u8>>())?;
+            Ok((address, memory.pointer(GLOBAL, address)))
         };
-        let ((address, ty, output), (.., input)) = (buffer(&vec![0; self.output_words])?, buffer(&self.input)?);
+        let ((start, output), (_, input)) = (buffer(&vec![0; self.output_words])?, buffer(&self.input)?);
         interpreter.call("test", &[output, input])?;
-        let words = interpreter.memory().load(GLOBAL, address, ty)?;
-        let word = |(index, word): (_, &Val)| word.to_i64().ok_or(format!("word {index} of the output is undefined"));
-        words.members().iter().enumerate().map(|each| Ok(word(each)? as i32)).collect()
+        let word = |index| -> Result<i32> {
+            let word = interpreter.memory().load(GLOBAL, start + 4 * index, Type::I32)?.to_i64();
+            Ok(word.ok_or_else(|| format!("word {index} of the output is undefined"))? as i32)
+        };
+        (0..self.output_words as u64).map(word).collect()
     }
 
     pub(super) fn legalized(&self) -> Result<Self> {
@@ -58,7 +58,7 @@ impl Kernel {
 
     /// Translates, validates and runs it.
     pub(super) fn run_on_opencl(&self) -> Result<Vec<i32>> {
-        let spirv: Vec<u8> = Vec::new(); // TRANSLATE
+        let spirv = irtool::spirv::translate(&self.module, &Default::default())?.to_bytes()?;
         judge("spirv-val", &[], &spirv)?;
         Kernels::compile(&spirv)?.run("test", 1, &self.input, self.output_words)
     }
