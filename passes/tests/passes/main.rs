@@ -2,6 +2,7 @@
 
 mod analyses;
 mod dot;
+mod legalize;
 mod manager;
 mod meaning;
 #[cfg(feature = "pipeline-text")]

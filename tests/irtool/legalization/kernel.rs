@@ -45,7 +45,7 @@ impl Kernel {
     pub(super) fn legalized(&self) -> Result<Self> {
         let mut legal = self.clone();
         legalize(&mut legal.module, &Target::default())?;
-        // VERIFY legal.module.verify()?;
+        legal.module.verify()?;
         assert!(Needs::of(&legal.module, &Target::default()).is_empty());
         Ok(legal)
     }

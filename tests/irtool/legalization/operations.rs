@@ -93,7 +93,11 @@ fn kernel(shape: Shape, rounds: usize) -> Result<(Kernel, Vec<String>)> {
     let (bits, words) = (shape.bits(), shape.bits() / 32 + 1);
     let (mut functions, mut calls, mut labels) = (String::new(), String::new(), Vec::new());
     let params = shape.fill_in("$T %a, $T %b, $T %c, $T %n, $T %d");
-    let floats = if shape.2.is_some() { shape.fill_in("%x = bitcast $T %a to $R\n%y = bitcast $T %b to $R") } else { String::new() };
+    let floats = if shape.2.is_some() {
+        shape.fill_in("%x = bitcast $T %a to $R\n%y = bitcast $T %b to $R")
+    } else {
+        String::new()
+    };
     for (index, (ty, body)) in operations(shape).into_iter().enumerate() {
         let result = irtool::parse(format!("@r = global {ty} poison"))?;
         let result_bits = result[result.find_global("r").unwrap()].value_type().size_in_bits(result.context()).unwrap();
@@ -102,7 +106,9 @@ fn kernel(shape: Shape, rounds: usize) -> Result<(Kernel, Vec<String>)> {
         let is_float = ["half", "float", "double"].iter().any(|float| ty.contains(float));
         let condition = if ty.starts_with('<') { shape.of("i1") } else { "i1".to_owned() };
         let end = match is_float {
-            true => format!("%nan = fcmp uno {ty} %r, %r\n%s = select {condition} %nan, {ty} zeroinitializer, {ty} %r\nret {ty} %s"),
+            true => format!(
+                "%nan = fcmp uno {ty} %r, %r\n%s = select {condition} %nan, {ty} zeroinitializer, {ty} %r\nret {ty} %s"
+            ),
             false => format!("ret {ty} %r"),
         };
         writeln!(functions, "define internal spir_func {ty} @op{index}({params}) {{\n{floats}\n{body}\n{end}\n}}")?;
@@ -138,7 +144,11 @@ fn kernel(shape: Shape, rounds: usize) -> Result<(Kernel, Vec<String>)> {
              %d = select $B %divides, $T %b, $T splat ($E 1)"
         ),
     };
-    let functions = if shape.0 == 1 { functions.replace("%r = sdiv", "%r = udiv").replace("%r = srem", "%r = urem") } else { functions };
+    let functions = if shape.0 == 1 {
+        functions.replace("%r = sdiv", "%r = udiv").replace("%r = srem", "%r = urem")
+    } else {
+        functions
+    };
     let main = shape.fill_in(&format!(
         "define spir_kernel void @test(ptr addrspace(1) %out, ptr addrspace(1) %in) {{
          entry:
@@ -196,7 +206,13 @@ fn vectors() -> impl Iterator<Item = Shape> {
 }
 
 fn floats() -> impl Iterator<Item = Shape> {
-    let shapes = [(16, None, "half"), (32, None, "float"), (64, None, "double"), (32, Some(4), "float"), (64, Some(5), "double")];
+    let shapes = [
+        (16, None, "half"),
+        (32, None, "float"),
+        (64, None, "double"),
+        (32, Some(4), "float"),
+        (64, Some(5), "double"),
+    ];
     shapes.into_iter().map(|(width, lanes, float)| Shape(width, lanes, Some(float)))
 }
 

@@ -16,7 +16,9 @@ fn check_each(run: impl Fn(&Kernel) -> Result<Vec<i32>>) -> Result<()> {
         let module = irtool::parse(format!("{header}{text}")).map_err(|error| format!("{path:?}: {error}"))?;
         match run(&Kernel { module, input, output_words: wanted.len() }) {
             Ok(found) if found == wanted => count += 1,
-            found => failures.push(format!("{path:?}: wanted {wanted:?}, found {:?}", found.map_err(|e| e.to_string()))),
+            found => {
+                failures.push(format!("{path:?}: wanted {wanted:?}, found {:?}", found.map_err(|e| e.to_string())))
+            }
         }
     }
     assert!(failures.is_empty() && count > 0, "{}", failures.join("\n"));

@@ -1,7 +1,7 @@
 //! LLVM's intrinsics that SPIR-V has an instruction for, or that say nothing. Legalization has expanded the others.
 
 use irtool_ir::views::Call;
-use irtool_ir::{Align, AttrKind, Flags, Intrinsic, Op as IrOp, Type};
+use irtool_ir::{Align, AttrKind, Flags, FloatPredicate, Intrinsic, Op as IrOp, Type};
 use irtool_spirv::ext::opencl::Op as Std;
 use irtool_spirv::{Decoration, ExtSet, Id, Op, StorageClass};
 
@@ -116,9 +116,13 @@ pub(super) fn refuse_unknown(declaration: &Declaration<'_>) -> Option<Lowering> 
 
 fn saturating(op: Op) -> Option<Lowering> {
     lowering(move |t, call| {
-        let result = t.unary(op, call.ty(), arguments::<1>(call)?[0])?;
+        let [float] = arguments(call)?;
+        let result = t.unary(op, call.ty(), float)?;
         t.out.decorate(result, Decoration::SaturatedConversion);
-        Ok(Some(result))
+        // The decoration promises zero for a NaN, but Intel's CPU runtime gives 2^31 in a vector of `uint`.
+        let is_nan = t.compare_floats(FloatPredicate::Uno, call.ty().with_scalar(t.ctx, Type::I1), float, float)?;
+        let (ty, zero) = (t.ty(call.ty())?, t.constant(t.ctx.const_zero(call.ty()))?);
+        Ok(Some(t.out.select(ty, is_nan, zero, result)))
     })
 }
 

@@ -63,7 +63,9 @@ pub(super) fn deinterleave(e: &Emit<'_>, call: &Call<'_>) -> Option<Value> {
 pub(super) fn search(e: &Emit<'_>, call: &Call<'_>) -> Option<Value> {
     let lanes = e.members(call.arg(0)?);
     if let &[_, mask, otherwise] = call.args {
-        return Some(lanes.into_iter().zip(e.members(mask)).fold(otherwise, |last, (lane, on)| e.select(on, lane, last)));
+        return Some(
+            lanes.into_iter().zip(e.members(mask)).fold(otherwise, |last, (lane, on)| e.select(on, lane, last)),
+        );
     }
     let position = |index: usize| e.int(call.result, index as u64);
     let none = position(lanes.len());

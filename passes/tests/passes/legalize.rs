@@ -1,0 +1,298 @@
+//! Legalization keeps meaning, step by step and as a whole; what it leaves alone; and what it refuses.
+
+use irtool_ir::Module;
+use irtool_passes::legalize::{Feature, LegalizeError, Needs, Target, legalize};
+use irtool_testkit::{Checker, Feature as Generated, GenerateOptions, Interpreter};
+
+use crate::support::{assert_valid, parse, pipeline};
+
+fn options() -> [GenerateOptions; 3] {
+    let small = GenerateOptions::default().statements(12);
+    let generic = small.clone().with(Generated::GenericPointers).with(Generated::GenericPointersEverywhere);
+    [small.clone(), small.with(Generated::TypedPointers), generic.data_layout("e-p:32:32-i64:32".parse().unwrap())]
+}
+
+fn seeds(count: u64) -> std::ops::Range<u64> {
+    0..std::env::var("IRTOOL_SEEDS").map_or(count, |count| count.parse().unwrap())
+}
+
+/// What generated programs seldom have.
+const RARE: &str = "
+    @table = constant [2 x i24] [i24 5, i24 -6], align 16
+    @second = alias i24, getelementptr (i24, ptr @table, i32 1)
+    define i24 @main() {
+    entry:
+      br label %later
+    never:
+      br label %later
+    later:
+      %slot = alloca i24
+      store i24 ptrtoint (ptr @second to i24), ptr %slot
+      %address = load i24, ptr %slot
+      %offset = and i24 %address, 15
+      %value = load i24, ptr @second
+      %sum = add i24 %value, %offset
+      %nothing = shl nsw i24 %value, 30
+      %something = freeze i24 %nothing
+      %zero = sub i24 %something, %something
+      %result = or i24 %sum, %zero
+      ret i24 %result
+    }";
+
+/// The step keeps meaning alone, and after those that come before it, when it has most to do.
+fn check_step(name: &str) {
+    let before = STEPS.iter().take_while(|&&step| step != name);
+    let prepared = before.chain([&name]).copied().collect::<Vec<_>>().join(",");
+    let mut changed = false;
+    let mut run = |module: &mut Module, names: &str| {
+        pipeline(names).run_with(module, |event| {
+            changed |= event.changed() && event.pass() == name;
+            Ok::<(), Box<dyn std::error::Error>>(())
+        })
+    };
+    for names in [name, &prepared] {
+        for options in options() {
+            Checker::default().check_seeds(seeds(3), &options, |module| run(module, names)).unwrap();
+        }
+        Checker::default().check_module(&parse(RARE), "main", &[], |module| run(module, names)).unwrap();
+    }
+    assert!(changed, "no program gave `{name}` anything to do");
+}
+
+macro_rules! step_tests {
+    ($($test:ident $name:literal,)*) => {
+        const STEPS: &[&str] = &[$($name),*];
+        mod keeps_meaning {
+            $(#[test] fn $test() { super::check_step($name) })*
+        }
+    };
+}
+
+step_tests! {
+    aliases "resolve-aliases",
+    globals "legalize-globals",
+    signatures "legalize-signatures",
+    blocks "order-blocks",
+    constants "lower-constants",
+    freeze "lower-freeze",
+    atomics "expand-atomics",
+    intrinsics "expand-intrinsics",
+    aggregate_accesses "split-aggregates",
+    aggregates "legalize-aggregates",
+    bitcasts "expand-bitcasts",
+    vectors "scalarize-vectors",
+    memory "legalize-memory",
+    booleans "legalize-booleans",
+    selectors "legalize-selectors",
+    wide_arithmetic "expand-wide-arithmetic",
+    promotion "promote-integers",
+    limbs "split-integers",
+    allocas "hoist-allocas",
+}
+
+#[test]
+fn the_whole_keeps_meaning_for_any_target() {
+    let targets = [Target::default(), Feature::all().collect()];
+    let single_features = Feature::all().map(|feature| Target::default().with(feature));
+    for (target, count) in targets.map(|target| (target, 12)).into_iter().chain(single_features.map(|one| (one, 1))) {
+        for options in options() {
+            Checker::default().check_seeds(seeds(count), &options, |module| Ok(legalize(module, &target)?)).unwrap();
+        }
+    }
+}
+
+fn legalized(text: &str) -> Module {
+    let mut module = parse(text);
+    legalize(&mut module, &Target::default()).unwrap();
+    assert_valid(&module);
+    module
+}
+
+fn refusal(text: &str) -> LegalizeError {
+    legalize(&mut parse(text), &Target::default()).unwrap_err()
+}
+
+fn needs(text: &str, target: Target) -> Vec<&'static str> {
+    Needs::of(&parse(text), &target).passes().collect()
+}
+
+#[test]
+fn ordinary_code_needs_at_most_its_blocks_ordered() {
+    let text = "
+        target datalayout = \"e-i64:64\"
+        @table = addrspace(2) constant [2 x { i32, i64 }] zeroinitializer
+        define <4 x i1> @f(<4 x float> %x, i1 %a, ptr %p) {
+        entry:
+          br label %head
+        exit:
+          ret <4 x i1> %less
+        head:
+          %less = fcmp olt <4 x float> %x, zeroinitializer
+          %n = load i32, ptr addrspace(2) getelementptr (i8, ptr addrspace(2) @table, i64 16)
+          %least = call i32 @llvm.smin.i32(i32 %n, i32 1)
+          br i1 %a, label %head, label %exit
+        }";
+    assert_eq!(needs(text, Target::default()), ["order-blocks"]);
+    assert!(Needs::of(&legalized(text), &Target::default()).is_empty());
+}
+
+#[test]
+fn a_feature_keeps_what_it_allows() {
+    let cases = [
+        (Feature::AnyIntegerWidth, "%r = udiv i100 1, 2"),
+        (Feature::Int4, "%r = add i4 1, 2"),
+        (Feature::AnyVectorLength, "%r = load <5 x i32>, ptr %p"),
+        (Feature::PointerVectors, "%r = getelementptr i8, ptr %p, <2 x i64> zeroinitializer"),
+        (Feature::BitReverse, "%r = call i32 @llvm.bitreverse.i32(i32 1)"),
+        (Feature::AtomicFloatAdd, "%r = atomicrmw fadd ptr %p, float 1.0 monotonic"),
+        (Feature::AtomicHalfAdd, "%r = atomicrmw fsub ptr %p, half 1.0 monotonic"),
+        (Feature::Atomics16, "%r = atomicrmw add ptr %p, i16 1 monotonic"),
+        (Feature::AtomicFloatMinMax, "%r = atomicrmw fmax ptr %p, double 1.0 monotonic"),
+        (Feature::VariableLengthArrays, "%r = call ptr @llvm.stacksave.p0()"),
+        (Feature::Freeze, "%r = freeze i32 poison"),
+    ];
+    assert!(Feature::all().eq(cases.map(|(feature, _)| feature)));
+    for (feature, inst) in cases {
+        let text = format!("define void @f(ptr %p) {{\n{inst}\nret void\n}}");
+        assert!(!needs(&text, Target::default()).is_empty(), "{inst}");
+        assert_eq!(needs(&text, Target::default().with(feature)), [""; 0], "{inst}");
+    }
+}
+
+#[test]
+fn rare_intrinsics_give_their_values() {
+    let (a, b) = ("<2 x i8> <i8 1, i8 2>", "<2 x i8> <i8 3, i8 4>");
+    let (four, mask) = ("<4 x i8> <i8 1, i8 2, i8 3, i8 4>", "<4 x i1> <i1 0, i1 1, i1 1, i1 0>");
+    let cases = [
+        ("<4 x i8>", format!("vector.interleave2.v4i8({a}, {b})"), "<i8 1, i8 3, i8 2, i8 4>"),
+        ("<2 x i8>", format!("vector.splice.v2i8({a}, {b}, i32 1)"), "<i8 2, i8 3>"),
+        ("<4 x i8>", format!("vector.splice.v4i8({four}, {four}, i32 -1)"), "<i8 4, i8 1, i8 2, i8 3>"),
+        ("<2 x i8>", format!("vector.extract.v2i8.v4i8({four}, i64 2)"), "<i8 3, i8 4>"),
+        ("<4 x i8>", format!("vector.insert.v4i8.v2i8({four}, {a}, i64 2)"), "<i8 1, i8 2, i8 1, i8 2>"),
+        ("<3 x i8>", "stepvector.v3i8()".into(), "<i8 0, i8 1, i8 2>"),
+        (
+            "{ <2 x i8>, <2 x i8> }",
+            format!("vector.deinterleave2.v4i8({four})"),
+            "{ <2 x i8> <i8 1, i8 3>, <2 x i8> <i8 2, i8 4> }",
+        ),
+        ("i32", format!("experimental.cttz.elts.i32.v4i1({mask}, i1 false)"), "1"),
+        ("i8", format!("experimental.vector.extract.last.active.v4i8({four}, {mask}, i8 9)"), "3"),
+        ("i64", "llround.i64.f32(float -2.5)".into(), "-3"),
+        ("i32", "lrint.i32.f64(double 2.5)".into(), "2"),
+        ("float", "powi.f32.i16(float 2.0, i16 -2)".into(), "0.25"),
+    ];
+    let value = |module: &Module| Interpreter::new(module).unwrap().call("f", &[]).unwrap();
+    for (ty, call, wanted) in cases {
+        let found = legalized(&format!("define {ty} @f() {{\n%r = call {ty} @llvm.{call}\nret {ty} %r\n}}"));
+        assert_eq!(value(&found), value(&parse(&format!("define {ty} @f() {{\nret {ty} {wanted}\n}}"))), "{call}");
+    }
+    let filled = legalized(
+        "define i64 @f() {
+           %p = alloca i64
+           store i64 0, ptr %p
+           call void @llvm.experimental.memset.pattern.p0.i16.i32(ptr %p, i16 258, i32 3, i1 false)
+           %r = load i64, ptr %p
+           ret i64 %r
+         }",
+    );
+    assert_eq!(value(&filled).to_u64(), Some(0x0102_0102_0102));
+}
+
+#[test]
+fn large_sizes_give_small_code() {
+    let size = |body: &str| {
+        let module = legalized(&format!("define void @f(ptr %p, ptr %q, i1 %c) {{\n{body}\nret void\n}}"));
+        module.find_function("f").unwrap().insts().count()
+    };
+    let binary = |op: &str, ty: &str| {
+        format!("%a = load {ty}, ptr %p\n%b = load {ty}, ptr %q\n%r = {op}\nstore {ty} %r, ptr %p")
+    };
+    assert!(size("call void @llvm.memset.p0.i64(ptr %p, i8 1, i64 4000000000, i1 false)") < 16);
+    assert!(size("call void @llvm.memmove.p0.p0.i64(ptr %p, ptr %q, i64 4000000000, i1 false)") < 24);
+    assert!(size(&binary("select i1 %c, [99999 x i32] %a, [99999 x i32] %b", "[99999 x i32]")) < 16);
+    assert!(size(&binary("udiv i128 %a, %b", "i128")) < 64);
+    assert!(size(&binary("sdiv i4096 %a, %b", "i4096")) < 64 * 64);
+    assert!(size(&binary("mul i4096 %a, %b", "i4096")) < 64 * 64);
+}
+
+#[test]
+fn a_builtin_keeps_its_signature_and_another_declaration_does_not() {
+    let text =
+        |name| format!("declare i24 @{name}(i32)\ndefine i24 @f() {{\n%r = call i24 @{name}(i32 1)\nret i24 %r\n}}");
+    assert!(legalized(&text("other")).to_string().contains("declare i32 @other(i32)"));
+    let error = refusal(&text("_Z3absi"));
+    assert_eq!(
+        error.to_string(),
+        "the call of `@_Z3absi` with the type `i24` has no form that the target allows (in @f)"
+    );
+    assert_eq!(error.feature(), Some(Feature::AnyIntegerWidth));
+    assert_eq!(error.place().pos().unwrap().line_and_column(text("_Z3absi").as_bytes()).0, 3);
+}
+
+#[test]
+fn what_has_no_legal_form_is_named() {
+    let cases = [
+        ("%r = atomicrmw add ptr %p, i128 1 monotonic", "`atomicrmw` with the type `i128`"),
+        ("%r = load atomic i128, ptr %p monotonic, align 16", "atomic `load` with the type `i128`"),
+        ("%r = load i65600, ptr %p", "`load` with the type `i65600` is too large"),
+        ("%r = load <5000 x i8>, ptr %p", "`load` with the type `<5000 x i8>` is too large"),
+        ("%r = load [100000 x i1], ptr %p", "`load` is too large"),
+        (
+            "br label %loop\nloop:\n%new = alloca i32\nstore ptr %new, ptr %p\nbr label %loop\nend:",
+            "an `alloca` in a loop",
+        ),
+        (
+            "br label %loop\nloop:\n%old = phi ptr [ %p, %0 ], [ %new, %loop ]\n%new = alloca i32\nbr label %loop\nend:",
+            "an `alloca` in a loop",
+        ),
+    ];
+    for (body, start) in cases {
+        let error = refusal(&format!("define void @f(ptr %p) {{\n{body}\nret void\n}}"));
+        assert!(error.message().starts_with(start), "{error}");
+        assert_eq!(error.place().global(), Some("f"));
+    }
+    let error = refusal("@g = global i24 ptrtoint (ptr @g to i24)");
+    assert_eq!(error.to_string(), "the initializer has no form that the target allows (in @g)");
+    let error = refusal("target datalayout = \"E\"\n@g = global i24 1");
+    assert_eq!(error.message(), "`legalize-globals` needs a little-endian data layout");
+}
+
+#[test]
+fn deep_types_are_refused_without_recursion() {
+    let types: String = (0..20_000).map(|level| format!("%t{} = type {{ %t{level} }}\n", level + 1)).collect();
+    let error = refusal(&format!("%t0 = type {{ i24 }}\n{types}@g = external global %t20000"));
+    assert!(error.message().contains("too large to take apart"), "{error}");
+}
+
+#[test]
+fn an_exported_alias_of_a_function_stays_exported() {
+    let module = legalized("@other = alias i32 (i32), ptr @f\ndefine i32 @f(i32 %x) {\nret i32 %x\n}");
+    let body = module.find_function("other").unwrap().to_string();
+    assert!(body.contains("call i32 @f(i32 %0)"), "{body}");
+}
+
+#[test]
+fn debug_records_follow_a_promoted_value_and_lose_a_split_one() {
+    let module = legalized(
+        r#"
+        define i24 @f(i24 %x) !dbg !3 {
+          %next = add i24 %x, 1, !dbg !6
+            #dbg_value(i24 %next, !5, !DIExpression(), !6)
+          %wide = zext i24 %next to i128, !dbg !6
+            #dbg_value(i128 %wide, !5, !DIExpression(), !6)
+          ret i24 %next, !dbg !6
+        }
+        !llvm.dbg.cu = !{!0}
+        !llvm.module.flags = !{!2}
+        !0 = distinct !DICompileUnit(language: DW_LANG_C11, file: !1, emissionKind: FullDebug)
+        !1 = !DIFile(filename: "f.c", directory: "")
+        !2 = !{i32 2, !"Debug Info Version", i32 3}
+        !3 = distinct !DISubprogram(name: "f", file: !1, type: !4, spFlags: DISPFlagDefinition, unit: !0)
+        !4 = !DISubroutineType(types: !{})
+        !5 = !DILocalVariable(name: "v", scope: !3, type: !DIBasicType(name: "int", size: 24))
+        !6 = !DILocation(line: 2, scope: !3)"#,
+    );
+    let text = module.to_string();
+    assert!(text.contains("#dbg_value(i32 %next,") && text.contains("#dbg_value(i128 poison,"), "{text}");
+    assert!(text.lines().any(|line| line.contains("%next = and i32") && line.contains("!dbg")), "{text}");
+}
