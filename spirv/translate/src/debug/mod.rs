@@ -33,7 +33,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sources::Source;
 use walk::{Entry, Later, Progress, Step};
 
-use crate::translator::{Settings, Translator};
+use crate::translator::Translator;
 
 /// The ids of a module's debug information.
 pub(crate) struct DebugInfo {
@@ -49,7 +49,7 @@ pub(crate) struct DebugInfo {
 /// Writes the debug information that stands outside functions.
 struct Describer<'m, 'o> {
     ctx: &'m Context,
-    settings: &'m Settings<'m>,
+    module: &'m Module,
     emitter: Emitter<'o>,
     info: DebugInfo,
     /// The compile unit that is being described, to which belongs whatever has no other scope.
@@ -60,7 +60,7 @@ struct Describer<'m, 'o> {
     functions: FxHashMap<MdNode, (Id, bool)>,
     /// By global variable: the `OpVariable` that it is attached to, and its expression.
     storage: FxHashMap<MdNode, (Option<Id>, Option<MdNode>)>,
-    /// What is referred to in place of a node: the declaration of a struct that is under way, or a module's block.
+    /// The declarations that stand in for structs while those are under way.
     stand_ins: FxHashMap<MdNode, Entry>,
     /// The typedef whose name an unnamed type takes.
     lent_names: FxHashMap<MdNode, MdNode>,
@@ -87,7 +87,7 @@ impl Translator<'_> {
         };
         let mut describer = Describer {
             ctx,
-            settings: self.settings,
+            module,
             emitter: Emitter::new(&mut self.out, set),
             info,
             unit,
@@ -100,15 +100,15 @@ impl Translator<'_> {
             sources_by_path: FxHashMap::default(),
             outgrown_files: None,
         };
-        describer.describe_all(module, &units, &self.globals);
+        describer.describe_all(&units, &self.globals);
         Some(describer.info)
     }
 }
 
 impl Describer<'_, '_> {
-    fn describe_all(&mut self, module: &Module, units: &[MdNode], ids: &IdMap<GlobalId, Option<Id>>) {
-        let ctx = self.ctx;
-        let variables = self.find_storage(module, units, ids);
+    fn describe_all(&mut self, units: &[MdNode], ids: &IdMap<GlobalId, Option<Id>>) {
+        let (module, ctx) = (self.module, self.ctx);
+        let variables = self.find_storage(units, ids);
         let functions = || module.functions().filter_map(|function| Some((function, ids[function.id()]?)));
         for (function, id) in functions() {
             let is_kernel = function.global().calling_conv() == CallingConv::SPIR_KERNEL;

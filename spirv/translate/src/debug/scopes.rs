@@ -1,23 +1,21 @@
 //! Scopes: functions, blocks, namespaces and modules, and the places at which functions were inlined.
 
 use irtool_ir::{Field, MdNode, SubprogramFlags};
-use irtool_spirv::{Capability, Extension, Id};
+use irtool_spirv::Id;
 
 use super::emit::{Op, Operands};
 use super::walk::{Entry, Later};
 use super::{Describer, flags};
 
 /// The instructions that can be the parent of another.
-pub(super) const SCOPES: [Op; 5] = [
+pub(super) const SCOPES: [Op; 6] = [
     Op::DebugCompilationUnit,
     Op::DebugFunction,
     Op::DebugLexicalBlock,
     Op::DebugLexicalBlockDiscriminator,
     Op::DebugTypeComposite,
+    Op::DebugModule,
 ];
-
-/// `DebugModuleINTEL`, which only the OpenCL set has.
-const DEBUG_MODULE_INTEL: Op = Op(irtool_spirv::ext::opencl_debug::Op::DebugModuleINTEL.0);
 
 impl Describer<'_, '_> {
     /// The scope of a node, or else the compile unit.
@@ -82,8 +80,11 @@ impl Describer<'_, '_> {
     /// A block, or a namespace, which is a block with a name.
     pub(super) fn block(&mut self, node: MdNode) -> Option<Entry> {
         let ctx = self.ctx;
-        let mut operands = Operands::new().at(self.place(node)).id(self.parent(node));
-        if !node.kind(ctx).is_local_scope() {
+        let (is_block, (source, line, column)) = (node.kind(ctx).is_local_scope(), self.place(node));
+        // The Khronos translator's reader refuses a block of the shader sets that has no line.
+        let line = line.max(is_block.into());
+        let mut operands = Operands::new().at((source, line, column)).id(self.parent(node));
+        if !is_block {
             operands = operands.text(node.name(ctx));
             if self.set().is_200() {
                 let (out, is_inline) = (&mut *self.emitter.out, node.is_set(ctx, Field::ExportSymbols));
@@ -107,23 +108,19 @@ impl Describer<'_, '_> {
         if self.source(node).id == self.source(scope).id { self.info.nodes[scope].entry } else { self.block(node) }
     }
 
-    /// A module of the source language. It is a namespace where the set has no word for it, or cannot take it for a scope.
+    /// A module of the source language, which is a namespace in the sets of version 100.
+    ///
+    /// `DebugModuleINTEL` is of no use there: its grammar and its only reader disagree on the order of its operands.
     pub(super) fn source_module(&mut self, node: MdNode) -> Option<Entry> {
-        let (ctx, set) = (self.ctx, self.set());
-        let namespace = self.block(node)?;
+        if !self.set().is_200() {
+            return self.block(node);
+        }
+        let ctx = self.ctx;
         let ((source, line, _), parent) = (self.place(node), self.parent(node));
-        let operands = Operands::new().text(node.name(ctx)).id(source);
-        let (op, operands) = if set.is_200() {
-            (Op::DebugModule, operands.number(line).id(parent))
-        } else if set.is_opencl() && self.settings.allows(Extension::SPV_INTEL_debug_module) {
-            self.emitter.out.capability(Capability::DebugInfoModuleINTEL);
-            (DEBUG_MODULE_INTEL, operands.id(parent).number(line))
-        } else {
-            return Some(namespace);
-        };
-        self.stand_ins.insert(node, namespace);
+        let operands = Operands::new().text(node.name(ctx)).id(source).number(line).id(parent);
         let texts = [Field::ConfigMacros, Field::IncludePath, Field::Apinotes].map(|field| &**node.text(ctx, field));
-        self.emit(op, texts.into_iter().fold(operands, Operands::text).number(node.is_set(ctx, Field::IsDecl).into()))
+        let operands = texts.into_iter().fold(operands, Operands::text);
+        self.emit(Op::DebugModule, operands.number(node.is_set(ctx, Field::IsDecl).into()))
     }
 
     pub(super) fn inlined_at(&mut self, call: MdNode) -> Option<Entry> {

@@ -59,7 +59,7 @@ impl Describer<'_, '_> {
             (_, true) => 200,
             _ => 100,
         };
-        let dwarf_version = self.settings.module.module_flag("Dwarf Version").and_then(|flag| flag.as_u64(ctx));
+        let dwarf_version = self.module.module_flag("Dwarf Version").and_then(|flag| flag.as_u64(ctx));
         let operands = Operands::new().number(version).number(dwarf_version.unwrap_or(0) as u32);
         let operands = operands.id(self.source(unit).id).number(language);
         self.emit(Op::DebugCompilationUnit, operands.when(set.is_200(), |it| it.text(unit.text(ctx, Field::Producer))))

@@ -1,7 +1,7 @@
 //! Local and global variables.
 
 use irtool_ir::dwarf::{DW_OP_consts, DW_OP_constu, DW_OP_stack_value};
-use irtool_ir::{Field, GlobalId, IdMap, MdKind, MdNode, Module};
+use irtool_ir::{Field, GlobalId, IdMap, MdKind, MdNode};
 use irtool_spirv::Id;
 
 use super::emit::{Op, Operands};
@@ -20,7 +20,6 @@ impl Describer<'_, '_> {
     /// Notes where each global variable is kept. Returns the variables, each with its compile unit.
     pub(super) fn find_storage(
         &mut self,
-        module: &Module,
         units: &[MdNode],
         ids: &IdMap<GlobalId, Option<Id>>,
     ) -> Vec<(MdNode, MdNode)> {
@@ -28,7 +27,7 @@ impl Describer<'_, '_> {
         let listed = units.iter().flat_map(|&unit| {
             unit.list(ctx, Field::Globals).iter().filter_map(move |pair| Some((unit, pair.as_node()?, None)))
         });
-        let attached = module.globals().iter().filter(|(_, global)| !global.is_function()).flat_map(|(id, global)| {
+        let attached = self.module.globals().iter().filter(|(_, global)| !global.is_function()).flat_map(|(id, global)| {
             let attachments = global.attachments().iter().filter(move |attachment| Some(attachment.kind()) == dbg);
             attachments.map(move |attachment| (units[0], attachment.node(), ids[id]))
         });
