@@ -156,6 +156,8 @@ vocabularies! {
         DW_CC_LLVM_X86RegCall = 0xcb, DW_CC_LLVM_M68kRTD = 0xcc, DW_CC_LLVM_PreserveNone = 0xcd,
         DW_CC_LLVM_RISCVVectorCall = 0xce, DW_CC_LLVM_SwiftTail = 0xcf, DW_CC_LLVM_RISCVVLSCall = 0xd0,
         DW_CC_GDB_IBM_OpenCL = 0xff,
+        // What `DW_CC_LLVM_DeviceKernel` was called before LLVM 21. The extra bit keeps the two spellings apart.
+        DW_CC_LLVM_OpenCLKernel = 0x1c7,
     }
     /// `DW_VIRTUALITY_*`
     pub(super) VIRTUALITIES("a DWARF virtuality", up to 2) {

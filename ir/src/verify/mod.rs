@@ -24,6 +24,7 @@ mod attribute;
 mod bundle;
 mod call;
 mod constant;
+mod debug_info;
 mod exception;
 mod function;
 mod function_attribute;
@@ -100,6 +101,7 @@ impl Module {
         global::check_aliases(self, &mut report);
         named_metadata::check(self, &mut report);
         use_list::check(self, &mut report);
+        debug_info::check_module(self, &mut report);
         report.finish()
     }
 
@@ -125,6 +127,7 @@ impl Facts<'_> {
             report.check(|| global.place(self.ctx), global::check(self, id, &mut tables.checked));
             if let Some(function) = self.module.function(id) {
                 function::check(self, function, &mut tables, &mut report);
+                debug_info::check_function(self.module, function, &mut report);
             }
         }
         report

@@ -1,7 +1,7 @@
 //! Structs, classes and unions, with their members, and templates.
 
 use irtool_ir::dwarf::*;
-use irtool_ir::{Context, DebugFlags, Field, MdKind, MdNode};
+use irtool_ir::{Context, DebugFlags, Field, MdKind, MdNode, Metadata};
 use irtool_spirv::Id;
 use irtool_spirv::ext::shader_debug_200::{DebugCompositeType, DebugInfoFlags};
 
@@ -130,38 +130,25 @@ impl<'m> Describer<'m, '_> {
     }
 
     /// The `DebugTypeTemplate` that gives a struct or a function its parameters.
+    ///
+    /// A pack is listed as what is in it, and a template template parameter as one with no type. The Khronos
+    /// translator's reader takes the instruction for each of those for the other's, and crashes.
     pub(super) fn template(&mut self, target: MdNode) {
         let ctx = self.ctx;
         let Some(id) = self.info.id_if(Some(target), &[Op::DebugTypeComposite, Op::DebugFunction]) else { return };
         let place = (self.source(target).id, 0, 0);
-        let listed = |node: MdNode, field| node.list(ctx, field).iter().filter_map(|parameter| parameter.as_node());
+        let unpack = |listed: &'m Metadata| match listed.as_node() {
+            Some(pack) if pack.tag(ctx) == DW_TAG_GNU_template_parameter_pack => pack.list(ctx, Field::Value),
+            _ => std::slice::from_ref(listed),
+        };
         let mut parameters = Vec::new();
-        for parameter in listed(target, Field::TemplateParams) {
-            if parameter.tag(ctx) != DW_TAG_GNU_template_parameter_pack {
-                parameters.push(self.template_parameter(parameter, place));
-                continue;
-            }
-            let packed: Vec<Id> =
-                listed(parameter, Field::Value).map(|it| self.template_parameter(it, place)).collect();
-            let operands = Operands::new().text(parameter.name(ctx)).at(place).ids(packed.iter().copied());
-            let pack = self.emitter.emit(Op::DebugTypeTemplateParameterPack, operands);
-            // `spirv-val` takes no pack in a template, so the template lists what is in the pack.
-            parameters.extend(if self.set().is_200() { vec![pack] } else { packed });
+        for node in target.list(ctx, Field::TemplateParams).iter().flat_map(unpack).filter_map(|it| it.as_node()) {
+            let ty = node.node(ctx, Field::Type);
+            self.require(ty);
+            let operands = Operands::new().text(node.name(ctx)).id(self.type_id(node, Field::Type));
+            let operands = operands.id(self.literal_of(ty, node.field(ctx, Field::Value))).at(place);
+            parameters.push(self.emitter.emit(Op::DebugTypeTemplateParameter, operands));
         }
         self.emit(Op::DebugTypeTemplate, Operands::new().id(id).ids(parameters));
-    }
-
-    fn template_parameter(&mut self, node: MdNode, place: (Id, u32, u32)) -> Id {
-        let ctx = self.ctx;
-        let (operands, value) = (Operands::new().text(node.name(ctx)), node.field(ctx, Field::Value));
-        if let Some(template) = value.as_string() {
-            return self
-                .emitter
-                .emit(Op::DebugTypeTemplateTemplateParameter, operands.text(template.text(ctx)).at(place));
-        }
-        let ty = node.node(ctx, Field::Type);
-        self.require(ty);
-        let operands = operands.id(self.type_id(node, Field::Type)).id(self.literal_of(ty, value));
-        self.emitter.emit(Op::DebugTypeTemplateParameter, operands.at(place))
     }
 }

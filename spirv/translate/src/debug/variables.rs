@@ -1,6 +1,6 @@
 //! Local and global variables.
 
-use irtool_ir::dwarf::{DW_OP_consts, DW_OP_constu, DW_OP_stack_value};
+use irtool_ir::dwarf::*;
 use irtool_ir::{Field, GlobalId, IdMap, MdKind, MdNode};
 use irtool_spirv::Id;
 
@@ -61,13 +61,16 @@ impl Describer<'_, '_> {
     fn whereabouts(&mut self, variable: MdNode) -> Option<Id> {
         let (id, expression) = *self.storage.get(&variable)?;
         let expression = expression.filter(|node| node.kind(self.ctx) == MdKind::Expression);
-        let operations: Vec<_> = expression.iter().flat_map(|node| node.operations(self.ctx)).take(3).collect();
-        match operations[..] {
-            [] => id.filter(|&id| self.emitter.out.is_defined(id)),
+        let operations = || expression.into_iter().flat_map(|node| node.operations(self.ctx));
+        let codes: Vec<u32> = operations().map(|operation| operation.code()).take(4).collect();
+        match codes[..] {
+            // The second is how clang names an address space, which an `OpVariable` has anyway.
+            [] | [DW_OP_constu, DW_OP_swap, DW_OP_xderef] => id.filter(|&id| self.emitter.out.is_defined(id)),
             _ if id.is_some() => None,
             _ if self.set().is_200() => self.expression(expression?),
-            [push, end] if matches!(push.code(), DW_OP_constu | DW_OP_consts) && end.code() == DW_OP_stack_value => {
-                Some(self.constant_of(variable.node(self.ctx, Field::Type), *push.arguments().first()?))
+            [DW_OP_constu | DW_OP_consts, DW_OP_stack_value] => {
+                let bits = *operations().next()?.arguments().first()?;
+                Some(self.constant_of(variable.node(self.ctx, Field::Type), bits))
             }
             _ => None,
         }
