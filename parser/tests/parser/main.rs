@@ -1,8 +1,10 @@
 //! Tests of the parser, and of the verifier and the printer through it.
 
+mod debug_info;
 mod files;
 mod layout;
 mod limits;
+mod metadata;
 mod properties;
 
 /// The text that `text` prints as, which must be valid and print as itself.

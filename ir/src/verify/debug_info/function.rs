@@ -5,7 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::node::fragment_fault;
 use super::{Report, report_fault};
 use crate::{
-    Context, DebugRecordKind, DebugUse, Field, Function, Global, GlobalKind, Instruction, MdKind, MdNode, Module, Op, Value,
+    Context, DebugRecordKind, DebugUse, Field, Function, Global, GlobalKind, Instruction, MdKind, MdNode, Module, Op,
+    Value,
 };
 
 /// Checks the `!dbg` attachments of variables and functions.
@@ -135,7 +136,11 @@ impl Checker<'_> {
         let is_label = record.kind() == DebugRecordKind::Label;
         let subject = if is_label { node(0, MdKind::Label) } else { node(1, MdKind::LocalVariable) };
         let Some(subject) = subject else {
-            return Some(if is_label { "expected a !DILabel" } else { "the second operand must be a !DILocalVariable" });
+            return Some(if is_label {
+                "expected a !DILabel"
+            } else {
+                "the second operand must be a !DILocalVariable"
+            });
         };
         if subject.scope(ctx) != location.scope(ctx)
             && let (Some(own), Some(located)) = (self.owner(subject.scope(ctx)), self.owner(location.scope(ctx)))

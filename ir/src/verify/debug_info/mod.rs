@@ -16,7 +16,8 @@ use crate::parallel::for_each_in_order;
 use crate::{Context, IdMap, MdKind, MdNode, Module, Place, Symbol};
 
 /// The attachments that are debug information, or from which LLVM strips it.
-const STRIPPED_ATTACHMENTS: [&str; 5] = ["dbg", "llvm.loop", "llvm.mem.parallel_loop_access", "heapallocsite", "DIAssignID"];
+const STRIPPED_ATTACHMENTS: [&str; 5] =
+    ["dbg", "llvm.loop", "llvm.mem.parallel_loop_access", "heapallocsite", "DIAssignID"];
 
 /// Reports a fault that stripping the debug information would cure.
 fn report_fault(module: &Module, report: &mut Report, place: Place, message: String) {
@@ -34,7 +35,9 @@ pub(super) fn check_module(module: &Module, report: &mut Report) {
         let stray = nodes.iter().find(|node| node.kind(ctx) != MdKind::CompileUnit);
         let message = match stray {
             Some(_) if name == "llvm.dbg.cu" => "!llvm.dbg.cu may list only compile units".to_owned(),
-            _ if name.starts_with(b"llvm.dbg.") && name != "llvm.dbg.cu" => format!("the name !{name:.200} is reserved"),
+            _ if name.starts_with(b"llvm.dbg.") && name != "llvm.dbg.cu" => {
+                format!("the name !{name:.200} is reserved")
+            }
             _ => continue,
         };
         let pos = stray.or(nodes.first()).and_then(|node| node.data(ctx).pos());
@@ -70,7 +73,8 @@ impl Roots {
     /// All the roots or, without `complete`, just the attachments that are not debug information.
     fn of(module: &Module, complete: bool) -> Self {
         let ctx = module.context();
-        let stripped_kinds: Vec<Symbol> = STRIPPED_ATTACHMENTS.iter().filter_map(|kind| ctx.find_symbol(kind)).collect();
+        let stripped_kinds: Vec<Symbol> =
+            STRIPPED_ATTACHMENTS.iter().filter_map(|kind| ctx.find_symbol(kind)).collect();
         let mut roots = Self::default();
         let on_globals = module.globals().ids().flat_map(|id| module[id].attachments());
         let on_instructions = module.functions().map(|function| function.body());
@@ -116,7 +120,9 @@ impl Walk<'_> {
     fn fault(&self, node: MdNode) -> Option<String> {
         match node.kind(self.ctx) {
             MdKind::Tuple => None,
-            MdKind::CompileUnit if !self.units.contains(&node) => Some("!llvm.dbg.cu does not list this compile unit".into()),
+            MdKind::CompileUnit if !self.units.contains(&node) => {
+                Some("!llvm.dbg.cu does not list this compile unit".into())
+            }
             _ => node::fault(self.ctx, node),
         }
     }

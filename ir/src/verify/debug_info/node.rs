@@ -93,7 +93,9 @@ fn broken_rule(ctx: &Context, node: MdNode) -> Option<&'static str> {
         Expression if !node.is_valid_expression(ctx) => "its operations are not allowed, incomplete or out of order",
         LocalVariable if kind_of(Field::Type) == Some(SubroutineType) => "a variable cannot have a subroutine type",
         GlobalVariable if node.is_definition(ctx) && !has(Field::Type) => "a definition needs a type",
-        GlobalVariableExpression => return fragment_fault(ctx, node.node(ctx, Field::Var)?, node.node(ctx, Field::Expr)?),
+        GlobalVariableExpression => {
+            return fragment_fault(ctx, node.node(ctx, Field::Var)?, node.node(ctx, Field::Expr)?);
+        }
         AssignId | CompileUnit if !node.data(ctx).distinct() => "it must be distinct",
 
         File if has(Field::Checksum) && !is_checksum(number(Field::ChecksumKind), node.text(ctx, Field::Checksum)) => {
@@ -123,13 +125,19 @@ fn broken_rule(ctx: &Context, node: MdNode) -> Option<&'static str> {
         }
         MacroFile if number(Field::Type) != DW_MACINFO_start_file.into() => "its type must be DW_MACINFO_start_file",
 
-        Subrange | GenericSubrange if has(Field::Count) && has(Field::UpperBound) => "it has a count and an upper bound",
-        Subrange if node.field(ctx, Field::Count).as_i64(ctx).is_some_and(|count| count < -1) => "its count is below -1",
+        Subrange | GenericSubrange if has(Field::Count) && has(Field::UpperBound) => {
+            "it has a count and an upper bound"
+        }
+        Subrange if node.field(ctx, Field::Count).as_i64(ctx).is_some_and(|count| count < -1) => {
+            "its count is below -1"
+        }
         FixedPointType if !matches!(number(Field::Encoding) as u32, DW_ATE_signed_fixed | DW_ATE_unsigned_fixed) => {
             "its encoding must be a fixed-point one"
         }
         FixedPointType if number(Field::Kind) == RATIONAL && is_nonzero(Field::Factor) => "a rational has no factor",
-        FixedPointType if number(Field::Kind) != RATIONAL && (is_nonzero(Field::Numerator) || is_nonzero(Field::Denominator)) => {
+        FixedPointType
+            if number(Field::Kind) != RATIONAL && (is_nonzero(Field::Numerator) || is_nonzero(Field::Denominator)) =>
+        {
             "only a rational has a numerator and a denominator"
         }
         DerivedType

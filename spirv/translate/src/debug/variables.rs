@@ -27,10 +27,11 @@ impl Describer<'_, '_> {
         let listed = units.iter().flat_map(|&unit| {
             unit.list(ctx, Field::Globals).iter().filter_map(move |pair| Some((unit, pair.as_node()?, None)))
         });
-        let attached = self.module.globals().iter().filter(|(_, global)| !global.is_function()).flat_map(|(id, global)| {
-            let attachments = global.attachments().iter().filter(move |attachment| Some(attachment.kind()) == dbg);
-            attachments.map(move |attachment| (units[0], attachment.node(), ids[id]))
-        });
+        let attached =
+            self.module.globals().iter().filter(|(_, global)| !global.is_function()).flat_map(|(id, global)| {
+                let attachments = global.attachments().iter().filter(move |attachment| Some(attachment.kind()) == dbg);
+                attachments.map(move |attachment| (units[0], attachment.node(), ids[id]))
+            });
         let mut variables = Vec::new();
         for (unit, pair, id) in listed.chain(attached) {
             let Some(variable) = pair.node(ctx, Field::Var) else { continue };

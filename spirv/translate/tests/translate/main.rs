@@ -1,0 +1,3 @@
+//! Tests of translation to SPIR-V.
+
+mod debug_info;
