@@ -45,3 +45,12 @@ pub mod spirv {
 pub fn pass_registry() -> passes::Registry {
     passes::Registry::new()
 }
+
+/// Runs the snippets of the manual as tests.
+#[cfg(all(doctest, feature = "cli"))]
+mod manual {
+    #[doc = include_str!("../docs/embedding.md")]
+    struct Embedding;
+    #[doc = include_str!("../docs/spirv-library.md")]
+    struct SpirvLibrary;
+}

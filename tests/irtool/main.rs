@@ -2,6 +2,7 @@
 
 mod command;
 mod command_line;
+mod examples;
 mod legalization;
 #[path = "../common/opencl.rs"]
 mod opencl;

@@ -51,7 +51,3 @@ pub use module::{BuildError, Function, Misuse, Module, Relocation, Section};
 pub use operands::{Id, OperandList, Operands, With};
 pub use text::AssembleError;
 pub use visit::{Direction, Location, Phase, Visitor};
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/spirv-library.md")]
-struct Manual;
