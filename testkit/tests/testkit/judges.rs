@@ -3,6 +3,8 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
+use irtool_ir::Intrinsic::{FptosiSat, FptouiSat, Fshl, Fshr};
+use irtool_ir::{CastOp, Context, InstKind, Instruction, Module, Type};
 use irtool_testkit::{Checker, Feature, GenerateOptions, Program};
 
 use crate::generator::{all_generic, seeds, varied_options};
@@ -66,26 +68,44 @@ done:
   ret i32 0
 }"#;
 
+fn holds_odd_vector(ctx: &Context, ty: Type) -> bool {
+    match ty.scalar(ctx).int_width(ctx) {
+        Some(width) => ty.is_vector(ctx) && ![8, 16, 32, 64].contains(&width),
+        None => ty.is_aggregate(ctx) && ty.children(ctx).iter().any(|&member| holds_odd_vector(ctx, member)),
+    }
+}
+
+/// Whether a module has something that LLVM 22's code generator crashes on or gets wrong.
+fn defeats_lli(module: &Module) -> bool {
+    let ctx = module.context();
+    let width = |ty: Type| ty.scalar(ctx).int_width(ctx).unwrap_or(8);
+    let is_huge = |inst: Instruction<'_>| {
+        width(inst.ty()) > 128 || inst.operands().iter().any(|&value| width(inst.function().type_of(value)) > 128)
+    };
+    let is_mishandled = |inst: Instruction<'_>| match inst.kind() {
+        // These crash.
+        InstKind::Call(call) => matches!(call.intrinsic(), Some(Fshl | Fshr | FptosiSat | FptouiSat)) && is_huge(inst),
+        // These don't overflow to infinity.
+        InstKind::Cast(cast) => matches!(cast.operator(), CastOp::SiToFp | CastOp::UiToFp) && is_huge(inst),
+        // A vector of odd lanes is garbled when it is returned through memory.
+        InstKind::Ret(_) => holds_odd_vector(ctx, inst.function().return_type()),
+        _ => false,
+    };
+    module.functions().flat_map(|function| function.instructions()).any(is_mishandled)
+}
+
 #[test]
 #[ignore = "needs lli-22 and opt-22"]
 fn the_interpreter_agrees_with_lli() {
     let (layout, driver) = (host_layout(), DRIVER.replace("WORDS", &Program::OUTPUT_WORDS.to_string()));
-    let agrees = |seed, options: GenerateOptions| {
-        let program =
-            Program::from_seed(seed, &options.without(Feature::AddressSpaceQueries).data_layout(layout.clone()));
-        let ours: String = program.output().unwrap().iter().map(|word| format!("{word} ")).collect();
-        let theirs = judge("lli-22", &["--entry-function=print"], &format!("{}{driver}", program.module()))?;
-        if ours == theirs { Ok(()) } else { Err("the outputs differ".to_owned()) }
-    };
     for_each_seed(20, |seed| {
         let options = if seed % 4 == 0 { all_generic() } else { GenerateOptions::default() };
-        match agrees(seed, options.clone()) {
-            // LLVM cannot compile funnel shifts and saturating conversions of over 128 bits.
-            Err(crash) if crash.contains("unsupported library call") => {
-                agrees(seed, options.without(Feature::HugeIntegers))
-            }
-            outcome => outcome,
-        }
+        let options = options.without(Feature::AddressSpaceQueries).data_layout(layout.clone());
+        let mut candidates = (0..).map(|attempt: u64| Program::from_seed(attempt << 32 | seed, &options));
+        let program = candidates.find(|program| !defeats_lli(program.module())).unwrap();
+        let ours: String = program.output().unwrap().iter().map(|word| format!("{word} ")).collect();
+        let theirs = judge("lli-22", &["--entry-function=print"], &format!("{}{driver}", program.module()))?;
+        if ours == theirs { Ok(()) } else { Err(format!("the outputs of {program:?} differ")) }
     });
 }
 

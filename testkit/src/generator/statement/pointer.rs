@@ -16,17 +16,19 @@ impl Writer<'_, '_> {
                 self.b.icmp(self.dice.pick(&[IntPredicate::Eq, IntPredicate::Ne]), window, other)?
             }
             1 => {
-                let [a, b] = [self.byte_within(window, WINDOW_SIZE)?, self.byte_within(window, WINDOW_SIZE)?];
+                let [a, b] = [self.byte_within(window)?, self.byte_within(window)?];
                 self.b.icmp(self.dice.pick(IntPredicate::ALL).unsigned(), a, b)?
             }
             2 => {
-                let [a, b] = [self.byte_within(window, WINDOW_SIZE)?, self.byte_within(window, WINDOW_SIZE)?];
+                let [a, b] = [self.byte_within(window)?, self.byte_within(window)?];
                 let (a, b) = (self.b.ptrtoint(a, integer)?, self.b.ptrtoint(b, integer)?);
                 self.b.sub(a, b)?
             }
             3 if self.has(Feature::Intrinsics) => {
                 let mask = ctx.int_type(ctx.data_layout().index_width(space));
-                let args = [self.byte_within(window, WINDOW_ALIGN)?, self.int(mask, -i128::from(WINDOW_ALIGN))];
+                // Not a constant, since LLVM 22's alias analysis takes `ptrmask` to keep a known offset.
+                let offset = self.b.urem(self.hash, self.int(Type::I64, WINDOW_ALIGN))?;
+                let args = [self.b.gep(Type::I8, window, &[offset])?, self.int(mask, -i128::from(WINDOW_ALIGN))];
                 self.b.call_intrinsic(Intrinsic::Ptrmask, &[ty, mask], ty, &args)?
             }
             // Out as a pointer and back as an integer, with a negative index.
@@ -46,8 +48,8 @@ impl Writer<'_, '_> {
         self.keep(result)
     }
 
-    fn byte_within(&mut self, window: Value, room: u64) -> Built {
-        let (pointer, _) = self.place_in(window, room, 1, 1)?;
+    fn byte_within(&mut self, window: Value) -> Built {
+        let (pointer, _) = self.place_in(window, WINDOW_SIZE, 1, 1)?;
         self.b.as_pointer_to(pointer, Type::I8)
     }
 
