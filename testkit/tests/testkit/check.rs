@@ -31,7 +31,7 @@ fn replacing(old: Op, new: Op) -> impl Fn(&mut Module) -> Outcome {
 #[test]
 fn printing_and_parsing_keep_meaning() {
     for seed in seeds(16) {
-        let reparse = |module: &mut Module| Ok(std::mem::replace(module, irtool_parser::parse(&module.to_string())?));
+        let reparse = |module: &mut Module| Ok(std::mem::replace(module, irtool_parser::parse(module.to_string())?));
         Checker::default().check_seeds([seed], &varied_options(seed), reparse).unwrap();
     }
 }

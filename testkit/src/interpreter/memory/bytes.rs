@@ -118,7 +118,7 @@ fn write_scalar(bytes: &mut [Byte], offset: usize, width: usize, value: &Val) {
 /// Reads `width` bits at a bit offset, least significant first.
 fn read_scalar(bytes: &[Byte], offset: usize, width: u32) -> Val {
     let len = width.div_ceil(8) as usize;
-    if offset % 8 == 0 && width % 8 == 0 {
+    if offset.is_multiple_of(8) && width.is_multiple_of(8) {
         return from_whole_bytes(&bytes[offset / 8..][..len], width);
     }
     let mut whole = vec![Byte::new(0); len];
