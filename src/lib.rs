@@ -54,3 +54,7 @@ mod manual {
     #[doc = include_str!("../docs/spirv-library.md")]
     struct SpirvLibrary;
 }
+
+#[cfg(all(doctest, feature = "passes", feature = "testkit"))]
+#[doc = include_str!("../docs/fuzzing.md")]
+struct FuzzingManual;
