@@ -87,7 +87,8 @@ fn defeats_lli(module: &Module) -> bool {
         InstKind::Call(call) => matches!(call.intrinsic(), Some(Fshl | Fshr | FptosiSat | FptouiSat)) && is_huge(inst),
         // These don't overflow to infinity.
         InstKind::Cast(cast) => matches!(cast.operator(), CastOp::SiToFp | CastOp::UiToFp) && is_huge(inst),
-        // A vector of odd lanes is garbled when it is returned through memory.
+        // A vector of odd lanes is garbled when it is returned through memory, or loaded as volatile.
+        InstKind::Load(load) => !load.is_simple() && holds_odd_vector(ctx, inst.ty()),
         InstKind::Ret(_) => holds_odd_vector(ctx, inst.function().return_type()),
         _ => false,
     };
