@@ -51,10 +51,8 @@ pub fn pass_registry() -> passes::Registry {
 mod manual {
     #[doc = include_str!("../docs/embedding.md")]
     struct Embedding;
+    #[doc = include_str!("../docs/fuzzing.md")]
+    struct Fuzzing;
     #[doc = include_str!("../docs/spirv-library.md")]
     struct SpirvLibrary;
 }
-
-#[cfg(all(doctest, feature = "passes", feature = "testkit"))]
-#[doc = include_str!("../docs/fuzzing.md")]
-struct FuzzingManual;
