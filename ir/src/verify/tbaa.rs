@@ -7,12 +7,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Check;
 use super::attachment::integer;
-use crate::{Context, MdNode, Metadata};
+use crate::{ApInt, Context, MdNode, Metadata};
 
 /// Which nodes are scalar types of the older format, so that a long chain of parents is walked only once.
 #[derive(Default)]
 pub(super) struct TypeNodes {
     is_scalar: FxHashMap<MdNode, bool>,
+    /// The scalar types that have been followed to their root, with the width of the offsets on the way.
+    followed: FxHashSet<(MdNode, u32)>,
 }
 
 /// A field of a type, and its offset.
@@ -67,33 +69,38 @@ impl TypeNodes {
         let is_flag = |flag: &Metadata| flag.as_const().is_some() && matches!(flag.as_u64(ctx), Some(0 | 1));
         ensure!(flag.len() <= 1 && flag.iter().all(is_flag), "can end only with a flag of 0 or 1");
         ensure!(is_new || self.is_scalar(ctx, access), "needs a scalar access type");
-        self.check_path(ctx, (base, numbers[0].as_u64(ctx).unwrap_or(u64::MAX)), access, is_new)
+        let Some(offset) = integer(ctx, numbers[0]) else { return Ok(()) };
+        self.check_path(ctx, base, offset, access, is_new)
     }
 
     /// Follows the offset down from the base type, which must lead to the access type.
-    fn check_path(&mut self, ctx: &Context, (mut node, mut offset): Field, access: MdNode, is_new: bool) -> Check {
-        let mut seen = FxHashSet::default();
+    fn check_path(&mut self, ctx: &Context, mut node: MdNode, offset: &ApInt, access: MdNode, is_new: bool) -> Check {
+        let (width, mut offset) = (offset.width(), offset.to_u64().unwrap_or(u64::MAX));
+        let (mut seen, mut has_arrived) = (FxHashSet::default(), false);
         while !is_root(ctx, node) {
             ensure!(seen.insert(node), "has a cycle among its types");
             let is_scalar = self.is_scalar(ctx, node);
             ensure!(offset == 0 || !is_scalar && node != access, "has an offset inside a scalar");
             let fields = match node.operands(ctx) {
                 [_, parent] if is_scalar => parent.as_node().map(|parent| vec![(parent, 0)]),
-                _ => fields(ctx, node, is_new),
+                _ => fields(ctx, node, width, is_new),
             };
-            let Some(fields) = fields else { fail!("has a malformed type") };
-            if node == access {
-                return Ok(());
+            let Some(fields) = fields else { fail!("has a malformed type, or offsets of different widths") };
+            has_arrived |= node == access;
+            // The older format is followed on to the root, but only once.
+            if has_arrived && (is_new || !self.followed.insert((node, width))) {
+                break;
             }
             let Some(&(field, start)) = fields.iter().rfind(|&&(_, start)| start <= offset) else { break };
             (node, offset) = (field, offset - start);
         }
-        fail!("has an access type that is not at its offset in the base type")
+        ensure!(has_arrived, "has an access type that is not at its offset in the base type");
+        Ok(())
     }
 }
 
-/// The fields of a type, or its parent if it has none.
-fn fields(ctx: &Context, node: MdNode, is_new: bool) -> Option<Vec<Field>> {
+/// The fields of a type, whose offsets must have this width; or its parent if it has none.
+fn fields(ctx: &Context, node: MdNode, width: u32, is_new: bool) -> Option<Vec<Field>> {
     let (head, rest) = node.operands(ctx).split_at_checked(if is_new { 3 } else { 1 })?;
     let has_head = if is_new { integer(ctx, head[1]).is_some() } else { head[0].as_string().is_some() };
     let entries = rest.chunks_exact(2 + usize::from(is_new));
@@ -102,7 +109,6 @@ fn fields(ctx: &Context, node: MdNode, is_new: bool) -> Option<Vec<Field>> {
     } else if rest.is_empty() {
         return Some(vec![(head[0].as_node()?, 0)]);
     }
-    let width = integer(ctx, rest[1])?.width();
     let field = |entry: &[Metadata]| {
         let offset = integer(ctx, entry[1]).filter(|offset| offset.width() == width)?;
         integer(ctx, entry[entry.len() - 1]).and(entry[0].as_node().zip(offset.to_u64()))
