@@ -46,6 +46,7 @@ pub struct Context {
     pub(crate) nodes: Table<MdData>,
     pub(crate) data_layout: DataLayout,
     pub(crate) typed_pointers: bool,
+    pub(crate) omits_argument_numbers: bool,
 }
 
 impl Context {
@@ -62,6 +63,7 @@ impl Context {
             nodes: Table::new(),
             data_layout: DataLayout::default(),
             typed_pointers: false,
+            omits_argument_numbers: false,
         };
         // These take the ids that their associated constants name.
         ctx.symbols.intern_slice(&[]);

@@ -12,6 +12,7 @@ use crate::ParseOptions;
 use crate::cursor::{Parser, redefinition};
 use crate::error::{FirstError, Result};
 use crate::global::{Header, Remainder};
+use crate::lexer::{Tok, Token};
 use crate::literal::Name;
 use crate::outline::{Entity, EntityKind, Outline};
 use crate::schedule::{Batch, read_all};
@@ -170,6 +171,16 @@ impl<'t> Reader<'t> {
             }
             self.remainders.push((id, remainder));
         }
+        if self.module.context().has_typed_pointers() && self.never_numbers_arguments() {
+            self.module.omit_argument_numbers();
+        }
+    }
+
+    /// Whether there are unnamed parameters and none has its number, as LLVM 9 and earlier write them.
+    fn never_numbers_arguments(&self) -> bool {
+        let params = || self.remainders.iter().flat_map(|(_, remainder)| &remainder.params);
+        let is_number = |param: &Token| param.kind == Tok::Local && matches!(param.name(self.source), Ok(Name::Number(_)));
+        params().any(|param| param.kind != Tok::Local) && !params().any(is_number)
     }
 
     fn address_of(&self, id: GlobalId) -> Address {

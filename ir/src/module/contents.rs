@@ -60,6 +60,11 @@ impl Module {
         module
     }
 
+    /// Makes a definition print an unnamed parameter without its number, which LLVM 9 and earlier cannot read.
+    pub fn omit_argument_numbers(&mut self) {
+        self.ctx.omits_argument_numbers = true;
+    }
+
     /// Its types, constants, strings, attributes and metadata nodes.
     #[inline]
     pub fn context(&self) -> &Context {

@@ -142,8 +142,10 @@ impl Writer<'_> {
         self.list(ty.params().iter().enumerate(), |writer, (index, &param)| {
             writer.ty(param).attribute_set(attributes.param(ctx, index));
             match writer.locals {
-                Some(_) => writer.text(" ").value(Arg::at(index).into()),
-                None => writer,
+                Some(locals) if !ctx.omits_argument_numbers || locals.body.name(Arg::at(index)).is_some() => {
+                    writer.text(" ").value(Arg::at(index).into())
+                }
+                _ => writer,
             }
         });
         self.ellipsis(ty.is_variadic(), ty.params().len()).text(")");

@@ -6,7 +6,7 @@ $old = comdat noduplicates
 declare void @untyped({ i8 }* sret, { i8 }* byval align 4, <{ i8 }>* inalloca)
 declare i64 @llvm.objectsize.i64.p0i8(i8*, i1, i1)
 
-define webkit_jscc void @indirect(i32* %p, i8* %q) {
+define webkit_jscc void @indirect(i32* %p, i8* %q, i8 zeroext) {
   call void asm "", "=*m"(i32* %p)
   %size = call i64 @llvm.objectsize.i64.p0i8(i8* %q, i1 false, i1 true)
   ret void
