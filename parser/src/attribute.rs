@@ -67,7 +67,10 @@ impl Parser<'_> {
             ([], []) => AttrSet::EMPTY,
             ([], &[group]) => group,
             _ => self.caches.attributes.get_or(self.since(first).text(self.source), || {
-                ctx.attr_set(own.into_iter().chain(groups.iter().flat_map(|group| group.attributes(ctx)).cloned()))
+                let mut seen = rustc_hash::FxHashSet::default();
+                let grouped =
+                    groups.iter().filter(|&&group| seen.insert(group)).flat_map(|group| group.attributes(ctx));
+                ctx.attr_set(own.into_iter().chain(grouped.cloned()))
             }),
         })
     }

@@ -179,7 +179,8 @@ impl<'t> Reader<'t> {
     /// Whether there are unnamed parameters and none has its number, as LLVM 9 and earlier write them.
     fn never_numbers_arguments(&self) -> bool {
         let params = || self.remainders.iter().flat_map(|(_, remainder)| &remainder.params);
-        let is_number = |param: &Token| param.kind == Tok::Local && matches!(param.name(self.source), Ok(Name::Number(_)));
+        let is_number =
+            |param: &Token| param.kind == Tok::Local && matches!(param.name(self.source), Ok(Name::Number(_)));
         params().any(|param| param.kind != Tok::Local) && !params().any(is_number)
     }
 

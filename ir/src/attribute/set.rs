@@ -108,9 +108,15 @@ impl AttrSet {
 
     /// The value of the attribute of this kind.
     pub fn get(self, ctx: &Context, kind: AttrKind) -> Option<&AttrValue> {
-        self.attributes(ctx).iter().find_map(|attribute| match attribute {
-            Attribute::Known(held, value) if *held == kind => Some(value),
-            _ => None,
+        self.known(ctx).find(|&(held, _)| held >= kind).filter(|&(held, _)| held == kind).map(|(_, value)| value)
+    }
+
+    /// The attributes that are not strings, which come first and in the order of their kinds.
+    #[inline]
+    pub(crate) fn known(self, ctx: &Context) -> impl Iterator<Item = (AttrKind, &AttrValue)> {
+        self.attributes(ctx).iter().map_while(|attribute| match attribute {
+            Attribute::Known(kind, value) => Some((*kind, value)),
+            Attribute::String(..) => None,
         })
     }
 

@@ -42,7 +42,7 @@ pub(super) fn check_list(ctx: &Context, list: AttrList, ty: &FunctionType, types
     let mut seen = [false; UNIQUE.len()];
     for (index, (&set, &param)) in params.iter().zip(types).enumerate() {
         check_set(ctx, set, AttrSites::PARAM, param)?;
-        for kind in set.attributes(ctx).iter().filter_map(Attribute::kind) {
+        for (kind, _) in set.known(ctx) {
             if let Some(unique) = UNIQUE.iter().position(|&unique| unique == kind) {
                 ensure!(!std::mem::replace(&mut seen[unique], true), "only one parameter can be `{kind}`");
             }
@@ -79,11 +79,10 @@ fn is_interchangeable(ctx: &Context, from: Type, to: Type) -> bool {
 
 fn check_set(ctx: &Context, set: AttrSet, site: AttrSites, ty: Type) -> Check {
     let attributes = set.attributes(ctx);
-    for attribute in attributes {
-        let Attribute::Known(kind, value) = attribute else { continue };
-        check_site(*kind, value, site)?;
+    for (kind, value) in set.known(ctx) {
+        check_site(kind, value, site)?;
         ensure!(suits(ctx, kind.subject(), ty), "`{kind}` cannot describe a value of type `{}`", ty.display(ctx));
-        check_against_type(ctx, *kind, value, ty)?;
+        check_against_type(ctx, kind, value, ty)?;
     }
     if attributes.len() > 1 {
         check_exclusive(ctx, set, EXCLUSIVE)?;
@@ -94,7 +93,7 @@ fn check_set(ctx: &Context, set: AttrSet, site: AttrSites, ty: Type) -> Check {
 }
 
 pub(super) fn check_exclusive(ctx: &Context, set: AttrSet, groups: &[&[AttrKind]]) -> Check {
-    let held: u128 = set.attributes(ctx).iter().filter_map(Attribute::kind).map(|kind| 1 << kind as u32).sum();
+    let held: u128 = set.known(ctx).map(|(kind, _)| 1 << kind as u32).sum();
     for group in groups {
         let mut present = group.iter().filter(|&&kind| held >> kind as u32 & 1 != 0);
         if let (Some(first), Some(second)) = (present.next(), present.next()) {

@@ -4,12 +4,12 @@ use super::attribute::{self, Holder};
 use super::function::Checker;
 use super::{Check, function_attribute, inline_asm, tail_call};
 use crate::views::Call;
-use crate::{AttrKind, AttrList, Attribute, CallSig, ConstKind, Flags, FunctionType, GlobalId, Inst, Op, Type, Value};
+use crate::{AttrKind, AttrList, CallSig, ConstKind, Flags, FunctionType, GlobalId, Inst, Op, Type, Value};
 
 /// The attributes that bring a rule about the callee or the arguments of each call that has them.
-fn concerns_each_call(attribute: &Attribute) -> bool {
+fn concerns_each_call(kind: AttrKind) -> bool {
     use AttrKind::*;
-    matches!(attribute.kind(), Some(Speculatable | Preallocated | InAlloca | SwiftError | ImmArg | ElementType))
+    matches!(kind, Speculatable | Preallocated | InAlloca | SwiftError | ImmArg | ElementType)
 }
 
 impl Checker<'_> {
@@ -74,8 +74,8 @@ impl Checker<'_> {
             .checked
             .check_function_attributes(list.function(ctx), |set| function_attribute::check_set(ctx, set))?;
         function_attribute::check_against_type(ctx, list, ty)?;
-        let is_amgpu_chain = matches!(info.calling_conv().name(), Some("amdgpu_cs_chain" | "amdgpu_cs_chain_preserve"));
-        ensure!(!is_amgpu_chain, "a function with this calling convention cannot be called");
+        let is_chain = matches!(info.calling_conv().name(), Some("amdgpu_cs_chain" | "amdgpu_cs_chain_preserve"));
+        ensure!(!is_chain, "a function with this calling convention cannot be called");
 
         let is_for_intrinsics = |ty: &&Type| matches!(**ty, Type::METADATA | Type::TOKEN);
         let special_type = ty.params().iter().chain([&ty.result()]).find(is_for_intrinsics).copied();
@@ -85,7 +85,7 @@ impl Checker<'_> {
             ensure!(is_intrinsic, "only an intrinsic can take or return `{}`", special.display(ctx));
         }
         let mut sets = list.params(ctx).iter().copied().chain([list.function(ctx)]);
-        let has_own_rules = sets.any(|set| set.attributes(ctx).iter().any(concerns_each_call));
+        let has_own_rules = sets.any(|set| set.known(ctx).any(|(kind, _)| concerns_each_call(kind)));
         if has_own_rules {
             self.check_marked_arguments(call, list, callee)?;
         }

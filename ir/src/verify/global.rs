@@ -9,6 +9,9 @@ use crate::{
     Visibility,
 };
 
+/// How many aliases are followed from an ifunc to its resolver.
+const LONGEST_CHAIN: usize = 64;
+
 pub(super) fn check(facts: &Facts<'_>, id: GlobalId, checked: &mut Checked) -> Check {
     let global = &facts.module[id];
     check_linking(facts.module, global)?;
@@ -130,13 +133,11 @@ fn check_ifunc(module: &Module, ifunc: &Global) -> Check {
         let id = global.initializer()?.strip_pointer_casts(ctx).as_global(ctx)?;
         Some(&module[id])
     };
-    // The bound stops a cycle of aliases, which has its own error.
-    let chain = std::iter::successors(named(ifunc), |&global| named(global)).take(module.globals().capacity());
-    let Some(resolver) =
-        chain.into_iter().find(|global| global.kind() != GlobalKind::Alias).filter(|g| g.is_function())
-    else {
-        fail!("the resolver of an ifunc must be a function")
-    };
+    // A cycle of aliases has its own error, and the end of a very long chain is not worth the time.
+    let mut chain = std::iter::successors(named(ifunc), |&global| named(global)).take(LONGEST_CHAIN).peekable();
+    ensure!(chain.peek().is_some(), "the resolver of an ifunc must be a function");
+    let Some(resolver) = chain.find(|global| global.kind() != GlobalKind::Alias) else { return Ok(()) };
+    ensure!(resolver.is_function(), "the resolver of an ifunc must be a function");
     let is_defined = !resolver.is_declaration() && resolver.linkage() != Linkage::AvailableExternally;
     ensure!(is_defined, "the resolver of an ifunc must be defined");
     let result = resolver.value_type().as_function(ctx).map(|ty| ty.result());

@@ -3,18 +3,22 @@
 //! A tag names a base type, an access type and an offset. In the older format a type is `!{name, (field, offset)...}`,
 //! and a scalar is `!{name, parent}`. In the newer one a type is `!{parent, size, name, (field, offset, size)...}`.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::Check;
 use super::attachment::integer;
 use crate::{ApInt, Context, MdNode, Metadata};
 
-/// Which nodes are scalar types of the older format, so that a long chain of parents is walked only once.
+/// How many types a tag is followed through. Beyond them, only a chain of scalars may lie.
+const LONGEST_PATH: usize = 256;
+
+/// What is known of the nodes that are types, so that each is read only once.
 #[derive(Default)]
 pub(super) struct TypeNodes {
+    /// Whether each is a scalar of the older format.
     is_scalar: FxHashMap<MdNode, bool>,
-    /// The scalar types that have been followed to their root, with the width of the offsets on the way.
-    followed: FxHashSet<(MdNode, u32)>,
+    /// The fields of each type, as read for offsets of a width and in a format.
+    fields: FxHashMap<(MdNode, u32, bool), Option<Vec<Field>>>,
 }
 
 /// A field of a type, and its offset.
@@ -76,25 +80,28 @@ impl TypeNodes {
     /// Follows the offset down from the base type, which must lead to the access type.
     fn check_path(&mut self, ctx: &Context, mut node: MdNode, offset: &ApInt, access: MdNode, is_new: bool) -> Check {
         let (width, mut offset) = (offset.width(), offset.to_u64().unwrap_or(u64::MAX));
-        let (mut seen, mut has_arrived) = (FxHashSet::default(), false);
-        while !is_root(ctx, node) {
-            ensure!(seen.insert(node), "has a cycle among its types");
+        let mut has_arrived = false;
+        for _ in 0..LONGEST_PATH {
+            if is_root(ctx, node) {
+                ensure!(has_arrived, "has an access type that is not at its offset in the base type");
+                return Ok(());
+            }
             let is_scalar = self.is_scalar(ctx, node);
             ensure!(offset == 0 || !is_scalar && node != access, "has an offset inside a scalar");
-            let fields = match node.operands(ctx) {
+            let fields = self.fields.entry((node, width, is_new)).or_insert_with(|| match node.operands(ctx) {
                 [_, parent] if is_scalar => parent.as_node().map(|parent| vec![(parent, 0)]),
                 _ => fields(ctx, node, width, is_new),
-            };
+            });
             let Some(fields) = fields else { fail!("has a malformed type, or offsets of different widths") };
             has_arrived |= node == access;
-            // The older format is followed on to the root, but only once.
-            if has_arrived && (is_new || !self.followed.insert((node, width))) {
-                break;
+            if has_arrived && is_new {
+                return Ok(());
             }
-            let Some(&(field, start)) = fields.iter().rfind(|&&(_, start)| start <= offset) else { break };
+            let before = &fields[..fields.partition_point(|&(_, start)| start <= offset)];
+            let Some(&(field, start)) = before.last() else { fail!("has an offset before the first field") };
             (node, offset) = (field, offset - start);
         }
-        ensure!(has_arrived, "has an access type that is not at its offset in the base type");
+        ensure!(self.is_scalar(ctx, node), "has types that form a cycle, or nest over {LONGEST_PATH} deep");
         Ok(())
     }
 }

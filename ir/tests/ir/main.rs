@@ -4,6 +4,7 @@ mod ap_int;
 mod builder;
 mod editing;
 mod layout;
+mod verify;
 mod visitor;
 
 use proptest::test_runner::{Config, RngSeed};
