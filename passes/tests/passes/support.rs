@@ -12,7 +12,8 @@ pub(crate) fn parse(text: &str) -> Module {
 
 /// Fails on a warning too, which is how broken debug information shows.
 pub(crate) fn assert_valid(module: &Module) {
-    irtool_parser::parse(&module.to_string()).unwrap(); //VERIFY
+    let warnings = module.verify().unwrap_or_else(|errors| panic!("{errors}\n{module}"));
+    assert!(warnings.is_empty(), "{warnings:?}\n{module}");
 }
 
 /// The passes in a list such as `mem2reg,dce`.
