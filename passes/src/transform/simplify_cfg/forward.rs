@@ -71,7 +71,10 @@ impl Target {
 
     /// Erases `empty` if the branches to it can come straight here, and returns the block of each.
     fn skip(&mut self, editor: &mut Editor<'_>, empty: Block) -> Result<SmallVec<[Block; 2]>, BuildError> {
-        let edges: SmallVec<[Use; 2]> = editor.uses(empty).filter(|edge| editor.op(edge.user()) != Op::Phi).collect();
+        let mut edges: SmallVec<[Use; 2]> =
+            editor.uses(empty).filter(|edge| editor.op(edge.user()) != Op::Phi).collect();
+        // The order of a use list depends on when it was built, which must not show in the phis.
+        edges.sort_unstable_by_key(|edge| (edge.user(), edge.index()));
         let sources: SmallVec<[Block; 2]> = edges.iter().filter_map(|edge| editor.block_of(edge.user())).collect();
         let are_plain = edges.iter().all(|edge| matches!(editor.op(edge.user()), Op::Br | Op::CondBr | Op::Switch));
         // Where paths meet before a loop's header, threads that had diverged come together again: that block stays.
@@ -99,7 +102,9 @@ impl Target {
     /// Makes both ways of a conditional branch, one straight here and one through `empty`, bring the same values.
     fn select(&mut self, editor: &mut Editor<'_>, edge: Use, from: Block, empty: Block) -> Result<(), BuildError> {
         let condition = editor.operands(edge.user())[0];
-        for entry in editor.uses(from).filter(|entry| editor.op(entry.user()) == Op::Phi).collect::<Vec<Use>>() {
+        let mut entries: Vec<Use> = editor.uses(from).filter(|entry| editor.op(entry.user()) == Op::Phi).collect();
+        entries.sort_unstable_by_key(|entry| entry.user());
+        for entry in entries {
             let phi = entry.user();
             let (Some(&direct), Some(&through)) = (self.incoming.get(&(phi, from)), self.incoming.get(&(phi, empty)))
             else {
