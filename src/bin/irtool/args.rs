@@ -2,6 +2,7 @@
 
 use clap::{Parser, Subcommand};
 
+use crate::check::CheckArgs;
 use crate::convert::ConvertArgs;
 use crate::generate::GenerateArgs;
 use crate::run::RunArgs;
@@ -38,6 +39,8 @@ pub(crate) struct Cli {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    /// Finds collectives that some processes or threads miss, or call in another order or with another root
+    Check(CheckArgs),
     /// Interprets a function and prints its result, or reports undefined behaviour
     Run(RunArgs),
     /// Prints a random module that is valid, terminates, and has no undefined behaviour

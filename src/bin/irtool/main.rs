@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod args;
+mod check;
 mod convert;
 mod generate;
 mod input;
@@ -30,6 +31,7 @@ fn run(cli: Cli) -> Result<ExitCode, Failure> {
     }
     match cli.command {
         None => convert::run(&cli.convert)?,
+        Some(Command::Check(args)) => return check::run(&args),
         Some(Command::Run(args)) => run::run(&args)?,
         Some(Command::Generate(args)) => generate::run(&args)?,
         Some(Command::Completions { shell }) => {

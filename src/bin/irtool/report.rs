@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 use irtool::ir::{Place, SourcePos};
 
 use crate::input::Source;
@@ -67,21 +67,35 @@ fn title(level: Level<'static>, message: impl Display) -> Group<'static> {
 }
 
 fn render(group: Group<'_>) -> String {
-    let is_coloured = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    render_for(&std::io::stderr(), group)
+}
+
+/// A message as text, in colour if the stream that it is for is a terminal.
+pub(crate) fn render_for(stream: &impl IsTerminal, group: Group<'_>) -> String {
+    let is_coloured = stream.is_terminal() && std::env::var_os("NO_COLOR").is_none();
     let renderer = if is_coloured { Renderer::styled() } else { Renderer::plain() };
     renderer.render(&[group]) + "\n"
 }
 
+/// A message after its place and a word such as `error`.
+pub(crate) fn heading(level: Level<'static>, place: impl Display, word: &str, message: impl Display) -> Group<'static> {
+    title(level.with_name(format!("{place}: {word}")), message)
+}
+
 /// A message after `file:line:column`, with the part of the line that matters and a caret.
 fn quote(level: Level<'static>, word: &str, source: &Source, place: &Place, message: impl Display) -> String {
-    let heading =
-        |origin: String| title(level.with_name(format!("{origin}: {word}")), format_args!("{message}{place}"));
-    let Some(pos) = place.pos() else { return render(heading(source.name().to_owned())) };
+    let message = format!("{message}{place}");
+    let Some(pos) = place.pos() else { return render(heading(level, source.name(), word, message)) };
     let (line, column) = pos.line_and_column(source.text());
-    let (text, caret) = excerpt(source.text(), pos);
+    let origin = format!("{}:{line}:{column}", source.name());
+    render(heading(level, origin, word, message).element(snippet(source.text(), pos, line)))
+}
+
+/// The part of a line around a position, with a caret under the word there.
+pub(crate) fn snippet(text: &[u8], pos: SourcePos, line: usize) -> Snippet<'static, Annotation<'static>> {
+    let (text, caret) = excerpt(text, pos);
     let width = text[caret..].find([' ', ',', '(', ')']).unwrap_or(text.len() - caret);
-    let snippet = Snippet::source(text).line_start(line).annotation(AnnotationKind::Primary.span(caret..caret + width));
-    render(heading(format!("{}:{line}:{column}", source.name())).element(snippet))
+    Snippet::source(text).line_start(line).annotation(AnnotationKind::Primary.span(caret..caret + width))
 }
 
 /// The text around a position, within its line, and where the position falls in that.

@@ -1,0 +1,237 @@
+//! Who is in a communicator in one world, and what its collectives deliver.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::sample::{MAX_DEPTH, Sample};
+use crate::symbolic::{
+    Axis, COMM_NULL, COMM_SELF, COMM_WORLD, EventId, Membership, Operator, SUB_GROUP_SIZE, Term, Trace,
+    UNDEFINED_COLOUR, hash,
+};
+
+/// At most this many calls are known to be one collective.
+const MAX_MATCHED: usize = 64;
+
+pub(super) struct Group {
+    /// What tells it from the other groups of the world.
+    pub(super) key: u64,
+    /// In the order of their ranks.
+    pub(super) members: Vec<usize>,
+    /// Whether who is in it is a guess.
+    pub(super) is_guessed: bool,
+}
+
+/// What a member got from a collective.
+#[derive(Clone, Copy)]
+pub(super) enum Delivery {
+    Exact(u64),
+    /// Some value, drawn from this.
+    Random(u64),
+}
+
+/// The calls that were seen to be one collective, as the two broadcasts of a root and of the others are.
+#[derive(Default)]
+pub(super) struct Matches {
+    classes: FxHashMap<EventId, Rc<[EventId]>>,
+}
+
+impl Matches {
+    /// The calls that match one, in order.
+    fn class(&self, event: EventId) -> Rc<[EventId]> {
+        self.classes.get(&event).map_or_else(|| Rc::from([event]), Rc::clone)
+    }
+
+    /// Whether two terms are what matching calls deliver to one group that stays the same.
+    pub(super) fn deliver_alike(&self, trace: &Trace, one: Term, other: Term) -> bool {
+        let [one, other] = [one, other].map(|term| &trace.terms[term]);
+        let is_fixed = |group: &Term| trace.terms.traits(*group).latest_loop.is_none();
+        match (one.operator, other.operator) {
+            (Operator::Received(a), Operator::Received(b)) => self.are_one(a, b) && one.operands.iter().all(is_fixed),
+            _ => false,
+        }
+    }
+
+    fn are_one(&self, one: EventId, other: EventId) -> bool {
+        one == other || self.classes.get(&one).is_some_and(|class| class.contains(&other))
+    }
+
+    pub(super) fn join(&mut self, one: EventId, other: EventId) {
+        if !self.are_one(one, other) {
+            let mut class = [self.class(one), self.class(other)].concat();
+            class.sort_unstable();
+            let class = Rc::<[_]>::from(class);
+            self.classes
+                .extend(class.iter().filter(|_| class.len() <= MAX_MATCHED).map(|&event| (event, Rc::clone(&class))));
+        }
+    }
+}
+
+impl Sample<'_, '_> {
+    fn everyone(&mut self, key: u64, is_guessed: bool) -> Rc<Group> {
+        let count = self.members.len();
+        Rc::clone(
+            self.groups.entry(key).or_insert_with(|| Rc::new(Group { key, members: (0..count).collect(), is_guessed })),
+        )
+    }
+
+    /// The group that a handle names for a member. One from outside the program has all members.
+    pub(super) fn group(&mut self, mut handle: Term, member: usize) -> Option<Rc<Group>> {
+        let (terms, value) = (&self.trace.terms, self.value(handle, member));
+        if terms[handle].operator == Operator::SubGroup {
+            let members =
+                (0..self.members.len()).filter(|&other| self.world.ids[other] / SUB_GROUP_SIZE == value).collect();
+            return Some(Rc::new(Group { key: hash(value), members, is_guessed: false }));
+        }
+        match value {
+            COMM_NULL => None,
+            COMM_SELF => Some(Rc::new(Group { key: hash(member), members: vec![member], is_guessed: false })),
+            COMM_WORLD => Some(self.everyone(value, false)),
+            _ if value > COMM_WORLD
+                && let Some(group) = self.groups.get(&value) =>
+            {
+                Some(Rc::clone(group))
+            }
+            _ => {
+                while let (Operator::Choice, &[condition, if_true, if_false]) =
+                    (terms[handle].operator, &terms[handle].operands[..])
+                {
+                    handle = if self.holds(condition, member) { if_true } else { if_false };
+                }
+                let is_lost = self.setting.variation.varies(handle, self.setting.axis);
+                Some(self.everyone(if is_lost { hash(handle) } else { value }, is_lost))
+            }
+        }
+    }
+
+    fn is_world_order(&self, group: &Group) -> bool {
+        group.members.iter().copied().eq(0..self.members.len())
+    }
+
+    /// A member's rank in a group, and the group's size.
+    pub(super) fn place_in(&mut self, handle: Term, member: usize) -> (u64, u64) {
+        let Some(group) = self.group(handle, member) else { return (0, 1) };
+        if self.is_world_order(&group) {
+            return (self.world.ids[member], self.world.size());
+        }
+        // Ranks in a part of the world cannot be counted from a few of its members.
+        self.is_lost |= self.world.is_sparse();
+        (group.members.iter().position(|&other| other == member).unwrap_or(0) as u64, group.members.len() as u64)
+    }
+
+    /// The member that has a rank in a group.
+    pub(super) fn member_at(&self, group: &Group, rank: u64) -> Option<usize> {
+        match self.world.is_sparse() {
+            true => self.world.ids.binary_search(&rank).ok().filter(|_| self.is_world_order(group)),
+            false => group.members.get(usize::try_from(rank).ok()?).copied(),
+        }
+    }
+
+    /// Which of the calls that match one a member makes.
+    fn own_call(&mut self, event: EventId, member: usize) -> EventId {
+        let (trace, class) = (self.trace, self.setting.matches.class(event));
+        let makes = |&call: &EventId| {
+            // The guards that all of the calls have in common do not choose among them.
+            let others: Vec<_> =
+                class.iter().filter(|&&other| other != call).map(|&other| trace.event(other).guard).collect();
+            let is_common = |&guard: &_| {
+                others.iter().all(|&other| trace.paths.ancestors(other).take(16).any(|above| above == guard))
+            };
+            let own: Vec<_> =
+                trace.paths.ancestors(trace.event(call).guard).take(16).take_while(|guard| !is_common(guard)).collect();
+            own.into_iter().all(|guard| self.holds(trace.paths[guard].literal, member))
+        };
+        class.iter().copied().find(makes).unwrap_or(event)
+    }
+
+    /// What a collective has delivered to a member: for a broadcast, what the root had.
+    pub(super) fn received(&mut self, id: EventId, bits: u8, member: usize) -> u64 {
+        let (event, first) = (self.trace.event(id), self.setting.matches.class(id)[0]);
+        match self.members[member].results.get(&id) {
+            Some(&Delivery::Exact(value)) => return value,
+            Some(&Delivery::Random(key)) => return self.draw(bits, key),
+            None => {}
+        }
+        let group = if event.axis == self.setting.axis { self.group(event.group, member) } else { None };
+        let key = (first, group.as_ref().map_or(0, |group| group.key));
+        if let Some(&value) = self.delivered.get(&key) {
+            return value;
+        }
+        let mut value = self.draw(bits, key);
+        self.delivered.insert(key, value);
+        if let (Some(group), Some(root), Some(_), true) = (group, event.root, event.sent, self.depth < MAX_DEPTH / 3) {
+            let rank = self.value(root, member);
+            if let Some(root) = self.member_at(&group, rank) {
+                let call = self.own_call(id, root);
+                value = self.trace.event(call).sent.map_or(value, |sent| self.value(sent, root));
+            }
+        }
+        self.delivered.insert(key, value);
+        value
+    }
+
+    /// The handle that a collective has made for a member.
+    pub(super) fn created(&mut self, id: EventId, member: usize) -> u64 {
+        let event = self.trace.event(id);
+        if let Some(&Delivery::Exact(handle)) = self.members[member].results.get(&id) {
+            return handle;
+        } else if self.setting.axis != Axis::PROCESSES {
+            return COMM_WORLD;
+        } else if event.creation.is_some_and(|creation| creation.membership == Membership::Unrelated) {
+            return self.unrelated();
+        }
+        let Some(parent) = self.group(event.group, member) else { return COMM_NULL };
+        let own_call = |other| (other, if other == member { id } else { self.own_call(id, other) });
+        let calls: Vec<_> = parent.members.iter().copied().map(own_call).collect();
+        self.create(&parent, &calls);
+        match self.members[member].results.get(&id) {
+            Some(&Delivery::Exact(handle)) => handle,
+            _ => COMM_NULL,
+        }
+    }
+
+    /// The handle of every group whose members are not followed at all, such as an intercommunicator's.
+    fn unrelated(&mut self) -> u64 {
+        self.everyone(handle("unrelated"), true).key
+    }
+
+    /// Divides a group by the call that each of some members makes, and gives each its handle.
+    pub(super) fn create(&mut self, parent: &Group, calls: &[(usize, EventId)]) {
+        let mut colours = FxHashMap::<u64, Vec<_>>::default();
+        let (mut is_guessed, mut handles) = (parent.is_guessed, Vec::new());
+        for &(member, id) in calls {
+            let Some(creation) = self.trace.event(id).creation else { continue };
+            let made = match self.value(creation.colour, member) {
+                _ if creation.membership == Membership::Unrelated => self.unrelated(),
+                UNDEFINED_COLOUR => COMM_NULL,
+                colour => {
+                    let made = handle((self.setting.matches.class(id)[0], parent.key, colour));
+                    let rank = parent.members.iter().position(|&other| other == member);
+                    colours.entry(made).or_default().push((
+                        creation.key.map(|key| self.signed(key, member)),
+                        rank,
+                        member,
+                    ));
+                    made
+                }
+            };
+            is_guessed |= creation.membership != Membership::Known;
+            handles.push((member, id, made));
+        }
+        for (key, mut members) in colours {
+            members.sort_unstable();
+            self.groups.insert(
+                key,
+                Rc::new(Group { key, members: members.iter().map(|entry| entry.2).collect(), is_guessed }),
+            );
+        }
+        for (member, id, made) in handles {
+            self.members[member].results.insert(id, Delivery::Exact(made));
+        }
+    }
+}
+
+/// A handle that no predefined one equals.
+fn handle(key: impl std::hash::Hash) -> u64 {
+    0x8000_0000 | hash(key) >> 33
+}

@@ -1,0 +1,64 @@
+//! Decides where the members of a group part ways.
+//!
+//! A cheap search finds the [windows](window) of a trace whose conditions may differ between members. Each is then
+//! [played](play) in some sample [worlds](world), and only a world in which two members really disagree is a finding.
+//! That is what keeps quiet about equal sequences, complementary branches, colours and tests that always hold.
+
+mod groups;
+mod play;
+mod rounds;
+mod sample;
+mod trial;
+mod variation;
+mod window;
+mod world;
+
+use rustc_hash::FxHashSet;
+
+use groups::Matches;
+pub(crate) use trial::{Divergence, Side};
+use trial::{Effort, Trial};
+use variation::Variation;
+use window::{Layout, Window};
+
+use crate::Paradigms;
+use crate::symbolic::{Site, Trace};
+
+/// The work for all windows together, and the least and the most for one.
+const TOTAL_FUEL: usize = 60_000_000;
+const WINDOW_FUEL: (usize, usize) = (20_000, 4_000_000);
+const TOTAL_WORLDS: usize = 100_000;
+const WINDOW_WORLDS: (usize, usize) = (12, 64);
+/// This many windows are remembered that reach into later ones.
+const MAX_ENCLOSING: usize = 32;
+
+/// The divergences of a trace, and whether every window could be decided.
+pub(crate) fn decide(trace: &Trace, enabled: Paradigms) -> (Vec<Divergence>, bool) {
+    let (variation, layout) = (Variation::new(trace), Layout::new(trace, enabled));
+    let windows = layout.windows(trace, &variation);
+    let share = |total: usize, (least, most)| (total / windows.len().max(1)).clamp(least, most);
+    let effort = Effort { fuel: share(TOTAL_FUEL, WINDOW_FUEL), worlds: share(TOTAL_WORLDS, WINDOW_WORLDS) };
+    let (mut matches, mut reported) = (Matches::default(), FxHashSet::default());
+    let (mut divergences, mut is_complete) = (Vec::new(), true);
+    // Earlier windows, each as far as its members had to go to be in step again.
+    let mut enclosing = Vec::<Window>::new();
+    for window in &windows {
+        enclosing.retain(|earlier| earlier.steps.end > window.steps.start);
+        let mut trial = Trial::new(trace, &variation, &layout, &mut matches, window, effort);
+        // One condition is one finding, in however many contexts it runs.
+        let instruction = |site: Site| (trace.context(site.context).1, site.inst);
+        let branches = trial.branches();
+        if branches.is_empty() || !branches.into_iter().all(|site| reported.contains(&instruction(site))) {
+            if let Some(divergence) = trial.run(&enclosing) {
+                reported.extend(divergence.condition.map(instruction));
+                divergences.push(divergence);
+            }
+            is_complete &= trial.is_decided();
+        }
+        if enclosing.len() == MAX_ENCLOSING {
+            enclosing.remove(1);
+        }
+        enclosing.push(Window { steps: window.steps.start..trial.reach(), ..window.clone() });
+    }
+    (divergences, is_complete)
+}

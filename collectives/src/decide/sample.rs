@@ -1,0 +1,306 @@
+//! The value of a term for one member of one world.
+
+use std::rc::Rc;
+
+use irtool_ir::{BinaryOp, IntPredicate};
+use rustc_hash::FxHashMap;
+
+use super::groups::{Delivery, Group, Matches};
+use super::variation::{Variation, walk};
+use super::world::{Mode, Survey, World};
+use crate::symbolic::{
+    Axis, BLOB, CarriedId, EventId, LoopId, Operator, Term, Trace, apply, bytes_from, hash, holds, sign_extend,
+    truncate,
+};
+
+/// Evaluation gives up at this depth. One term is less deep, but it may lead to others through loops and collectives.
+pub(super) const MAX_DEPTH: usize = 320;
+/// What a loop's variable depends on is searched for among this many terms.
+const MAX_SLICE: usize = 8192;
+
+/// What one member has worked out, and where its loops and collectives have got to.
+#[derive(Clone, Default)]
+pub(super) struct Member {
+    stable: FxHashMap<Term, u64>,
+    /// The values that hold until the next round or collective.
+    pub(super) current: FxHashMap<Term, u64>,
+    pub(super) carried: FxHashMap<CarriedId, u64>,
+    /// How many rounds of each loop it has begun in all.
+    pub(super) rounds: FxHashMap<LoopId, u32>,
+    pub(super) results: FxHashMap<EventId, Delivery>,
+}
+
+/// What a variable of a loop that is not played is taken to be a function of.
+#[derive(Default)]
+pub(super) struct Slice {
+    /// A hash of the shape of the computation, which is the same for copies of one loop.
+    key: u64,
+    inputs: Vec<Term>,
+    is_per_member: bool,
+}
+
+/// The offset, size and value of each field of a pack.
+type Fields = Rc<[(i64, i64, u64)]>;
+
+/// What stays the same in all the worlds of one window.
+pub(super) struct Setting<'a> {
+    pub(super) trace: &'a Trace,
+    pub(super) variation: &'a Variation,
+    pub(super) survey: &'a Survey,
+    pub(super) matches: &'a mut Matches,
+    pub(super) axis: Axis,
+    /// The first step that is played.
+    pub(super) start: usize,
+    pub(super) slices: FxHashMap<Term, Rc<Slice>>,
+}
+
+pub(super) struct Sample<'s, 'a> {
+    pub(super) setting: &'s mut Setting<'a>,
+    pub(super) trace: &'a Trace,
+    pub(super) world: &'s World,
+    pub(super) members: Vec<Member>,
+    pub(super) groups: FxHashMap<u64, Rc<Group>>,
+    /// What each collective before the window delivered to each group.
+    pub(super) delivered: FxHashMap<(EventId, u64), u64>,
+    packs: FxHashMap<u64, Fields>,
+    forced: FxHashMap<Term, u64>,
+    pub(super) depth: usize,
+    pub(super) fuel: usize,
+    /// Whether some value could not be worked out, so that the world shows nothing.
+    pub(super) is_lost: bool,
+}
+
+impl<'s, 'a> Sample<'s, 'a> {
+    pub(super) fn new(setting: &'s mut Setting<'a>, world: &'s World, fuel: usize) -> Self {
+        Self {
+            trace: setting.trace,
+            setting,
+            world,
+            members: vec![Member::default(); world.ids.len()],
+            groups: FxHashMap::default(),
+            delivered: FxHashMap::default(),
+            packs: FxHashMap::default(),
+            forced: FxHashMap::default(),
+            depth: 0,
+            fuel,
+            is_lost: false,
+        }
+    }
+
+    pub(super) fn spend(&mut self, work: usize) {
+        self.fuel = self.fuel.saturating_sub(work);
+        self.is_lost |= self.fuel == 0;
+    }
+
+    /// Makes a condition hold for all members, as far as it depends on unknowns.
+    pub(super) fn force(&mut self, condition: Term) {
+        let (terms, mut open) = (&self.trace.terms, vec![(condition, 1)]);
+        while let Some((term, value)) = open.pop() {
+            match (terms[term].operator, &terms[term].operands[..], value) {
+                _ if !terms.traits(term).has_unknowns || self.forced.len() + open.len() > 256 => {}
+                (Operator::Branch(_), &[inner], _) => open.push((inner, value)),
+                (Operator::Binary(BinaryOp::Xor), &[inner, Term::TRUE], _) => open.push((inner, value ^ 1)),
+                (Operator::Binary(BinaryOp::And), &[lhs, rhs], 1)
+                | (Operator::Binary(BinaryOp::Or), &[lhs, rhs], 0)
+                    if terms[term].bits == 1 =>
+                {
+                    open.extend([(lhs, value), (rhs, value)]);
+                }
+                (Operator::Compare(IntPredicate::Eq), &[lhs, rhs], 1) if let Some(value) = terms.as_constant(rhs) => {
+                    self.forced.entry(lhs).or_insert(value);
+                }
+                _ => _ = self.forced.entry(term).or_insert(value),
+            }
+        }
+    }
+
+    pub(super) fn draw(&self, bits: u8, key: impl std::hash::Hash) -> u64 {
+        self.setting.survey.draw(bits, hash((self.world.seed, hash(key))))
+    }
+
+    pub(super) fn holds(&mut self, condition: Term, member: usize) -> bool {
+        self.value(condition, member) != 0
+    }
+
+    pub(super) fn signed(&mut self, term: Term, member: usize) -> i64 {
+        sign_extend(self.value(term, member), self.trace.terms[term].bits)
+    }
+
+    pub(super) fn value(&mut self, term: Term, member: usize) -> u64 {
+        let (terms, state) = (&self.trace.terms, &self.members[member]);
+        let is_stateful = terms.traits(term).is_stateful;
+        let known = if is_stateful { state.current.get(&term) } else { state.stable.get(&term) };
+        if let Some(value) = terms.as_constant(term).or(known.or_else(|| self.forced.get(&term)).copied()) {
+            return value;
+        }
+        self.spend(1);
+        self.is_lost |= self.depth >= MAX_DEPTH;
+        if self.is_lost {
+            return 0;
+        }
+        self.depth += 1;
+        let value = truncate(self.compute(term, member), terms[term].bits);
+        self.depth -= 1;
+        let state = &mut self.members[member];
+        if is_stateful { &mut state.current } else { &mut state.stable }.insert(term, value);
+        value
+    }
+
+    fn hash_of(&mut self, key: u64, operands: &[Term], member: usize) -> u64 {
+        operands.iter().fold(key, |key, &operand| hash((key, self.value(operand, member))))
+    }
+
+    fn compute(&mut self, term: Term, member: usize) -> u64 {
+        let (terms, axis) = (&self.trace.terms, self.setting.axis);
+        let (node, bits) = (&terms[term], terms[term].bits);
+        match (node.operator, &node.operands[..]) {
+            (Operator::Binary(op), &[lhs, rhs]) => match (op, self.value(lhs, member)) {
+                (BinaryOp::And, 0) => 0,
+                (op, lhs) => apply(op, bits, lhs, self.value(rhs, member)),
+            },
+            (Operator::Compare(predicate), &[lhs, rhs]) => self.compare(term, predicate, [lhs, rhs], member).into(),
+            (Operator::Resize { signed: true }, &[value]) => self.signed(value, member) as u64,
+            (Operator::Choice, &[condition, if_true, if_false]) => {
+                let chosen = if self.holds(condition, member) { if_true } else { if_false };
+                self.value(chosen, member)
+            }
+            (Operator::Symbol(symbol), _) => hash((symbol.unit, symbol.id.index())) >> 20 << 4,
+            (Operator::Allocation(site), _) => hash((site.context, site.inst.index())) >> 20 << 4,
+            (Operator::Offset(bytes), &[base]) => self.value(base, member).wrapping_add(bytes as u64),
+            (Operator::Indexed { .. }, &[base, bytes]) => {
+                self.value(base, member).wrapping_add(self.value(bytes, member))
+            }
+            (Operator::Part(offset), &[whole]) => match self.value(whole, member) {
+                value if terms[whole].bits != BLOB => bytes_from(value, offset),
+                blob => self.part_of_blob(blob, offset, bits),
+            },
+            (Operator::Pack, _) => {
+                let fields: Fields =
+                    terms.fields(term).map(|(offset, size, value)| (offset, size, self.value(value, member))).collect();
+                let blob = hash(&fields);
+                self.packs.insert(blob, fields);
+                if bits == BLOB { blob } else { self.part_of_blob(blob, 0, bits) }
+            }
+            (Operator::Opaque { key, is_small }, operands) => {
+                let key = self.hash_of(key, operands, member);
+                self.draw(if is_small { bits } else { BLOB }, key)
+            }
+            (Operator::Carried(id), _) => self.carried(term, id, member),
+            (Operator::Deep, _) => self.draw(bits, (term, self.setting.variation.varies(term, axis).then_some(member))),
+            (Operator::Shared(team), &[value]) if team == axis && self.setting.variation.varies(value, axis) => {
+                self.draw(bits, term)
+            }
+            (Operator::Varying(id), operands) if operands.is_empty() || self.is_source(term) => {
+                let round =
+                    self.trace.sources[id.index()].within.and_then(|within| self.members[member].rounds.get(&within));
+                self.draw(bits, (id, round, self.is_source(term).then_some(member)))
+            }
+            (Operator::Index { axis: own, .. }, _) if own != axis => self.draw(1, own),
+            (Operator::Count { axis: own, .. }, _) if own != axis => 2,
+            (Operator::Index { .. }, &[group]) => self.place_in(group, member).0,
+            (Operator::Count { .. }, &[group]) => self.place_in(group, member).1,
+            (Operator::Index { dimension, .. }, _) => self.world.id(member, dimension.into()),
+            (Operator::Count { dimension, .. }, _) => self.world.shape[usize::from(dimension)],
+            (Operator::Received(event), _) => self.received(event, bits, member),
+            (Operator::Created(event), _) => self.created(event, member),
+            (Operator::Request(event), _) => hash(event),
+            (_, operands) => operands.first().map_or(0, |&operand| self.value(operand, member)),
+        }
+    }
+
+    fn compare(&mut self, term: Term, predicate: IntPredicate, operands: [Term; 2], member: usize) -> bool {
+        let (terms, [lhs, rhs]) = (&self.trace.terms, operands.map(|operand| self.value(operand, member)));
+        let traits = terms.traits(term);
+        let is_played = traits.latest_loop.is_some_and(|id| self.members[member].rounds.contains_key(&id));
+        let has_constant = operands.iter().any(|&operand| terms.as_constant(operand).is_some());
+        match self.world.mode == Mode::Free && traits.has_unknowns && has_constant && !is_played {
+            true => self.draw(1, (predicate, lhs, rhs)) != 0,
+            false => holds(predicate, terms[operands[0]].bits, lhs, rhs),
+        }
+    }
+
+    /// Some bytes of a blob: exactly, if it was put together from numbers.
+    fn part_of_blob(&self, blob: u64, offset: i64, bits: u8) -> u64 {
+        let (unknown, size) = (self.draw(bits, (blob, offset)), i64::from(bits / 8));
+        let Some(fields) = self.packs.get(&blob).filter(|_| bits != BLOB) else {
+            return if blob == 0 { 0 } else { unknown };
+        };
+        let mut bytes = [0; 8];
+        for &(start, length, value) in fields.iter() {
+            for at in start.max(offset)..(start + length).min(offset.saturating_add(size)) {
+                let byte = match length {
+                    ..=8 => bytes_from(value, at - start),
+                    _ if value == 0 => 0,
+                    _ => bytes_from(self.draw(bits, (value, offset - start)), at - offset),
+                };
+                bytes[(at - offset) as usize] = byte as u8;
+            }
+        }
+        u64::from_le_bytes(bytes)
+    }
+
+    /// Whether a term is itself something else on each member of the axis.
+    fn is_source(&self, term: Term) -> bool {
+        match self.trace.terms[term].operator {
+            Operator::Index { axis, .. } => axis == self.setting.axis,
+            Operator::Varying(id) => match (self.trace.sources[id.index()], self.setting.axis) {
+                (source, Axis::PROCESSES) => source.by_process,
+                (source, team) => source.team == team,
+            },
+            _ => false,
+        }
+    }
+
+    /// A loop's variable: its value if the loop was played, and else some function of what goes into the loop.
+    fn carried(&mut self, term: Term, id: CarriedId, member: usize) -> u64 {
+        let variable = self.trace.carried[id.index()];
+        if let Some(&value) = self.members[member].carried.get(&id) {
+            return value;
+        } else if variable.next == term {
+            return self.value(variable.initial, member);
+        }
+        let slice = match self.setting.slices.get(&term) {
+            Some(slice) => Rc::clone(slice),
+            None => Rc::new(self.slice(term, variable.owner)),
+        };
+        let key = self.hash_of(slice.key, &slice.inputs, member);
+        let value = self.draw(self.trace.terms[term].bits, (key, slice.is_per_member.then_some(member)));
+        self.setting.slices.insert(term, slice);
+        value
+    }
+
+    fn slice(&mut self, variable: Term, owner: LoopId) -> Slice {
+        let (trace, setting) = (self.trace, &*self.setting);
+        // Members that are in the same round have been through as many before it.
+        let is_inside = trace.loops[owner.index()]
+            .steps
+            .is_some_and(|(first, last)| first < setting.start && setting.start <= last);
+        let ignored = is_inside.then_some(trace.loops[owner.index()].again);
+        let (mut slice, mut visited) = (Slice::default(), 0);
+        let is_whole = walk(trace, &[variable], MAX_SLICE, |term| {
+            let node = &trace.terms[term];
+            visited += 1;
+            slice.key = hash((slice.key, std::mem::discriminant(&node.operator)));
+            match (node.operator, &node.operands[..]) {
+                _ if Some(term) == ignored => {}
+                _ if trace.terms.traits(term).latest_loop < Some(owner) => slice.inputs.push(term),
+                _ if self.is_source(term) => slice.is_per_member = true,
+                (Operator::Shared(team), _) if team == setting.axis => {}
+                (Operator::Choice, &[_, one, other]) if setting.matches.deliver_alike(trace, one, other) => {
+                    slice.inputs.extend(&trace.terms[one].operands)
+                }
+                _ => return true,
+            }
+            false
+        });
+        if !is_whole {
+            slice = Slice {
+                key: hash(variable),
+                inputs: Vec::new(),
+                is_per_member: setting.variation.varies(variable, setting.axis),
+            };
+        }
+        self.spend(visited);
+        slice
+    }
+}

@@ -1,0 +1,123 @@
+//! Which terms may differ between members at all, and the nearest source of each difference.
+
+use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use crate::symbolic::{Action, Axis, COMM_SELF, CarriedId, Guard, LoopId, Operator, Site, Term, Trace};
+
+/// Which of two tables an axis is in: all teams share the second.
+pub(super) fn class(axis: Axis) -> usize {
+    usize::from(axis != Axis::PROCESSES)
+}
+
+pub(super) struct Variation {
+    /// For each term that may differ between processes, and between threads, the source that it is nearest to.
+    origins: [FxHashMap<Term, Option<Site>>; 2],
+    /// The variables of each loop that some step depends on.
+    variables: FxHashMap<LoopId, Vec<CarriedId>>,
+}
+
+/// The terms that decide a term's value. For a loop's variable, how often the loop runs is among them.
+pub(super) fn inputs(trace: &Trace, term: Term) -> SmallVec<[Term; 4]> {
+    match trace.terms[term].operator {
+        Operator::Carried(id) => {
+            let variable = trace.carried[id.index()];
+            [variable.initial, variable.next, trace.loops[variable.owner.index()].again].into_iter().collect()
+        }
+        _ => trace.terms[term].operands.clone(),
+    }
+}
+
+/// The terms that the steps of a trace use themselves.
+fn used_terms(trace: &Trace) -> Vec<Term> {
+    let (mut terms, mut seen) = (Vec::new(), FxHashSet::<Guard>::default());
+    for step in &trace.steps {
+        for guard in trace.paths.ancestors(step.guard).take_while(|&guard| seen.insert(guard)) {
+            terms.push(trace.paths[guard].literal);
+        }
+        if let Action::Repeat(id) = step.action {
+            terms.push(trace.loops[id.index()].again);
+        }
+    }
+    for event in trace.events.values() {
+        let (colour, key) =
+            (event.creation.map(|creation| creation.colour), event.creation.and_then(|creation| creation.key));
+        terms.extend([Some(event.group), event.root, event.operation, event.sent, colour, key].into_iter().flatten());
+    }
+    terms
+}
+
+impl Variation {
+    pub(super) fn new(trace: &Trace) -> Self {
+        let mut variation = Self { origins: Default::default(), variables: FxHashMap::default() };
+        let (mut open, mut seen) = (used_terms(trace), vec![false; trace.terms.len()]);
+        let (mut uses, mut sources) = (Vec::new(), [VecDeque::new(), VecDeque::new()]);
+        while let Some(term) = open.pop() {
+            if std::mem::replace(&mut seen[term.index()], true) {
+                continue;
+            }
+            match trace.terms[term].operator {
+                Operator::Index { axis, site, .. } => sources[class(axis)].push_front((term, Some(site))),
+                Operator::Varying(id) => {
+                    let source = trace.sources[id.index()];
+                    sources
+                        .iter_mut()
+                        .skip((!source.by_process).into())
+                        .for_each(|list| list.push_front((term, Some(source.site))));
+                }
+                // It is one handle, but names another group on each process.
+                Operator::Constant(COMM_SELF) => sources[0].push_back((term, None)),
+                Operator::Carried(id) => {
+                    variation.variables.entry(trace.carried[id.index()].owner).or_default().push(id)
+                }
+                _ => {}
+            }
+            for input in inputs(trace, term) {
+                uses.push((input, term));
+                open.push(input);
+            }
+        }
+        uses.sort_unstable();
+        for (class, (mut queue, origins)) in sources.into_iter().zip(&mut variation.origins).enumerate() {
+            while let Some((term, origin)) = queue.pop_front() {
+                let is_published = class == 1 && matches!(trace.terms[term].operator, Operator::Shared(_));
+                if let (Entry::Vacant(entry), false) = (origins.entry(term), is_published) {
+                    entry.insert(origin);
+                    let users =
+                        uses[uses.partition_point(|edge| edge.0 < term)..].iter().take_while(|edge| edge.0 == term);
+                    queue.extend(users.map(|edge| (edge.1, origin)));
+                }
+            }
+        }
+        variation
+    }
+
+    pub(super) fn varies(&self, term: Term, axis: Axis) -> bool {
+        self.origins[class(axis)].contains_key(&term)
+    }
+
+    pub(super) fn origin(&self, term: Term, axis: Axis) -> Option<Site> {
+        *self.origins[class(axis)].get(&term)?
+    }
+
+    pub(super) fn variables(&self, id: LoopId) -> &[CarriedId] {
+        self.variables.get(&id).map_or(&[], |variables| variables)
+    }
+}
+
+/// Visits at most `limit` terms under some, each once, in the order of their operands. `visit` says whether to go on
+/// to a term's inputs. Says whether the limit was enough.
+pub(super) fn walk(trace: &Trace, roots: &[Term], limit: usize, mut visit: impl FnMut(Term) -> bool) -> bool {
+    let (mut open, mut seen) = (roots.iter().rev().copied().collect::<Vec<_>>(), FxHashSet::default());
+    while let Some(term) = open.pop() {
+        if seen.len() >= limit {
+            return false;
+        } else if seen.insert(term) && visit(term) {
+            open.extend(inputs(trace, term).into_iter().rev());
+        }
+    }
+    true
+}

@@ -1,0 +1,97 @@
+//! What each function may do, callees included: reach a collective, leave in another way, or always end the job.
+
+use irtool_ir::{Block, Cfg, Function, IdMap, Instruction, Op};
+use petgraph::graph::DiGraph;
+use rustc_hash::FxHashMap;
+
+use super::{Program, Symbol};
+use crate::symbolic::Model;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Summary {
+    /// Whether it may reach a collective by direct calls.
+    communicates: bool,
+    /// Whether it may throw, or end the process with success.
+    escapes: bool,
+    /// Whether it ends the job on every path, with no collective before that.
+    aborts: bool,
+}
+
+impl Program<'_> {
+    pub(super) fn summarise(&mut self) {
+        let mut graph = DiGraph::<Symbol, ()>::new();
+        let nodes: FxHashMap<_, _> =
+            self.functions.iter().map(|&function| (function, graph.add_node(function))).collect();
+        for caller in &self.functions {
+            for &callee in self.callees(*caller).filter_map(|callee| nodes.get(&callee)) {
+                graph.add_edge(nodes[caller], callee, ());
+            }
+        }
+        // Callees come first. Unlike petgraph's Tarjan, its Kosaraju does not recurse.
+        for component in petgraph::algo::kosaraju_scc(&graph) {
+            let component: Vec<_> = component.into_iter().map(|node| graph[node]).collect();
+            let mut shared = Summary::default();
+            for &symbol in &component {
+                for inst in self.function(symbol).iter().flat_map(|function| function.instructions()) {
+                    let call = self.summary_of_call(symbol.unit, inst);
+                    shared.communicates |= call.communicates;
+                    shared.escapes |= call.escapes;
+                }
+            }
+            self.summaries.extend(component.iter().map(|&symbol| (symbol, shared)));
+            for symbol in component {
+                let Some(function) = self.function(symbol) else { continue };
+                let doomed = self.doomed_blocks(symbol.unit, function, &Cfg::new(&function));
+                let aborts = function.entry().is_some_and(|entry| doomed[entry]);
+                self.summaries.insert(symbol, Summary { aborts, ..shared });
+            }
+        }
+    }
+
+    /// Whether a function may reach a collective by direct calls.
+    pub(crate) fn communicates(&self, function: Symbol) -> bool {
+        self.summaries.get(&function).is_some_and(|summary| summary.communicates)
+    }
+
+    fn summary_of_call(&self, unit: u32, inst: Instruction<'_>) -> Summary {
+        let nothing = Summary::default();
+        let Some(callee) = self.callee(unit, inst) else { return nothing };
+        match self.model(callee) {
+            Some(Model::Collective(_) | Model::Start(_) | Model::Fork) => Summary { communicates: true, ..nothing },
+            Some(Model::Throw) => Summary { escapes: true, ..nothing },
+            Some(Model::Abort) => Summary { aborts: true, ..nothing },
+            Some(Model::Exit) => {
+                let status = inst.operands().get(1).and_then(|status| status.as_const());
+                let succeeds = status.is_some_and(|status| status.is_zero(inst.context()));
+                Summary { escapes: succeeds, aborts: !succeeds, ..nothing }
+            }
+            _ => self.summaries.get(&callee).copied().unwrap_or_default(),
+        }
+    }
+
+    /// Whether a block ends the job before anything else of note. `None` if its successors decide.
+    fn fate(&self, unit: u32, function: Function<'_>, block: Block) -> Option<bool> {
+        function.block_insts(block).map(|inst| function.inst(inst)).find_map(|inst| {
+            let call = self.summary_of_call(unit, inst);
+            match inst.op() {
+                _ if call.aborts => Some(true),
+                _ if call.communicates || call.escapes => Some(false),
+                Op::Unreachable => Some(true),
+                Op::Ret | Op::Resume => Some(false),
+                _ => None,
+            }
+        })
+    }
+
+    /// The blocks from which every path ends the job, with no collective on the way.
+    pub(super) fn doomed_blocks(&self, unit: u32, function: Function<'_>, cfg: &Cfg) -> IdMap<Block, bool> {
+        let mut doomed = IdMap::<Block, bool>::new();
+        // A loop counts as a way out, so one pass from the exits is enough.
+        for &block in cfg.reverse_post_order().iter().rev() {
+            let is_invoke = function.terminator(block).is_some_and(|last| matches!(function.op(last), Op::Invoke(_)));
+            let mut successors = cfg.successors(block).iter().take(if is_invoke { 1 } else { usize::MAX });
+            doomed[block] = self.fate(unit, function, block).unwrap_or_else(|| successors.all(|&next| doomed[next]));
+        }
+        doomed
+    }
+}

@@ -1,0 +1,58 @@
+//! Reports and lists as JSON.
+
+use serde_json::{Value, json};
+
+use super::{CallList, Communicator, Finding, ListedCall, Location, Note, NoteKind, Report};
+
+impl Report {
+    /// The report as a JSON object, with `complete` and `findings`.
+    pub fn to_json(&self) -> String {
+        format!(
+            "{:#}\n",
+            json!({ "complete": self.is_complete, "findings": self.findings.iter().map(finding).collect::<Value>() })
+        )
+    }
+}
+
+impl CallList {
+    /// The list as a JSON object, with `calls`.
+    pub fn to_json(&self) -> String {
+        format!("{:#}\n", json!({ "calls": self.calls().iter().map(call).collect::<Value>() }))
+    }
+}
+
+fn location(location: &Location) -> Value {
+    json!({ "file": location.file, "line": location.line, "column": location.column, "function": location.function })
+}
+
+fn finding(finding: &Finding) -> Value {
+    let note = |note: &Note| json!({ "message": note.message, "location": location(&note.location) });
+    let notes = |kind| finding.notes.iter().filter(move |note| note.kind == kind).map(note);
+    json!({
+        "rule": finding.rule.id(),
+        "paradigm": finding.collective.paradigm().name(),
+        "collective": finding.collective.name(),
+        "message": finding.message,
+        "location": location(&finding.location),
+        "condition": notes(NoteKind::Condition).next(),
+        "sides": [notes(NoteKind::FirstSide).collect::<Value>(), notes(NoteKind::SecondSide).collect::<Value>()],
+        "origin": notes(NoteKind::Origin).next(),
+        "callers": notes(NoteKind::Caller).collect::<Value>(),
+    })
+}
+
+fn call(call: &ListedCall) -> Value {
+    let communicator = |communicator: &Communicator| match communicator {
+        Communicator::World => json!({ "kind": "world" }),
+        Communicator::OwnProcess => json!({ "kind": "self" }),
+        Communicator::Null => json!({ "kind": "null" }),
+        Communicator::Created(by, place) => json!({ "kind": "created", "by": by.name(), "location": location(place) }),
+        Communicator::Unknown => json!({ "kind": "unknown" }),
+    };
+    json!({
+        "paradigm": call.collective().paradigm().name(),
+        "collective": call.collective().name(),
+        "location": location(call.location()),
+        "communicators": call.communicators().iter().map(communicator).collect::<Value>(),
+    })
+}

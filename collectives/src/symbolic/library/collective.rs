@@ -1,0 +1,212 @@
+//! Calls of collectives: the event that each adds to the trace, and what it delivers.
+
+use irtool_ir::{BinaryOp, IntPredicate};
+
+use super::threads::Query;
+use super::{COMM_NULL, COMM_WORLD, Call, UNDEFINED_COLOUR};
+use crate::symbolic::term::{BLOB, Operator, Term, width_of};
+use crate::symbolic::trace::{Action, Axis, Creation, Event, EventId, Membership};
+use crate::symbolic::{Machine, State};
+use crate::{Binding, Collective, Kind, Paradigm, Scope};
+
+/// What a broadcast sends is followed up to this many bytes.
+const MAX_SENT: i64 = 256;
+/// This many requests of an `MPI_Startall`, or variables of a `copyprivate`, are followed.
+const MAX_LISTED: i64 = 16;
+/// Grids of more dimensions than this are not followed.
+const MAX_DIMENSIONS: i64 = 4;
+
+// SPIR-V's numbers for two scopes and a group operation.
+const WORKGROUP: u64 = 2;
+const SUBGROUP: u64 = 3;
+const REDUCE: u64 = 0;
+
+impl<'m> Machine<'_, 'm> {
+    pub(super) fn collective(&mut self, collective: &'static Collective, call: &Call<'m>, state: &mut State) -> Term {
+        let (roles, paradigm) = (collective.roles(), collective.paradigm());
+        let by_process = matches!(paradigm, Paradigm::Mpi | Paradigm::Upc);
+        let (group, is_checked) = self.group(collective, call, state);
+        let [root, operation] = [collective.root_argument(), collective.operation_argument()]
+            .map(|position| position.map(|position| self.scalar(state, call, position)));
+        let length = self.buffer_length(roles, call, state);
+        let broadcast = roles.position(b"B").zip(length.filter(|length| (1..=MAX_SENT).contains(&length.0)));
+        let event = Event {
+            site: self.site(call.inst.id()),
+            collective,
+            is_start: false,
+            axis: if by_process { Axis::PROCESSES } else { self.frame().team },
+            guard: state.guard,
+            group,
+            root,
+            operation,
+            sent: broadcast.map(|(buffer, (bytes, _))| self.load(state, call.arg(buffer), bytes)),
+            creation: roles.position(b"N").map(|_| self.creation(collective, group, call, state)),
+        };
+        let id = self.add_event(event, is_checked);
+        let result = self.effects(roles, by_process, call, state);
+        self.deliver(id, length, call, state);
+        if !by_process && collective.is_blocking() {
+            self.publish(state);
+        }
+        let is_scan = roles
+            .position(b"g")
+            .is_some_and(|position| self.trace.terms.as_constant(call.arg(position)) != Some(REDUCE));
+        match roles.result() {
+            _ if paradigm == Paradigm::Mpi => self.succeed(call, state),
+            Some(b'U') if is_scan => self.varying(call.inst, 0, false, call.result_width(), None),
+            Some(b'U') => self.trace.terms.make(Operator::Received(id), call.result_width(), &[group]),
+            _ => result,
+        }
+    }
+
+    fn add_event(&mut self, event: Event, is_checked: bool) -> EventId {
+        let id = EventId(self.trace.events.insert_full((event.site, event.collective.kind()), event).0 as u32);
+        if is_checked {
+            self.push_step(event.guard, Action::Collective(id));
+        }
+        id
+    }
+
+    /// The group that a call is collective over, and whether all of that group must make it.
+    fn group(&mut self, collective: &Collective, call: &Call<'m>, state: &State) -> (Term, bool) {
+        let roles = collective.roles();
+        let constant = |letter| roles.position(letter).map(|position| self.trace.terms.as_constant(call.arg(position)));
+        let scope = match (constant(b"s"), constant(b"l")) {
+            (Some(Some(WORKGROUP)), _) => Scope::Team,
+            (Some(Some(SUBGROUP)), _) => Scope::SubGroup,
+            (_, Some(lanes)) if lanes != Some(u32::MAX.into()) => Scope::Chosen,
+            _ => collective.scope(),
+        };
+        let group = match (roles.position(b"c"), roles.position(b"C")) {
+            (Some(position), _) => self.handle(state, call, position),
+            (_, Some(position)) => self.load(state, call.arg(position), 4),
+            _ if scope == Scope::SubGroup => {
+                let id = self.answer(Query::SubGroupId, call.inst, 0);
+                self.trace.terms.make(Operator::SubGroup, 32, &[id])
+            }
+            _ => self.trace.terms.constant(32, COMM_WORLD),
+        };
+        (group, scope != Scope::Chosen && !(collective.paradigm() == Paradigm::OpenMp && self.frame().is_serial))
+    }
+
+    fn creation(&mut self, collective: &Collective, parent: Term, call: &Call<'m>, state: &State) -> Creation {
+        let [colour, key] = [b"k", b"y"]
+            .map(|letter| collective.roles().position(letter).map(|position| self.scalar(state, call, position)));
+        let [zero, undefined] = [0, UNDEFINED_COLOUR].map(|value| self.trace.terms.constant(32, value));
+        let colour = colour.unwrap_or(zero);
+        let (colour, membership) = match collective.kind() {
+            Kind::MpiCommSplitType => {
+                let node = self.varying(call.inst, 0, true, 1, None);
+                let terms = &mut self.trace.terms;
+                let (node, is_left_out) =
+                    (terms.resize(node, 32, false), terms.equals(colour, UNDEFINED_COLOUR as i64));
+                (terms.choice(is_left_out, undefined, node), Membership::Known)
+            }
+            Kind::MpiCommCreate => {
+                let is_member = self.varying(call.inst, 0, true, 1, None);
+                (self.trace.terms.choice(is_member, zero, undefined), Membership::Guessed)
+            }
+            Kind::MpiCartSub => {
+                let (rank, mut colour) = (self.rank(call.inst, parent), zero);
+                for (dimension, coordinate) in (0..).zip(self.coordinates(parent, rank)) {
+                    let remains = self.int_at(state, call.arg(1), dimension);
+                    let terms = &mut self.trace.terms;
+                    let (is_dropped, radix) = (terms.equals(remains, 0), terms.constant(32, 251));
+                    let (digit, shifted) =
+                        (terms.choice(is_dropped, coordinate, zero), terms.binary(BinaryOp::Mul, colour, radix));
+                    colour = terms.binary(BinaryOp::Add, shifted, digit);
+                }
+                (colour, if self.grids.contains_key(&parent) { Membership::Known } else { Membership::Guessed })
+            }
+            Kind::MpiIntercommCreate => (zero, Membership::Unrelated),
+            _ if collective.scope() == Scope::Chosen => (zero, Membership::Unrelated),
+            _ => (colour, Membership::Known),
+        };
+        Creation { colour, key, membership }
+    }
+
+    /// Writes what depends on the other members' calls.
+    fn deliver(&mut self, id: EventId, length: Option<(i64, i64)>, call: &Call<'m>, state: &mut State) {
+        let event = *self.trace.event(id);
+        let (kind, bytes) = (event.collective.kind(), length.map(|(bytes, _)| bytes));
+        let is_whole = length.is_some_and(|(bytes, element)| bytes == element || event.sent.is_some());
+        let bits = bytes.filter(|_| is_whole).map_or(BLOB, width_of);
+        // Open MPI's handles are pointers, and so are files everywhere.
+        let handle = event.collective.communicator_argument().unwrap_or(0);
+        let is_wide = call.binding == Binding::C && (kind == Kind::MpiFileOpen || call.is_pointer(handle));
+        for (position, letter) in event.collective.roles().arguments().iter().enumerate() {
+            let (address, terms) = (call.arg(position), &mut self.trace.terms);
+            match (letter, event.creation) {
+                (b'B' | b'U', _) => {
+                    let received = terms.make(Operator::Received(id), bits, &[event.group]);
+                    self.fill_uniformly(state, address, bytes, received);
+                }
+                (b'R', _) => {
+                    let received = terms.make(Operator::Received(id), bits, &[event.group]);
+                    let rank = self.rank(call.inst, event.group);
+                    let is_root = self.trace.terms.compare(IntPredicate::Eq, rank, event.root.unwrap_or(rank));
+                    self.fill(state, address, bytes, received, is_root);
+                }
+                (b'N', Some(creation)) => {
+                    let created = terms.make(Operator::Created(id), 32, &[event.group, creation.colour]);
+                    self.store(state, address, if is_wide { 8 } else { 4 }, created);
+                    self.note_grid(kind, created, event.group, call, state);
+                }
+                (b'q', _) => {
+                    let request = terms.make(Operator::Request(id), 32, &[]);
+                    self.store(state, address, if is_wide { 8 } else { 4 }, request);
+                }
+                (b'C', _) if matches!(kind, Kind::MpiCommFree | Kind::MpiCommDisconnect) => {
+                    let null = terms.constant(32, COMM_NULL);
+                    self.store(state, address, 4, null);
+                }
+                _ => {}
+            }
+        }
+        if kind == Kind::KmpcCopyprivate {
+            self.copy_private(id, call, state);
+        }
+    }
+
+    fn note_grid(&mut self, kind: Kind, created: Term, parent: Term, call: &Call<'m>, state: &State) {
+        if kind == Kind::MpiCartCreate {
+            let dimensions = self.scalar(state, call, 1);
+            let Some(dimensions @ 1..=MAX_DIMENSIONS) = self.trace.terms.as_signed(dimensions) else { return };
+            let extents = (0..dimensions).map(|dimension| self.int_at(state, call.arg(2), dimension)).collect();
+            self.grids.insert(created, extents);
+        } else if kind == Kind::MpiCommDup
+            && let Some(extents) = self.grids.get(&parent)
+        {
+            self.grids.insert(created, extents.clone());
+        }
+    }
+
+    /// Gives each variable in the list of a `copyprivate` the same value on all threads.
+    fn copy_private(&mut self, id: EventId, call: &Call<'m>, state: &mut State) {
+        let (group, terms) = (self.trace.event(id).group, &mut self.trace.terms);
+        let (received, pointer) =
+            (terms.make(Operator::Received(id), BLOB, &[group]), i64::from(terms[call.arg(3)].bits / 8).max(1));
+        for number in 0..terms.as_signed(call.arg(2)).map_or(0, |bytes| bytes / pointer).min(MAX_LISTED) {
+            let place = self.trace.terms.offset(call.arg(3), number * pointer);
+            let (variable, value) =
+                (self.load(state, place, pointer), self.trace.terms.opaque(number, BLOB, &[received]));
+            self.fill_uniformly(state, variable, None, value);
+        }
+    }
+
+    /// `MPI_Start` and `MPI_Startall`, which are collective for the requests of persistent collectives.
+    pub(super) fn start_requests(&mut self, call: &Call<'m>, state: &mut State) -> Term {
+        let is_list = call.args.len() > if call.binding == Binding::Fortran { 2 } else { 1 };
+        let count =
+            is_list.then(|| self.scalar(state, call, 0)).map_or(Some(1), |count| self.trace.terms.as_signed(count));
+        let words = if call.binding == Binding::C && self.program.is_for_open_mpi() { 2 } else { 1 };
+        for index in 0..count.unwrap_or(0).min(MAX_LISTED) {
+            let request = self.int_at(state, call.arg(is_list.into()), index * words);
+            if let Operator::Request(id) = self.trace.terms[request].operator {
+                let (site, guard) = (self.site(call.inst.id()), state.guard);
+                self.add_event(Event { site, guard, is_start: true, sent: None, ..*self.trace.event(id) }, true);
+            }
+        }
+        self.succeed(call, state)
+    }
+}

@@ -1,0 +1,115 @@
+//! What a function writes and returns: by the roles of its arguments, or by the rule for unknown functions.
+
+use std::ops::Range;
+
+use irtool_ir::AttrKind;
+use irtool_passes::CallGraph;
+
+use super::Call;
+use super::mpi::datatype_size;
+use crate::registry::Roles;
+use crate::symbolic::term::{BLOB, Operator, Term, width_of};
+use crate::symbolic::{Machine, State};
+
+/// The bytes of a status, of which the source, the tag and the count differ between members.
+const STATUS_SIZE: i64 = 20;
+/// An unknown function fills in this many fields behind one address.
+const MAX_FILLED: usize = 16;
+
+impl<'m> Machine<'_, 'm> {
+    /// What a function can read of each argument.
+    fn inputs(&mut self, state: &State, call: &Call<'m>) -> Vec<Term> {
+        let input = |position| match call.is_pointer(position) {
+            true => self.load_all(state, call.arg(position)),
+            false => call.arg(position),
+        };
+        (0..call.args.len()).map(input).collect()
+    }
+
+    /// The bytes in the buffer of a call and in one of its elements, if its count and its datatype say.
+    pub(super) fn buffer_length(&mut self, roles: Roles, call: &Call<'m>, state: &State) -> Option<(i64, i64)> {
+        let [count, datatype] =
+            [roles.position(b"n")?, roles.position(b"t")?].map(|position| self.scalar(state, call, position));
+        let (count, size) =
+            (self.trace.terms.as_signed(count)?, datatype_size(self.trace.terms.as_constant(datatype)?)?);
+        Some((count.checked_mul(size)?, size))
+    }
+
+    /// Applies the roles that need no other member.
+    pub(super) fn effects(&mut self, roles: Roles, by_process: bool, call: &Call<'m>, state: &mut State) -> Term {
+        let letters = roles.arguments();
+        let role = |position| letters.get(position).or(letters.last().filter(|&&last| last == b'*')).copied();
+        let is_input = |position: &usize| !matches!(role(*position), Some(b'O' | b'*'));
+        let reads = roles.position(b"O*").is_some() || (letters.is_empty() && roles.result().is_none());
+        let inputs = if reads { self.inputs(state, call) } else { Vec::new() };
+        let inputs: Vec<_> = (0..inputs.len()).filter(is_input).map(|position| inputs[position]).collect();
+        let length = self.buffer_length(roles, call, state).map(|(bytes, _)| bytes);
+        for position in 0..call.args.len() {
+            let address = call.arg(position);
+            let (length, value) = match role(position) {
+                Some(b'V') => (length, self.varying(call.inst, position, by_process, BLOB, None)),
+                Some(b'S') => (Some(STATUS_SIZE), self.varying(call.inst, position, by_process, BLOB, None)),
+                Some(letter @ (b'v' | b'x')) => {
+                    let size = if letter == b'v' { 4 } else { 8 };
+                    let old = (!by_process).then(|| self.load(state, address, size));
+                    (Some(size), self.varying(call.inst, position, by_process, width_of(size), old))
+                }
+                Some(b'O' | b'*') => {
+                    // What one call reads from a file is not what the next one does.
+                    let key = (call.key, position, call.inst.id().index());
+                    (length, self.trace.terms.opaque(key, BLOB, &inputs))
+                }
+                Some(b'A') => (Some(8), self.allocate(call.inst, state).0),
+                _ => continue,
+            };
+            self.fill(state, address, length, value, Term::TRUE);
+        }
+        match roles.result() {
+            Some(b'V') => self.varying(call.inst, call.args.len(), by_process, call.result_width(), None),
+            Some(b'b') => self.varying(call.inst, call.args.len(), by_process, 1, None),
+            _ => self.unknown_value(call.key, call.inst.context(), call.inst.ty(), &inputs),
+        }
+    }
+
+    /// The rule for unknown functions: what they return and write is a function of what they can read, and so is the
+    /// same wherever that is. Through each of the `written` arguments they may write the first field, and any that
+    /// was never written.
+    pub(super) fn unknown_effects(&mut self, state: &mut State, call: &Call<'m>, written: Range<usize>) -> Term {
+        let inputs = self.inputs(state, call);
+        for position in written.filter(|&position| call.is_pointer(position) && !is_read_only(call, position)) {
+            let mut operands = inputs.clone();
+            for target in self.targets(call.arg(position)) {
+                if !self.is_writable(target.base) {
+                    continue;
+                }
+                let object = self.object(target.base);
+                let range = self.reach(state, object, target);
+                self.update(state, object, target.condition, |content, terms| {
+                    for (range, old) in content.values(terms, range).into_iter().take(MAX_FILLED) {
+                        let base = &terms[terms.split_offset(old).0];
+                        let is_address = matches!(base.operator, Operator::Symbol(_) | Operator::Allocation(_));
+                        if terms.is_undefined(old) || (range.start == target.offset && !is_address) {
+                            operands[position] = old;
+                            let new = terms.opaque(
+                                (call.key, position, range.start),
+                                width_of(range.end - range.start),
+                                &operands,
+                            );
+                            content.write(terms, range, new);
+                        }
+                    }
+                });
+            }
+        }
+        self.unknown_value(call.key, call.inst.context(), call.inst.ty(), &inputs)
+    }
+}
+
+fn is_read_only(call: &Call<'_>, position: usize) -> bool {
+    let (ctx, function) = (call.inst.context(), call.inst.function());
+    let declared = CallGraph::callee(call.inst).map(|callee| function.globals()[callee].attributes());
+    let mut lists = declared.into_iter().chain(call.inst.as_call().map(|call| call.info().attributes()));
+    lists.any(|list| {
+        [AttrKind::ReadOnly, AttrKind::ReadNone].iter().any(|&kind| list.param(ctx, position).has(ctx, kind))
+    })
+}

@@ -1,0 +1,151 @@
+//! What is known of library functions and variables, by name.
+
+use irtool_ir::IntPredicate;
+
+use super::intrinsics::Intrinsic;
+use super::mpi::{self, MpiFunction};
+use super::threads::Query;
+use crate::registry::{Roles, builtin_name, mpi_name};
+use crate::{Binding, Paradigms, Spelling};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Model {
+    Collective(Spelling),
+    /// Runs persistent requests.
+    Start(Binding),
+    Mpi(MpiFunction, Binding),
+    /// Does what the roles of its arguments say, and nothing else.
+    Effects {
+        roles: Roles,
+        by_process: bool,
+    },
+    Query(Query),
+    Intrinsic(Intrinsic),
+    /// Runs an OpenMP parallel region.
+    Fork,
+    /// Enters or leaves a critical section.
+    Critical(bool),
+    Throw,
+    /// Ends the process, and the job with it unless its status is zero.
+    Exit,
+    Abort,
+    Nothing,
+    /// A variable whose address is a handle of Open MPI. It stands for the same handle of MPICH.
+    Handle(u32),
+}
+
+const fn effects(roles: &'static str) -> Model {
+    Model::Effects { roles: Roles(roles), by_process: true }
+}
+
+const fn thread_effects(roles: &'static str) -> Model {
+    Model::Effects { roles: Roles(roles), by_process: false }
+}
+
+const PURE: Model = effects("");
+
+/// A name that ends in `*` is a prefix. One outside any namespace is given without mangling. The first match counts.
+#[rustfmt::skip]
+const MODELS: &[(&str, Model)] = &[
+    // LLVM
+    ("llvm.dbg.* llvm.lifetime.* llvm.assume llvm.experimental.noalias.* llvm.va_end*", Model::Nothing),
+    ("llvm.trap llvm.ubsantrap", Model::Abort),
+    ("llvm.memcpy* llvm.memmove* memcpy memmove", Model::Intrinsic(Intrinsic::Copy)),
+    ("llvm.memset* memset", Model::Intrinsic(Intrinsic::Set)),
+    ("llvm.expect.* llvm.threadlocal.* llvm.launder.* llvm.ssa.copy* llvm.ptr.annotation* llvm.eh.typeid.*",
+        Model::Intrinsic(Intrinsic::Identity)),
+    ("llvm.smin.*", Model::Intrinsic(Intrinsic::Extreme(IntPredicate::Slt))),
+    ("llvm.smax.*", Model::Intrinsic(Intrinsic::Extreme(IntPredicate::Sgt))),
+    ("llvm.umin.*", Model::Intrinsic(Intrinsic::Extreme(IntPredicate::Ult))),
+    ("llvm.umax.*", Model::Intrinsic(Intrinsic::Extreme(IntPredicate::Ugt))),
+    ("llvm.abs.*", Model::Intrinsic(Intrinsic::Absolute)),
+    ("llvm.va_start*", Model::Intrinsic(Intrinsic::VaStart)),
+    // C and C++
+    ("exit _exit _Exit quick_exit", Model::Exit),
+    ("abort __assert_fail _ZSt9terminatev upcr_global_exit", Model::Abort),
+    ("__cxa_throw __cxa_rethrow", Model::Throw),
+    ("malloc aligned_alloc memalign _Znwm* _Znam* _Znwj* _Znaj* __cxa_allocate_exception",
+        Model::Intrinsic(Intrinsic::Allocate)),
+    ("calloc", Model::Intrinsic(Intrinsic::AllocateZeros)),
+    ("realloc", Model::Intrinsic(Intrinsic::Reallocate)),
+    ("posix_memalign", effects("A")),
+    ("free _ZdlPv* _ZdaPv* __cxa_atexit", Model::Nothing),
+    ("srand srandom srand48", Model::Intrinsic(Intrinsic::Seed)),
+    ("rand random drand48 lrand48 mrand48", Model::Intrinsic(Intrinsic::Random)),
+    ("printf fprintf vprintf vfprintf __printf_chk __fprintf_chk puts fputs fwrite write perror fflush fopen fopen64 \
+      open access getenv strlen strcmp strncmp strcasecmp strchr strrchr strstr strdup memcmp bcmp atoi atol atoll \
+      atof strtol strtoul strtoll strtod __isoc23_strto* _ZNSolsE* _ZStls* _ZSt16__ostream_insert* _ZNSo9_M_insert*",
+        PURE),
+    ("sprintf snprintf vsprintf vsnprintf strcpy strncpy fgets fread", effects("O")),
+    ("read pread", effects(".O")),
+    ("sscanf fscanf __isoc99_sscanf __isoc99_fscanf __isoc23_sscanf __isoc23_fscanf", effects("..*")),
+    // A launcher gives its standard input to one process.
+    ("scanf __isoc99_scanf __isoc23_scanf", effects(".VVVVVVV>V")),
+    ("getchar clock getpid gettid gethostid sched_getcpu arc4random omp_get_wtime clock64 llvm.readcyclecounter \
+      llvm.x86.rdtsc llvm.nvvm.read.ptx.sreg.clock* _ZNSt13random_device9_M_getvalEv \
+      _ZNSt6chrono3_V212system_clock3nowEv _ZNSt6chrono3_V212steady_clock3nowEv \
+      _ZNSt3__16chrono12system_clock3nowEv _ZNSt3__16chrono12steady_clock3nowEv", effects(">V")),
+    ("time gettimeofday times gethostname uname getrandom", effects("V>V")),
+    ("clock_gettime getrusage", effects(".V")),
+    // OpenMP
+    ("__kmpc_fork_call __kmpc_fork_teams", Model::Fork),
+    ("omp_get_thread_num __kmpc_global_thread_num", Model::Query(Query::ThreadNumber)),
+    ("omp_get_num_threads", Model::Query(Query::ThreadCount)),
+    ("__kmpc_master", Model::Query(Query::IsMaster)),
+    ("__kmpc_masked omp_test_lock", thread_effects(">b")),
+    ("__kmpc_dispatch_next_4*", thread_effects("..vvvv>b")),
+    ("__kmpc_dispatch_next_8*", thread_effects("..vxxx>b")),
+    ("__kmpc_critical* omp_set_lock", Model::Critical(true)),
+    ("__kmpc_end_critical omp_unset_lock", Model::Critical(false)),
+    // UPC
+    ("gasneti_mynode", Model::Query(Query::Rank)),
+    ("gasneti_nodes", Model::Query(Query::Size)),
+    // CUDA, OpenCL and SPIR-V
+    ("llvm.nvvm.read.ptx.sreg.tid.x", Model::Query(Query::LocalId(Some(0)))),
+    ("llvm.nvvm.read.ptx.sreg.tid.y", Model::Query(Query::LocalId(Some(1)))),
+    ("llvm.nvvm.read.ptx.sreg.tid.z", Model::Query(Query::LocalId(Some(2)))),
+    ("llvm.nvvm.read.ptx.sreg.ntid.x", Model::Query(Query::LocalSize(Some(0)))),
+    ("llvm.nvvm.read.ptx.sreg.ntid.y", Model::Query(Query::LocalSize(Some(1)))),
+    ("llvm.nvvm.read.ptx.sreg.ntid.z", Model::Query(Query::LocalSize(Some(2)))),
+    ("get_local_id __spirv_BuiltInLocalInvocationId", Model::Query(Query::LocalId(None))),
+    ("get_local_size get_enqueued_local_size __spirv_BuiltInWorkgroupSize __spirv_BuiltInEnqueuedWorkgroupSize",
+        Model::Query(Query::LocalSize(None))),
+    ("get_global_id __spirv_BuiltInGlobalInvocationId", Model::Query(Query::GlobalId)),
+    ("get_global_size __spirv_BuiltInGlobalSize", Model::Query(Query::GlobalSize)),
+    ("get_group_id __spirv_BuiltInWorkgroupId", Model::Query(Query::GroupId)),
+    ("get_num_groups __spirv_BuiltInNumWorkgroups", Model::Query(Query::GroupCount)),
+    ("get_local_linear_id get_global_linear_id __spirv_BuiltInLocalInvocationIndex __spirv_BuiltInGlobalLinearId",
+        Model::Query(Query::LinearId)),
+    ("get_sub_group_id __spirv_BuiltInSubgroupId llvm.nvvm.read.ptx.sreg.warpid", Model::Query(Query::SubGroupId)),
+    ("get_sub_group_local_id __spirv_BuiltInSubgroupLocalInvocationId llvm.nvvm.read.ptx.sreg.laneid",
+        Model::Query(Query::Lane)),
+    ("get_sub_group_size get_max_sub_group_size __spirv_BuiltInSubgroupSize __spirv_BuiltInSubgroupMaxSize \
+      llvm.nvvm.read.ptx.sreg.warpsize", Model::Query(Query::SubGroupSize)),
+    ("atomic_load* __spirv_AtomicLoad", PURE),
+    ("atomic_* atom_* __spirv_Atomic* llvm.nvvm.atomic.*", thread_effects("v>V")),
+    ("llvm.* __kmpc_* omp_* _upcr_* upcr_* vload*", PURE),
+];
+
+impl Model {
+    pub(crate) fn of(name: &[u8]) -> Option<Self> {
+        if let Some(spelling) = Spelling::by_name(name, Paradigms::all()) {
+            return Some(Self::Collective(spelling));
+        } else if let Some(name) = mpi_name(name) {
+            return Some(mpi::model(&name));
+        } else if let Some(handle) = mpi::open_mpi_handle(name) {
+            return Some(Self::Handle(handle));
+        }
+        let name = builtin_name(name)?;
+        let matches =
+            |pattern: &str| pattern.strip_suffix('*').map_or(pattern == name, |prefix| name.starts_with(prefix));
+        MODELS.iter().find(|(patterns, _)| patterns.split_ascii_whitespace().any(matches)).map(|entry| entry.1)
+    }
+
+    pub(super) fn binding(self) -> Binding {
+        match self {
+            Self::Collective(spelling) => spelling.binding(),
+            Self::Start(binding) | Self::Mpi(_, binding) => binding,
+            _ => Binding::C,
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! What is left of a program when all but its collectives, and what decides them, is taken away.
+
+use indexmap::{IndexMap, IndexSet};
+use irtool_ir::Inst;
+use rustc_hash::FxBuildHasher;
+
+use super::paths::{Guard, Paths};
+use super::term::{Term, Terms};
+use crate::program::Symbol;
+use crate::{Collective, Kind};
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub(crate) struct $name(pub(crate) u32);
+
+        impl $name {
+            pub(crate) fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+ids! {
+    /// A function, reached by one chain of calls.
+    ContextId;
+    /// A call of a collective in one context.
+    EventId;
+    /// A loop in one context. One that is first reached later has a higher number.
+    LoopId;
+    /// A variable of such a loop.
+    CarriedId;
+    /// Something that differs between members.
+    SourceId;
+}
+
+/// An instruction in one context.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Site {
+    pub(crate) context: ContextId,
+    pub(crate) inst: Inst,
+}
+
+/// The members that run side by side: the processes, or the threads of one team.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Axis(u32);
+
+impl Axis {
+    pub(crate) const PROCESSES: Self = Self(0);
+
+    /// The team that starts by running a context.
+    pub(crate) fn team(context: ContextId) -> Self {
+        Self(context.0 + 1)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Source {
+    pub(crate) site: Site,
+    /// Which of the instruction's outputs it is.
+    pub(crate) output: u32,
+    /// Whether it differs between processes, as well as between the threads of its team.
+    pub(crate) by_process: bool,
+    pub(crate) team: Axis,
+    pub(crate) within: Option<LoopId>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Event {
+    pub(crate) site: Site,
+    pub(crate) collective: &'static Collective,
+    /// Whether it is the `MPI_Start` of that collective.
+    pub(crate) is_start: bool,
+    pub(crate) axis: Axis,
+    pub(crate) guard: Guard,
+    pub(crate) group: Term,
+    pub(crate) root: Option<Term>,
+    pub(crate) operation: Option<Term>,
+    /// What a broadcast sends, if this member is its root.
+    pub(crate) sent: Option<Term>,
+    pub(crate) creation: Option<Creation>,
+}
+
+/// How a collective divides a group to make a new one.
+#[derive(Clone, Copy)]
+pub(crate) struct Creation {
+    pub(crate) colour: Term,
+    pub(crate) key: Option<Term>,
+    pub(crate) membership: Membership,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Membership {
+    /// Those of the parent that have one colour.
+    Known,
+    /// Some of the parent, chosen in a way that is not followed.
+    Guessed,
+    /// Some of any processes.
+    Unrelated,
+}
+
+pub(crate) struct Loop {
+    /// Whether another round follows this one.
+    pub(crate) again: Term,
+    /// Its first and last steps, if it has any.
+    pub(crate) steps: Option<(usize, usize)>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Carried {
+    pub(crate) owner: LoopId,
+    pub(crate) initial: Term,
+    pub(crate) next: Term,
+}
+
+/// Something that a member does if the guard holds for it.
+#[derive(Clone, Copy)]
+pub(crate) struct Step {
+    pub(crate) guard: Guard,
+    pub(crate) action: Action,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Action {
+    Collective(EventId),
+    /// The steps up to the matching [`Action::Repeat`] are one round of a loop.
+    Enter(LoopId),
+    Repeat(LoopId),
+    /// The member ends, and the others go on.
+    Exit,
+    /// The whole job ends.
+    Abort,
+    /// A call that was not followed, and may reach collectives.
+    Unknown,
+}
+
+pub(crate) struct Trace {
+    pub(crate) terms: Terms,
+    pub(crate) paths: Paths,
+    /// The steps of each entry point in turn, in an order in which any member takes those that it takes.
+    pub(crate) steps: Vec<Step>,
+    /// The call and the function of each context, with the team that runs it.
+    pub(crate) contexts: IndexMap<(Option<Site>, Symbol), Axis, FxBuildHasher>,
+    pub(crate) events: IndexMap<(Site, Kind), Event, FxBuildHasher>,
+    pub(crate) sources: IndexSet<Source, FxBuildHasher>,
+    pub(crate) loops: Vec<Loop>,
+    pub(crate) carried: Vec<Carried>,
+    /// Whether a limit on the work left out code that may reach collectives.
+    pub(crate) is_cut_short: bool,
+}
+
+impl Trace {
+    pub(super) fn new() -> Self {
+        Self {
+            terms: Terms::new(),
+            paths: Paths::default(),
+            steps: Vec::new(),
+            contexts: IndexMap::default(),
+            events: IndexMap::default(),
+            sources: IndexSet::default(),
+            loops: Vec::new(),
+            carried: Vec::new(),
+            is_cut_short: false,
+        }
+    }
+
+    /// Notes where each loop lies among the steps, once they are all there.
+    pub(super) fn find_loops(&mut self) {
+        for (position, step) in self.steps.iter().enumerate() {
+            if let Action::Enter(id) | Action::Repeat(id) = step.action {
+                let steps = &mut self.loops[id.index()].steps;
+                *steps = Some((
+                    steps.filter(|_| step.action == Action::Repeat(id)).map_or(position, |steps| steps.0),
+                    position,
+                ));
+            }
+        }
+    }
+
+    pub(crate) fn event(&self, id: EventId) -> &Event {
+        &self.events[id.index()]
+    }
+
+    /// The call that leads to a context, and its function.
+    pub(crate) fn context(&self, id: ContextId) -> (Option<Site>, Symbol) {
+        *self.contexts.get_index(id.index()).expect("contexts are never removed").0
+    }
+}
