@@ -145,7 +145,6 @@ impl<'m> Translator<'m> {
         self.for_each_global(Self::define_function)?;
         self.explicit_execution_modes()?;
         self.for_each_global(Self::declare_entry_point)?;
-
         self.global_annotations()?;
         self.run_hooks(|hooks, t| hooks.finish(t))
     }

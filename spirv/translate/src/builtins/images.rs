@@ -104,7 +104,11 @@ impl Translator<'_> {
         let operands = match call.args()[3..] {
             [] => self.image_operands(ImageOperands::Lod | extension, &[self.ctx.const_zero(Type::FLOAT).into()])?,
             [level] => self.image_operands(ImageOperands::Lod | extension, &[level])?,
-            [x, y] => self.image_operands(ImageOperands::Grad | extension, &[x, y])?,
+            [x, y] => {
+let mut operands = self.image_operands(ImageOperands::Grad | extension, &[])?;
+operands.push((self.gradient(x)?, self.gradient(y)?));
+operands
+}
             _ => return Err(bad_call(call)),
         };
         // Sampling always gives four lanes, of which a depth image uses the first.
@@ -113,6 +117,14 @@ impl Translator<'_> {
         let sampled = self.out.sampled_image(sampled_type, image, sampler);
         let texel = self.out.emit(Op::ImageSampleExplicitLod, texel_type, (sampled, coordinate, operands));
         Ok(if ty == texel_type { texel } else { self.out.composite_extract(ty, texel, &[0]) })
+    }
+
+    /// OpenCL C gives the gradient of a 3D image a fourth lane, which means nothing.
+    fn gradient(&mut self, gradient: Value) -> Result<Id> {
+        let gradient = self.value(gradient)?;
+        let Some((lane, 4)) = self.vector_parts(self.type_of(gradient)) else { return Ok(gradient) };
+        let ty = self.out.type_vector(lane, 3);
+        Ok(self.out.vector_shuffle(ty, gradient, gradient, &[0, 1, 2]))
     }
 
     fn read_image(&mut self, call: Call<'_>, extension: ImageOperands) -> Result<Id> {

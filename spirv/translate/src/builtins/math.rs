@@ -13,8 +13,9 @@ use super::{Arg, Declaration, Lowering, args_of, arguments, bad_call, lowering};
 use crate::error::Result;
 use crate::translator::Translator;
 
-/// The functions of floats whose instruction has another name.
-const FLOAT_NAMES: [(&str, Std); 3] = [("clamp", Std::fclamp), ("max", Std::fmax_common), ("min", Std::fmin_common)];
+/// The functions of floats whose instruction has another name. `fmax_common` would do for `max`, but consumers
+/// built on the Khronos reader do not know it.
+const FLOAT_NAMES: [(&str, Std); 3] = [("clamp", Std::fclamp), ("max", Std::fmax), ("min", Std::fmin)];
 
 pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
     if declaration.name == "printf" && declaration.is_pointer(0) {
