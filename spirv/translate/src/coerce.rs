@@ -119,8 +119,7 @@ impl Translator<'_> {
         if !self.locals.emits_code {
             return Ok(self.operation(Op::Bitcast, to, value));
         }
-        let slot = self.temporary(self.type_of(value));
-        self.out.store(slot, value, ());
+        let slot = self.spill(value);
         let slot = self.repoint(slot, to)?;
         Ok(self.out.load(to, slot, ()))
     }

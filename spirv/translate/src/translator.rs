@@ -92,6 +92,7 @@ pub(crate) struct Translator<'m> {
     pub(crate) debug_info: Option<Arc<DebugInfo>>,
     /// The execution modes that metadata spells out, by entry point.
     pub(crate) stated_modes: FxHashSet<(Id, ExecutionMode)>,
+    pub(crate) variable_count: u32,
     /// The function that is being translated.
     pub(crate) locals: Locals<'m>,
     /// How many types and constants are being translated inside one another.
@@ -131,6 +132,7 @@ impl<'m> Translator<'m> {
             builtin_variables: FxHashMap::default(),
             debug_info: None,
             stated_modes: FxHashSet::default(),
+            variable_count: 0,
             locals: Locals::default(),
             nesting: 0,
             watched,
@@ -140,6 +142,7 @@ impl<'m> Translator<'m> {
     fn translate_module(&mut self) -> Result<()> {
         self.describe_source()?;
         self.for_each_global(Self::declare_function)?;
+        self.declare_structors()?;
         self.for_each_global(Self::declare_variable)?;
         self.debug_info = self.describe_module().map(Arc::new);
         self.for_each_global(Self::define_function)?;

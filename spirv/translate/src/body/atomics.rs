@@ -44,7 +44,7 @@ impl Translator<'_> {
 
     /// The three operands that every atomic instruction starts with.
     fn atomic_operands(&mut self, pointer: Id, access: Access) -> Result<(Id, Id, Id)> {
-        Ok((pointer, self.scope_of(access), self.semantics(pointer, access.ordering())?))
+        Ok((self.writable(pointer)?, self.scope_of(access), self.semantics(pointer, access.ordering())?))
     }
 
     pub(super) fn fence(&mut self, access: Access) -> Result<()> {

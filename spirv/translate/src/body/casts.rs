@@ -8,7 +8,7 @@ use crate::survey::Recovered;
 use crate::translator::Translator;
 
 /// The opcode of a conversion between numbers.
-pub(crate) fn cast_opcode(op: CastOp) -> Option<Op> {
+fn cast_opcode(op: CastOp) -> Option<Op> {
     Some(match op {
         CastOp::Trunc | CastOp::ZExt => Op::UConvert,
         CastOp::SExt => Op::SConvert,

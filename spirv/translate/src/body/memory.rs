@@ -8,10 +8,31 @@ use crate::error::{Error, Result};
 use crate::hooks::Mask;
 use crate::translator::Translator;
 
+/// The specification's universal limit.
+const MAX_VARIABLES: u32 = 524_287;
+
 impl Translator<'_> {
     /// A variable of the function that is being translated.
     pub(crate) fn temporary(&mut self, ty: Id) -> Id {
         self.variable(StorageClass::Function, ty, None)
+    }
+
+    /// The address of a new variable that holds `value`.
+    pub(crate) fn spill(&mut self, value: Id) -> Id {
+        let slot = self.temporary(self.type_of(value));
+        self.out.store(slot, value, ());
+        slot
+    }
+
+    /// Refuses a pointer into memory that cannot be written.
+    #[inline]
+    pub(crate) fn writable(&self, pointer: Id) -> Result<Id> {
+        match self.class_of_value(pointer)? {
+            StorageClass::UniformConstant | StorageClass::Input => {
+                Err(Error::unsupported("a write to constant memory"))
+            }
+            _ => Ok(pointer),
+        }
     }
 
     pub(super) fn alloca(
@@ -33,6 +54,10 @@ impl Translator<'_> {
                 let construct = "an `alloca` whose size is not constant";
                 return Err(Error::needs_extension(construct, Extension::SPV_INTEL_variable_length_array));
             }
+        }
+        self.locals.variable_count += 1;
+        if self.locals.variable_count > MAX_VARIABLES {
+            return Err(Error::unsupported(format_args!("over {MAX_VARIABLES} variables in a function")));
         }
         let variable = self.temporary(ty);
         if !self.states(inst.metadata("spirv.Decorations"), Decoration::Alignment) {
@@ -101,7 +126,7 @@ impl Translator<'_> {
             }
             _ => self.value(value)?,
         };
-        let address = self.repoint(address, self.type_of(value))?;
+        let address = self.repoint(self.writable(address)?, self.type_of(value))?;
         if access.ordering().is_some() {
             return self.atomic_store(address, value, access);
         }

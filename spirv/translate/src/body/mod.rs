@@ -20,8 +20,7 @@ use crate::error::{Error, Result};
 use crate::survey::{Pointees, Recovered};
 use crate::translator::Translator;
 pub(crate) use atomics::memory_of;
-pub(crate) use casts::cast_opcode;
-pub(crate) use operators::binary_opcode;
+
 pub(crate) use private_tables::is_private_table;
 
 /// The function that is being translated. Its tables keep their memory from one function to the next.
@@ -39,6 +38,7 @@ pub(crate) struct Locals<'m> {
     loops: loops::Loops,
     pub(crate) position: crate::debug::Position,
     private_copies: FxHashMap<GlobalId, Id>,
+    variable_count: u32,
 }
 
 impl<'m> Translator<'m> {
@@ -51,6 +51,7 @@ impl<'m> Translator<'m> {
         locals.values.resize(function.inst_capacity(), None);
         locals.labels.clear();
         locals.private_copies.clear();
+        locals.variable_count = 0;
         function.blocks().for_each(|block| locals.labels[block] = Some(self.out.id()));
         locals.phis.prepare(function);
         locals.emits_code = true;

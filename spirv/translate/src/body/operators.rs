@@ -14,7 +14,7 @@ const FAST_MATH: [(Flags, FPFastMathMode); 4] = [
     (Flags::ARCP, FPFastMathMode::AllowRecip),
 ];
 
-pub(crate) fn binary_opcode(op: BinaryOp) -> Op {
+fn binary_opcode(op: BinaryOp) -> Op {
     match op {
         BinaryOp::Add => Op::IAdd,
         BinaryOp::Sub => Op::ISub,
@@ -133,6 +133,12 @@ impl Translator<'_> {
     ) -> Result<Id> {
         let ty = self.merged_type(ty, recovered, &[yes, no])?;
         let (condition, yes, no) = (self.value(condition)?, self.value_as(yes, ty)?, self.value_as(no, ty)?);
+        if self.is_handle(ty) && self.locals.emits_code {
+            // `OpSelect` does not take handles, but it takes their addresses.
+            let [yes, no] = [yes, no].map(|handle| self.spill(handle));
+            let chosen = self.out.select(self.type_of(yes), condition, yes, no);
+            return Ok(self.out.load(ty, chosen, ()));
+        }
         let condition = if self.locals.emits_code { self.splat(condition, ty) } else { condition };
         Ok(self.operation(Op::Select, ty, (condition, yes, no)))
     }

@@ -3,24 +3,28 @@
 //! OpenCL has no floating-point exceptions, so only the rounding mode of a constrained operation is kept.
 
 use irtool_ir::views::Call;
-use irtool_ir::{BinaryOp, CastOp, FloatPredicate, Value};
+use irtool_ir::{BinaryOp, CastOp, Flags, FloatPredicate, Op as IrOp, Type, Value};
 use irtool_spirv::ext::opencl::Op as Std;
 use irtool_spirv::{Decoration, FPRoundingMode, Id};
 
 use super::intrinsics::opencl_equivalent;
-use super::{Declaration, Lowering, args_of, arguments, bad_call, lowering};
-use crate::body::{binary_opcode, cast_opcode};
+use super::{Declaration, Lowering, arguments, bad_call, lowering};
+
 use crate::translator::Translator;
 
 pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
     let prefixes = ["llvm.experimental.constrained.", "llvm.fpbuiltin."];
     let name = prefixes.iter().find_map(|prefix| declaration.name.strip_prefix(prefix))?.split('.').next()?;
-    let op = BinaryOp::from_name(name.as_bytes()).map(binary_opcode);
-    if let Some(op) = op.or_else(|| cast_opcode(CastOp::from_name(name.as_bytes())?)) {
-        let count = op.entry()?.inputs().len();
+    let op = BinaryOp::from_name(name.as_bytes()).map(|op| (IrOp::Binary(op), 2));
+    if let Some((op, count)) = op.or_else(|| Some((IrOp::Cast(CastOp::from_name(name.as_bytes())?), 1))) {
         return lowering(move |t, call| {
-            let result = t.instruction_for(call, op, args_of(call).take(count))?;
-            Ok(result.inspect(|&result| t.keep_rounding(call, result)))
+            let operands = call.args().get(..count).ok_or_else(|| bad_call(call))?;
+            let result = t.compute(op, Flags::empty(), call.ty(), operands, None)?;
+            // A conversion from `i1` is exact, and is not a conversion in SPIR-V.
+            if t.ir_type_of(operands[0]).scalar(t.ctx) != Type::I1 {
+                t.keep_rounding(call, result);
+            }
+            Ok(Some(result))
         });
     } else if matches!(name, "fcmp" | "fcmps") {
         return lowering(|t, call| {

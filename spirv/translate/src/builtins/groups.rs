@@ -68,11 +68,12 @@ pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
         })
         .or_else(|| collective(declaration, name).map(|(op, operation)| (op, Some(operation))))?;
     lowering(move |t, call| {
-// Before 1.5 the lane to broadcast from must be a constant. A shuffle from it is the same.
-let is_dynamic = || call.args().last().is_some_and(|lane| lane.as_const().is_none());
-let needs_shuffle = op == Op::GroupNonUniformBroadcast && !t.settings.allows_version(Version::V1_5) && is_dynamic();
-let op = if needs_shuffle { Op::GroupNonUniformShuffle } else { op };
-let head = [Some(scope.0), operation.map(u32::from)].into_iter().flatten().map(Arg::Word);
+        // Before 1.5 the lane to broadcast from must be a constant. A shuffle from it is the same.
+        let is_dynamic = || call.args().last().is_some_and(|lane| lane.as_const().is_none());
+        let needs_shuffle =
+            op == Op::GroupNonUniformBroadcast && !t.settings.allows_version(Version::V1_5) && is_dynamic();
+        let op = if needs_shuffle { Op::GroupNonUniformShuffle } else { op };
+        let head = [Some(scope.0), operation.map(u32::from)].into_iter().flatten().map(Arg::Word);
         t.instruction_for(call, op, head.chain(args_of(call)))
     })
 }

@@ -105,10 +105,10 @@ impl Translator<'_> {
             [] => self.image_operands(ImageOperands::Lod | extension, &[self.ctx.const_zero(Type::FLOAT).into()])?,
             [level] => self.image_operands(ImageOperands::Lod | extension, &[level])?,
             [x, y] => {
-let mut operands = self.image_operands(ImageOperands::Grad | extension, &[])?;
-operands.push((self.gradient(x)?, self.gradient(y)?));
-operands
-}
+                let mut operands = self.image_operands(ImageOperands::Grad | extension, &[])?;
+                operands.push((self.gradient(x)?, self.gradient(y)?));
+                operands
+            }
             _ => return Err(bad_call(call)),
         };
         // Sampling always gives four lanes, of which a depth image uses the first.

@@ -190,7 +190,7 @@ impl Translator<'_> {
             let align = self.param_align(call, 0).min(self.param_align(call, 1));
             let access = self.memory_access(*call, Some(align), self.is_volatile(call))?;
             let (target, source, size) = (self.address(target)?, self.address(source)?, self.value(size)?);
-            self.out.copy_memory_sized(target, source, size, access, ());
+            self.out.copy_memory_sized(self.writable(target)?, source, size, access, ());
         }
         Ok(())
     }
@@ -211,7 +211,7 @@ impl Translator<'_> {
             let access = self.memory_access(*call, Some(self.param_align(call, 0)), self.is_volatile(call))?;
             let bytes = self.constant(bytes)?;
             let target = self.pointer_as(target, self.type_of(bytes))?;
-            self.out.store(target, bytes, access);
+            self.out.store(self.writable(target)?, bytes, access);
         }
         Ok(())
     }

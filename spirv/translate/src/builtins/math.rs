@@ -124,6 +124,19 @@ impl Translator<'_> {
         Ok(result)
     }
 
+    /// An exponent as the 32-bit integer that `OpenCL.std` wants. One that needs more bits overflows any float anyway.
+    fn exponent(&mut self, arg: Arg) -> Result<Id> {
+        let (mut exponent, int) = (self.arg(arg)?, self.int_type(32));
+        let (from, to) = (self.type_of(exponent), self.with_component(self.type_of(exponent), int));
+        if from == to {
+            return Ok(exponent);
+        } else if self.out.definition(self.component_of(from)).and_then(|ty| ty.input(0)) > Some(32) {
+            let [least, most] = [i32::MIN, i32::MAX].map(|limit| self.splat_constant(from, limit as u64));
+            exponent = self.out.opencl().s_clamp(from, exponent, least, most);
+        }
+        Ok(self.out.s_convert(to, exponent))
+    }
+
     fn opencl_operand(&mut self, op: Std, name: &str, arg: Arg, args: &[Arg], result: Id) -> Result<Id> {
         let is_pointer = matches!(arg, Arg::Value(value) if self.ir_type_of(value).is_pointer(self.ctx));
         let pointee = match op {
@@ -132,6 +145,9 @@ impl Translator<'_> {
                 return self.arg_as(arg, size);
             }
             Std::printf | Std::shuffle | Std::shuffle2 | Std::prefetch if !is_pointer => return self.arg(arg),
+            Std::ldexp | Std::pown if matches!(name, "k" | "y") => {
+                return self.exponent(arg).map(|id| self.splat(id, result));
+            }
             // OpenCL C lets a scalar stand for a vector in `min`, `clamp`, `mix`, `step`, `ldexp` and a few more.
             _ if !is_pointer => return self.arg(arg).map(|id| self.splat(id, result)),
             Std::fract | Std::modf | Std::sincos => result,
@@ -145,6 +161,9 @@ impl Translator<'_> {
             Std::prefetch => return self.arg(arg),
             _ => self.ty(Type::HALF)?,
         };
-        self.arg_pointing_to(arg, pointee)
+        let pointer = self.arg_pointing_to(arg, pointee)?;
+        let only_reads =
+            matches!(op, Std::vloadn | Std::vload_half | Std::vload_halfn | Std::vloada_halfn | Std::printf);
+        if only_reads { Ok(pointer) } else { self.writable(pointer) }
     }
 }

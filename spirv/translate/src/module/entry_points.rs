@@ -1,7 +1,7 @@
 //! Entry points and their execution modes.
 
 use irtool_ir::{FloatKind, GlobalId, Metadata, Type, TypeKind};
-use irtool_spirv::{ExecutionMode, ExecutionModel, Id, Op, Operands};
+use irtool_spirv::{ExecutionMode, ExecutionModel, Extension, Id, Op, Operands};
 
 use crate::FpContract;
 use crate::error::{Error, Result};
@@ -21,6 +21,39 @@ impl Translator<'_> {
     /// The entry point of a kernel.
     pub(crate) fn entry_point(&self, function: GlobalId) -> Option<Id> {
         self.headers[function].as_ref()?.entry
+    }
+
+    /// Whether `@llvm.global_ctors` and `@llvm.global_dtors` can be variables, which hold the addresses of functions.
+    pub(super) fn keeps_structor_lists(&self) -> bool {
+        self.settings.allows(Extension::SPV_INTEL_function_pointers)
+    }
+
+    /// Makes the constructors and destructors of globals entry points, which the runtime runs by their execution modes.
+    pub(crate) fn declare_structors(&mut self) -> Result<()> {
+        for (name, mode) in
+            [("llvm.global_ctors", ExecutionMode::Initializer), ("llvm.global_dtors", ExecutionMode::Finalizer)]
+        {
+            let list = self.module.find_global(name).and_then(|list| self.module[list].initializer());
+            for row in list.map_or(&[][..], |list| list.operands(self.ctx)) {
+                let function =
+                    row.member(self.ctx, 1).and_then(|it| it.strip_pointer_casts(self.ctx).as_global(self.ctx));
+                let Some(function) =
+                    function.filter(|&it| !self.keeps_structor_lists() || self.entry_point(it).is_some())
+                else {
+                    continue;
+                };
+                let Some(header) = self.headers[function].as_mut().filter(|_| !self.module[function].is_declaration())
+                else {
+                    let place = self.module[function].place(self.ctx);
+                    return Err(
+                        Error::unsupported(format_args!("a function of `@{name}` that is not defined here")).at(place)
+                    );
+                };
+                let entry = *header.entry.get_or_insert_with(|| self.out.id());
+                self.out.execution_mode(entry, mode);
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn declare_entry_point(&mut self, id: GlobalId) -> Result<()> {

@@ -10,6 +10,9 @@ use crate::constants::MAX_CONSTITUENTS;
 use crate::error::{Error, Result};
 use crate::translator::Translator;
 
+/// The specification's universal limit.
+const MAX_VARIABLES: u32 = 65_535;
+
 impl Translator<'_> {
     /// Every variable is made here.
     pub(crate) fn variable(&mut self, class: StorageClass, ty: Id, initializer: Option<Id>) -> Id {
@@ -26,7 +29,9 @@ impl Translator<'_> {
             return Ok(());
         }
         let name = global.name().map_or(&[][..], |name| name.text(self.ctx));
+        // These say something of other globals, and are no data of the program.
         let is_for_tools = matches!(name, b"llvm.used" | b"llvm.compiler.used" | b"llvm.global.annotations")
+            || matches!(name, b"llvm.global_ctors" | b"llvm.global_dtors") && !self.keeps_structor_lists()
             || global.section().is_some_and(|section| section.text(self.ctx) == "llvm.metadata");
         let is_optional = global.address_space() == 0 && (global.linkage().is_discardable() || global.is_declaration());
         match global.kind() {
@@ -118,6 +123,10 @@ impl Translator<'_> {
         }
         let (ty, initializer) =
             if self.is_imported(id) { (self.ty(global.value_type())?, None) } else { self.contents(global)? };
+        self.variable_count += 1;
+        if self.variable_count > MAX_VARIABLES {
+            return Err(Error::unsupported(format_args!("over {MAX_VARIABLES} global variables")));
+        }
         let variable = self.variable(class, ty, initializer);
         self.globals[id] = Some(variable);
         if global.is_constant() {

@@ -88,10 +88,16 @@ impl Pointees {
     pub(super) fn apply_header(&mut self, function: Function<'_>) {
         let (ctx, global) = (function.context(), function.global());
         for (index, (&ty, guess)) in function.arg_types().iter().zip(&mut self.args).enumerate() {
-            let handle = || handles::of_kernel_arg(ctx, global, index).map(Recovered::from);
+            let stated =
+                handles::of_kernel_arg(ctx, global, index).map(Recovered::from).filter(|it| it.refines(ctx, ty));
+            // The oldest names of builtins leave out an image's access, which then reads as read-only.
+            let is_written = |handle: &Recovered| {
+                handle.base.as_target(ctx).and_then(|it| it.ints().last()).is_some_and(|&access| access != 0)
+            };
             *guess = from_attributes(ctx, global, index, ty)
+                .or(stated.filter(is_written))
                 .or(guess.filter(|guess| guess.is_handle(ctx)))
-                .or_else(|| handle().filter(|handle| handle.refines(ctx, ty)))
+                .or(stated)
                 .or(*guess);
         }
     }

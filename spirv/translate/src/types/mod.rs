@@ -17,11 +17,11 @@ const MAX_MEMBERS: usize = 16_383;
 #[derive(Clone, Default)]
 pub(crate) struct Types {
     ids: IdMap<Type, Option<Id>>,
-    is_open: IdMap<Type, bool>,
-    open_structs: u32,
+    /// How many types are on their way, and which structs are among them.
+    depth: u32,
+    open_structs: Vec<Type>,
     /// Pointers that are declared and not yet defined, with their pointees.
     forward: Vec<(Id, StorageClass, Type)>,
-    is_defining_forward: bool,
 }
 
 impl Translator<'_> {
@@ -81,18 +81,20 @@ impl Translator<'_> {
     }
 
     fn new_type(&mut self, ty: Type) -> Result<Id> {
-        if std::mem::replace(&mut self.types.is_open[ty], true) {
-            return Err(self.unsupported_type(ty, ", which holds itself"));
-        }
+        self.types.depth += 1;
         let made = self.nested(|t| match t.ask_hooks(|hooks, t| hooks.ty(t, ty))? {
             Some(id) => Ok(id),
             None => t.make_type(ty),
         });
-        self.types.is_open[ty] = false;
         self.types.ids[ty] = made.as_ref().ok().copied();
-        if self.types.open_structs == 0 && !self.types.is_defining_forward {
-            self.define_forward_pointers();
+        // The pointees of forward pointers are translated last, so a long chain of structs needs no recursion.
+        while self.types.depth == 1
+            && let Some((id, class, pointee)) = self.types.forward.pop()
+        {
+            let pointee = self.ty(pointee).unwrap_or_else(|_| self.out.type_struct(&[]));
+            self.out.with_id(id).type_pointer(class, pointee);
         }
+        self.types.depth -= 1;
         made
     }
 
@@ -110,7 +112,7 @@ impl Translator<'_> {
                 self.settings.require(Extension::SPV_KHR_bfloat16, "the type `bfloat`")?;
                 self.out.type_float(16, Some(FPEncoding::BFloat16KHR))
             }
-            &TypeKind::Pointer { space, pointee } => self.make_pointer(space, pointee.unwrap_or(Type::I8))?,
+            &TypeKind::Pointer { space, pointee } => self.make_pointer(ty, space, pointee.unwrap_or(Type::I8))?,
             &TypeKind::Vector { element, len, scalable: false } if legal.allows_lanes(len) => {
                 let element = self.ty(element)?;
                 self.out.type_vector(element, len)
@@ -122,10 +124,13 @@ impl Translator<'_> {
                 let id = self.ty(element)?;
                 self.array_type(id, len)
             }
+            TypeKind::Struct(_) if self.types.open_structs.contains(&ty) => {
+                return Err(self.unsupported_type(ty, ", which holds itself"));
+            }
             TypeKind::Struct(parts) => {
-                self.types.open_structs += 1;
+                self.types.open_structs.push(ty);
                 let id = self.make_struct(parts);
-                self.types.open_structs -= 1;
+                self.types.open_structs.pop();
                 id?
             }
             TypeKind::Target(target) => self.handle_type(ty, target)?,
@@ -133,14 +138,14 @@ impl Translator<'_> {
         })
     }
 
-    fn make_pointer(&mut self, space: u32, pointee: Type) -> Result<Id> {
+    fn make_pointer(&mut self, ty: Type, space: u32, pointee: Type) -> Result<Id> {
         if let Some(handle) = handles::of_struct(self.ctx, pointee) {
             return self.ty(handle);
         }
         let class = self.storage_class(space)?;
         let is_new_struct =
             pointee.as_struct(self.ctx).is_some_and(|parts| !parts.is_opaque()) && self.types.ids[pointee].is_none();
-        if is_new_struct && self.types.open_structs > 0 {
+        if is_new_struct && !self.types.open_structs.is_empty() {
             let id = self.out.id();
             self.out.type_forward_pointer(id, class);
             self.types.forward.push((id, class, pointee));
@@ -148,16 +153,8 @@ impl Translator<'_> {
         }
         // Legal IR reads nothing through a pointer to a type that SPIR-V lacks, so any pointee will do.
         let pointee = self.ty(pointee).unwrap_or_else(|_| self.int_type(8));
-        Ok(self.pointer_type(class, pointee))
-    }
-
-    fn define_forward_pointers(&mut self) {
-        self.types.is_defining_forward = true;
-        while let Some((id, class, pointee)) = self.types.forward.pop() {
-            let pointee = self.ty(pointee).unwrap_or_else(|_| self.out.type_struct(&[]));
-            self.out.with_id(id).type_pointer(class, pointee);
-        }
-        self.types.is_defining_forward = false;
+        // A struct that points to its own kind has declared this pointer by now.
+        Ok(self.types.ids[ty].unwrap_or_else(|| self.pointer_type(class, pointee)))
     }
 
     fn make_struct(&mut self, parts: &StructType) -> Result<Id> {

@@ -1,3 +1,8 @@
 //! Tests of translation to SPIR-V.
 
+mod cases;
 mod debug_info;
+mod errors;
+mod limits;
+mod options;
+mod support;
