@@ -20,7 +20,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The module should be [verified](irtool_ir::Module) first. It is legalized, then surveyed once (which functions are
+//! The module should be [verified](irtool_ir::Module::verify) first. It is legalized, then surveyed once (which functions are
 //! builtins, what each opaque pointer points to, who calls whom), and then written out in one pass.
 
 #![forbid(unsafe_code)]
@@ -47,6 +47,9 @@ pub use options::{DebugInfoVersion, Extensions, FpContract, OptionError, Options
 
 /// Translates a module. It is cloned if it must be legalized first.
 pub fn translate(module: &Module, options: &Options) -> Result<irtool_spirv::Module, Error> {
+    if module::implied_data_layout(module).is_some() {
+        return translate_in_place(&mut module.clone(), options);
+    }
     let needs = Needs::of(module, &options.legal_target());
     if needs.is_empty() {
         return translator::run(module, options);
@@ -58,6 +61,9 @@ pub fn translate(module: &Module, options: &Options) -> Result<irtool_spirv::Mod
 
 /// Translates a module, and leaves it legalized. This spares the clone that [`translate`] may make.
 pub fn translate_in_place(module: &mut Module, options: &Options) -> Result<irtool_spirv::Module, Error> {
+    if let Some(data_layout) = module::implied_data_layout(module) {
+        module.set_data_layout(data_layout);
+    }
     legalize::legalize(module, &options.legal_target())?;
     translator::run(module, options)
 }

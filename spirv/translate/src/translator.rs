@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use irtool_ir::{Const, Context, GlobalId, IdMap, Module, Place};
+use irtool_ir::{Align, Const, Context, GlobalId, IdMap, Module, Place};
 use irtool_spirv::grammar::Entry;
 use irtool_spirv::{BuiltIn, ExecutionMode, Extension, Id, InferError, Location, Target, Version};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -92,6 +92,7 @@ pub(crate) struct Translator<'m> {
     pub(crate) debug_info: Option<Arc<DebugInfo>>,
     /// The execution modes that metadata spells out, by entry point.
     pub(crate) stated_modes: FxHashSet<(Id, ExecutionMode)>,
+    pub(crate) constant_variables: FxHashMap<(Const, Align), Id>,
     pub(crate) variable_count: u32,
     /// The function that is being translated.
     pub(crate) locals: Locals<'m>,
@@ -132,6 +133,7 @@ impl<'m> Translator<'m> {
             builtin_variables: FxHashMap::default(),
             debug_info: None,
             stated_modes: FxHashSet::default(),
+            constant_variables: FxHashMap::default(),
             variable_count: 0,
             locals: Locals::default(),
             nesting: 0,

@@ -79,8 +79,10 @@ impl Translator<'_> {
         let only_field =
             |ty: &Type| ty.as_struct(self.ctx).filter(|parts| parts.fields().len() == 1).map(|parts| parts.fields()[0]);
         let number = std::iter::successors(only_field(&class), only_field).take(8).last()?;
-        let works_on_numbers =
-            matches!(op, Op::VectorExtractDynamic | Op::VectorInsertDynamic) || op.entry()?.name().contains("roup");
+        let works_on_numbers = matches!(op, Op::VectorExtractDynamic | Op::VectorInsertDynamic)
+            || op
+                .entry()
+                .is_some_and(|entry| entry.name().starts_with("Group") || entry.name().starts_with("Subgroup"));
         (works_on_numbers && !number.is_aggregate(self.ctx)).then_some(number)
     }
 

@@ -195,7 +195,7 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// A short fill with a known byte, as one store of an array.
+    /// A short fill with a known byte, as a copy from a constant, which consumers turn back into a fill.
     fn memset(&mut self, call: Call<'_>) -> Result<()> {
         const MAX_BYTES: u64 = 4096;
         let [target, byte, size] = arguments(call)?;
@@ -208,10 +208,11 @@ impl Translator<'_> {
                 true => self.ctx.const_zero(ty),
                 false => self.ctx.const_aggregate(ty, &vec![byte; size as usize]),
             };
-            let access = self.memory_access(*call, Some(self.param_align(call, 0)), self.is_volatile(call))?;
-            let bytes = self.constant(bytes)?;
-            let target = self.pointer_as(target, self.type_of(bytes))?;
-            self.out.store(self.writable(target)?, bytes, access);
+            let align = self.param_align(call, 0);
+            let access = self.memory_access(*call, Some(align), self.is_volatile(call))?;
+            let (target, source) = (self.address(target)?, self.constant_variable(bytes, align)?);
+            let size = self.value(arguments::<3>(call)?[2])?;
+            self.out.copy_memory_sized(self.writable(target)?, source, size, access, ());
         }
         Ok(())
     }

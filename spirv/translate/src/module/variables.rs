@@ -1,6 +1,6 @@
 //! Global variables, and the addresses of globals.
 
-use irtool_ir::{Const, ConstKind, Global, GlobalId, GlobalKind, TypeKind};
+use irtool_ir::{Align, Const, ConstKind, Global, GlobalId, GlobalKind, TypeKind};
 use irtool_spirv::{Decoration, Extension, Id, Op, StorageClass};
 use rustc_hash::FxHashSet;
 
@@ -18,6 +18,19 @@ impl Translator<'_> {
     pub(crate) fn variable(&mut self, class: StorageClass, ty: Id, initializer: Option<Id>) -> Id {
         let pointer = self.pointer_type(class, ty);
         self.out.variable(pointer, class, initializer)
+    }
+
+    /// A variable in constant memory that holds `contents`.
+    pub(crate) fn constant_variable(&mut self, contents: Const, align: Align) -> Result<Id> {
+        if let Some(&variable) = self.constant_variables.get(&(contents, align)) {
+            return Ok(variable);
+        }
+        let initializer = self.constant(contents)?;
+        let variable = self.variable(StorageClass::UniformConstant, self.type_of(initializer), Some(initializer));
+        self.out.decorate(variable, Decoration::Constant);
+        self.decorate_alignment(variable, Some(align));
+        self.constant_variables.insert((contents, align), variable);
+        Ok(variable)
     }
 
     /// Declares a variable that has a place in the module whether or not it is used.

@@ -53,3 +53,12 @@ fn only_translation_in_place_changes_the_module() {
     assert!(!module.to_string().contains("add i24"));
     assert_eq!(from_clone.encode(), in_place.encode());
 }
+
+#[test]
+fn a_spir_triple_implies_its_data_layout() {
+    // LLVM's default layout would put the `i64` at offset 4, which only a packed struct can say.
+    let variable = "@g = addrspace(1) global { i32, i64 } { i32 1, i64 2 }";
+    let is_packed = |text: &str| translated(text, &Options::default()).disassemble().contains("CPacked");
+    assert!(is_packed(variable));
+    assert!(!is_packed(&format!("target triple = \"spir64\"\n{variable}")));
+}
