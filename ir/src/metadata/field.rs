@@ -209,7 +209,7 @@ impl MdKind {
 }
 
 /// A set of the things that an operand can be: the kinds of node, and what is not a node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Shapes(u64);
 
 impl Shapes {

@@ -14,6 +14,7 @@ define void @f(i32 %x) !dbg !2 {
   %slot = alloca i32, !DIAssignID !12
     #dbg_value(i32 %x, !4, !DIExpression(DW_OP_LLVM_fragment, 0, 16), !6)
     #dbg_assign(i32 %x, !4, !DIExpression(), !12, ptr %slot, !DIExpression(), !6)
+    #dbg_declare(!{null}, !4, !DIExpression(), !6)
     #dbg_label(!13, !6)
   call void @callee(), !dbg !6
   ret void, !dbg !9

@@ -146,7 +146,7 @@ impl<'m> Translator<'m> {
         self.for_each_global(Self::declare_function)?;
         self.declare_structors()?;
         self.for_each_global(Self::declare_variable)?;
-        self.debug_info = self.describe_module().map(Arc::new);
+        self.debug_info = self.describe_module()?.map(Arc::new);
         self.for_each_global(Self::define_function)?;
         self.explicit_execution_modes()?;
         self.for_each_global(Self::declare_entry_point)?;

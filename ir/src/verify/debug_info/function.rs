@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::node::fragment_fault;
 use super::{Report, report_fault};
 use crate::{
-    Context, DebugRecordKind, DebugUse, Field, Function, Global, GlobalKind, Instruction, MdKind, MdNode, Module, Op,
+    Context, DebugRecordKind, DebugUse, Field, Function, Global, GlobalKind, Instruction, MdKind, MdNode, Metadata, Module, Op,
     Value,
 };
 
@@ -154,7 +154,7 @@ impl Checker<'_> {
 
         let is_value = |position| {
             record.operand(position).and_then(Value::as_wrapped).is_some()
-                || node(position, MdKind::Tuple).is_some_and(|tuple| tuple.operands(ctx).is_empty())
+                || node(position, MdKind::Tuple).is_some_and(|tuple| stands_for_value(tuple.operands(ctx)))
         };
         if !is_value(0) {
             return Some("the first operand must be a value, a !DIArgList or !{}");
@@ -176,4 +176,9 @@ impl Checker<'_> {
         }
         fragment_fault(ctx, subject, expression)
     }
+}
+
+/// LLVM reads `!{}` and `!{null}` as no value, and `!{constant}` as the constant.
+fn stands_for_value(tuple: &[Metadata]) -> bool {
+    tuple.len() <= 1 && tuple.iter().all(|&only| only == Metadata::NULL || only.as_const().is_some())
 }

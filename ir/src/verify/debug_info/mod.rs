@@ -9,6 +9,7 @@ mod node;
 use std::convert::Infallible;
 
 pub(super) use function::check_function;
+use node::CheckedLists;
 use rustc_hash::FxHashSet;
 
 use super::Report;
@@ -117,13 +118,13 @@ struct Walk<'m> {
 }
 
 impl Walk<'_> {
-    fn fault(&self, node: MdNode) -> Option<String> {
+    fn fault(&self, node: MdNode, lists: &mut CheckedLists) -> Option<String> {
         match node.kind(self.ctx) {
             MdKind::Tuple => None,
             MdKind::CompileUnit if !self.units.contains(&node) => {
                 Some("!llvm.dbg.cu does not list this compile unit".into())
             }
-            _ => node::fault(self.ctx, node),
+            _ => node::fault(self.ctx, node, lists),
         }
     }
 
@@ -137,9 +138,9 @@ impl Walk<'_> {
         let count = self.ctx.node_count();
         let starts: Vec<usize> = (0..count).step_by(CHUNK).collect();
         let survey_chunk = |&start: &usize| {
-            let mut found = Survey::default();
+            let (mut found, mut lists) = (Survey::default(), CheckedLists::default());
             for node in (start..count.min(start + CHUNK)).map(MdNode::at) {
-                found.has_fault = found.has_fault || self.fault(node).is_some();
+                found.has_fault = found.has_fault || self.fault(node, &mut lists).is_some();
                 found.has_nested_location = found.has_nested_location || self.holds_location(node);
             }
             found
@@ -155,6 +156,7 @@ impl Walk<'_> {
 
     /// Reports the faults of the nodes that `roots` lead to, and that no earlier visit has seen.
     fn visit(&mut self, mut roots: Vec<MdNode>, allow_locations: bool, mut report: impl FnMut(Place, String)) {
+        let mut lists = CheckedLists::default();
         roots.reverse();
         while let Some(node) = roots.pop() {
             if std::mem::replace(&mut self.seen[node], true) {
@@ -165,7 +167,7 @@ impl Walk<'_> {
                 (!allow_locations && self.holds_location(node)).then(|| message.to_owned())
             };
             let data = node.data(self.ctx);
-            if let Some(message) = self.fault(node).or_else(misplaced) {
+            if let Some(message) = self.fault(node, &mut lists).or_else(misplaced) {
                 report(Place::new(data.pos()), message);
             }
             roots.extend(data.references().rev());

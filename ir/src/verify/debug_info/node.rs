@@ -2,6 +2,8 @@
 
 #![allow(non_upper_case_globals)]
 
+use rustc_hash::FxHashSet;
+
 use crate::dwarf::*;
 use crate::metadata::Shapes;
 use crate::{Context, DebugFlags, Field, MdKind, MdNode, Metadata, MetadataKind};
@@ -9,8 +11,19 @@ use crate::{Context, DebugFlags, Field, MdKind, MdNode, Metadata, MetadataKind};
 /// How far a chain of typedefs and qualifiers is followed in search of a size.
 const LONGEST_TYPE_CHAIN: usize = 64;
 
+/// The long tuples whose elements have been checked against some shapes. Many nodes may share one.
+#[derive(Default)]
+pub(super) struct CheckedLists(FxHashSet<(MdNode, Shapes)>);
+
+impl CheckedLists {
+    fn is_new(&mut self, ctx: &Context, list: MdNode, elements: Shapes) -> bool {
+        const LONG: usize = 64;
+        list.operands(ctx).len() < LONG || self.0.insert((list, elements))
+    }
+}
+
 /// The first fault of a node, if it has any.
-pub(super) fn fault(ctx: &Context, node: MdNode) -> Option<String> {
+pub(super) fn fault(ctx: &Context, node: MdNode, lists: &mut CheckedLists) -> Option<String> {
     let data = node.data(ctx);
     let kind = data.kind();
     for (position, spec) in kind.fields().iter().enumerate().filter(|(_, spec)| spec.shapes != Shapes::ANY) {
@@ -19,7 +32,7 @@ pub(super) fn fault(ctx: &Context, node: MdNode) -> Option<String> {
             return Some(format!("the `{}` of !{kind} cannot be {}", spec.field(), describe(ctx, value)));
         }
         if spec.elements != Shapes::ANY
-            && let Some(list) = value.as_node()
+            && let Some(list) = value.as_node().filter(|&list| lists.is_new(ctx, list, spec.elements))
             && let Some(&stray) = list.operands(ctx).iter().find(|&&element| !spec.elements.has(ctx, element))
         {
             return Some(format!("the `{}` of !{kind} cannot list {}", spec.field(), describe(ctx, stray)));

@@ -143,12 +143,23 @@ impl<'m> Describer<'m, '_> {
         };
         let mut parameters = Vec::new();
         for node in target.list(ctx, Field::TemplateParams).iter().flat_map(unpack).filter_map(|it| it.as_node()) {
+            parameters.extend(self.template_parameter(node, place));
+        }
+        self.emit(Op::DebugTypeTemplate, Operands::new().id(id).ids(parameters));
+    }
+
+    fn template_parameter(&mut self, node: MdNode, place: (Id, u32, u32)) -> Option<Id> {
+        let ctx = self.ctx;
+        if !matches!(node.kind(ctx), MdKind::TemplateTypeParameter | MdKind::TemplateValueParameter) {
+            return None;
+        }
+        if self.info.nodes[node].entry.is_none() {
             let ty = node.node(ctx, Field::Type);
             self.require(ty);
             let operands = Operands::new().text(node.name(ctx)).id(self.type_id(node, Field::Type));
             let operands = operands.id(self.literal_of(ty, node.field(ctx, Field::Value))).at(place);
-            parameters.push(self.emitter.emit(Op::DebugTypeTemplateParameter, operands));
+            self.info.nodes[node].entry = self.emit(Op::DebugTypeTemplateParameter, operands);
         }
-        self.emit(Op::DebugTypeTemplate, Operands::new().id(id).ids(parameters));
+        Some(self.info.nodes[node].entry?.id)
     }
 }

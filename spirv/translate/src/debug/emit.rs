@@ -115,11 +115,13 @@ pub(super) struct Emitter<'o> {
     pub(super) out: &'o mut Module,
     pub(super) set: Set,
     nothing: Option<Id>,
+    /// The operands that have been written, and whatever else its user counts.
+    pub(super) work: usize,
 }
 
 impl<'o> Emitter<'o> {
     pub(super) fn new(out: &'o mut Module, set: Set) -> Self {
-        Self { out, set, nothing: None }
+        Self { out, set, nothing: None, work: 0 }
     }
 
     pub(super) fn emit(&mut self, op: Op, operands: Operands<'_>) -> Id {
@@ -129,6 +131,7 @@ impl<'o> Emitter<'o> {
     /// Emits an instruction whose result id may have been reserved.
     pub(super) fn emit_as(&mut self, reserved: Option<Id>, op: Op, operands: Operands<'_>) -> Id {
         let words: SmallVec<[u32; 12]> = operands.0.iter().map(|&operand| self.word(operand)).collect();
+        self.work += words.len();
         if let Some(id) = reserved {
             self.out.with_id(id);
         }

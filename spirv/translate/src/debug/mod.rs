@@ -3,7 +3,7 @@
 //! Everything that stands outside functions (sources, types, scopes, variables) is written first, and leaves a
 //! [`DebugInfo`] that no longer changes. Function bodies then only look ids up in it.
 //!
-//! Debug information never stops a translation. What a set cannot say, or what is malformed, is left out.
+//! What a set cannot say, or what is malformed, is left out: only its size can stop a translation.
 
 #![allow(non_upper_case_globals)]
 
@@ -27,12 +27,13 @@ pub(crate) use aux_data::AuxData;
 pub(crate) use body::Position;
 use emit::{Emitter, Op, Operands, Set};
 use expressions::Expression;
-use irtool_ir::{CallingConv, Context, Function, GlobalId, IdMap, MdKind, MdNode, Module};
+use irtool_ir::{CallingConv, Context, Function, GlobalId, IdMap, MdKind, MdNode, Module, Place};
 use irtool_spirv::Id;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sources::Source;
-use walk::{Entry, Later, Progress, Step};
+use walk::{Entry, Later, MAX_WORK, Progress, Step};
 
+use crate::error::{Error, Result};
 use crate::translator::Translator;
 
 /// The ids of a module's debug information.
@@ -72,11 +73,11 @@ struct Describer<'m, 'o> {
 
 impl Translator<'_> {
     /// Writes the debug information that stands outside functions, if there is any. Globals have their ids by now.
-    pub(crate) fn describe_module(&mut self) -> Option<DebugInfo> {
+    pub(crate) fn describe_module(&mut self) -> Result<Option<DebugInfo>> {
         let (module, ctx, options) = (self.module, self.ctx, self.settings.options);
         let units = module.named_metadata("llvm.dbg.cu").iter().copied();
         let units: Vec<MdNode> = units.filter(|unit| unit.kind(ctx) == MdKind::CompileUnit).collect();
-        let unit = *units.first()?;
+        let Some(&unit) = units.first() else { return Ok(None) };
         let set = Set::new(options.debug_info_version, &mut self.out);
         let info = DebugInfo {
             set,
@@ -101,7 +102,11 @@ impl Translator<'_> {
             outgrown_files: None,
         };
         describer.describe_all(&units, &self.globals);
-        Some(describer.info)
+        if !describer.may_go_on() {
+            let error = Error::unsupported(format_args!("debug information of over {MAX_WORK} operands"));
+            return Err(error.at(Place::new(unit.data(ctx).pos())));
+        }
+        Ok(Some(describer.info))
     }
 }
 

@@ -41,7 +41,9 @@ impl Describer<'_, '_> {
         let ty = ty.or_else(|| Some(self.function_type(None)?.id));
         let operands = Operands::new().text(node.name(ctx)).id(ty).at(self.place(node)).id(self.parent(node));
         let operands = operands.text(node.text(ctx, Field::LinkageName));
-        let mut operands = operands.number(flags::of_member(ctx, node, node.scope(ctx)));
+        // The access to a method is stated where it is declared.
+        let owner = node.scope(ctx).filter(|_| node.node(ctx, Field::Declaration).is_none());
+        let mut operands = operands.number(flags::of_member(ctx, node, owner));
         if !node.is_definition(ctx) {
             return self.emit(Op::DebugFunctionDeclaration, operands);
         }

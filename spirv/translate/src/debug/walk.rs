@@ -13,12 +13,15 @@ use super::{Describer, composites};
 /// How often a type is entered while it is still waiting for its parts. Going round a cycle again leads to its struct.
 const MAX_VISITS: u8 = 4;
 
+/// The most steps and operands. Nodes that share long lists could otherwise ask for the square of the input's size.
+pub(super) const MAX_WORK: usize = 1 << 26;
+
 /// The fields whose nodes an instruction refers to.
 #[rustfmt::skip]
-const NEEDED: [Field; 17] = [
+const NEEDED: [Field; 18] = [
     Field::Unit, Field::Scope, Field::InlinedAt, Field::Type, Field::BaseType, Field::Types, Field::ExtraData,
     Field::Count, Field::LowerBound, Field::UpperBound, Field::Stride, Field::DataLocation, Field::Associated,
-    Field::Allocated, Field::Rank, Field::StringLength, Field::Entity,
+    Field::Allocated, Field::Rank, Field::StringLength, Field::Entity, Field::Var,
 ];
 
 /// The instruction that describes a node.
@@ -67,7 +70,7 @@ impl Describer<'_, '_> {
     /// Describes a node, and all that it needs or that belongs to it.
     pub(super) fn describe(&mut self, node: impl Into<Option<MdNode>>) {
         self.require(node.into());
-        while let Some(job) = self.later.pop_front() {
+        while let Some(job) = self.later.pop_front().filter(|_| self.may_go_on()) {
             match job {
                 Later::Node(node) => self.require(Some(node)),
                 Later::Member { node, owner, reserved } => {
@@ -83,7 +86,7 @@ impl Describer<'_, '_> {
     pub(super) fn require(&mut self, node: Option<MdNode>) {
         let Some(node) = node.filter(|&node| !self.info.nodes[node].is_done) else { return };
         self.steps.push(Step::Enter(node));
-        while let Some(step) = self.steps.pop() {
+        while let Some(step) = self.steps.pop().filter(|_| self.may_go_on()) {
             match step {
                 Step::Enter(node) => self.enter(node),
                 Step::Finish(node) => {
@@ -93,6 +96,12 @@ impl Describer<'_, '_> {
                 }
             }
         }
+    }
+
+    /// Counts one step, and tells whether the work so far is within the limit.
+    pub(super) fn may_go_on(&mut self) -> bool {
+        self.emitter.work += 1;
+        self.emitter.work <= MAX_WORK
     }
 
     fn enter(&mut self, node: MdNode) {

@@ -4,7 +4,7 @@ target triple = "spir64"
 !llvm.dbg.cu = !{!0}
 !llvm.module.flags = !{!2}
 
-!0 = distinct !DICompileUnit(language: DW_LANG_C_plus_plus_14, file: !1, emissionKind: FullDebug, retainedTypes: !{!6, !12, !20, !22, !23, !24, !26, !28, !30}, enums: !{!16}, imports: !{!32})
+!0 = distinct !DICompileUnit(language: DW_LANG_C_plus_plus_14, file: !1, emissionKind: FullDebug, retainedTypes: !{!6, !12, !20, !22, !23, !24, !26, !28, !30, !33}, enums: !{!16}, imports: !{!32})
 !1 = !DIFile(filename: "types.cpp", directory: "")
 !2 = !{i32 2, !"Debug Info Version", i32 3}
 !3 = !DIBasicType(name: "int", size: 32, encoding: DW_ATE_signed)
@@ -33,3 +33,5 @@ target triple = "spir64"
 !28 = !DICompositeType(tag: DW_TAG_array_type, baseType: !3, size: 256, flags: DIFlagVector, elements: !{!DISubrange(count: 8)})
 !30 = !DIDerivedType(tag: DW_TAG_ptr_to_member_type, baseType: !3, size: 64, extraData: !5)
 !32 = !DIImportedEntity(tag: DW_TAG_imported_module, scope: !0, entity: !4, file: !1, line: 14)
+!33 = !DIDerivedType(tag: DW_TAG_typedef, name: "local_t", scope: !34, file: !1, line: 15, baseType: !3)
+!34 = distinct !DISubprogram(name: "size", scope: !5, file: !1, line: 15, unit: !0, declaration: !10)
