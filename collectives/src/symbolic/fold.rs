@@ -217,7 +217,11 @@ impl Terms {
                     operands.push(self.make(Operator::Field { offset, size }, self[value].bits, &[value]));
                 }
                 _ => {
-                    return self.opaque("pack", width_of(size), &fields.iter().map(|field| field.2).collect::<Vec<_>>());
+                    return self.opaque(
+                        "pack",
+                        width_of(size),
+                        &fields.iter().map(|field| field.2).collect::<Vec<_>>(),
+                    );
                 }
             }
         }

@@ -80,7 +80,7 @@ fn malformed_nodes_are_refused() {
         ("!DIEnumerator(name: \"e\", value: -1, isUnsigned: true)", "an unsigned enumerator cannot be negative"),
     ];
     for (node, message) in cases {
-        assert_eq!(parse(&format!("!0 = {node}")).unwrap_err().message(), message);
+        assert_eq!(parse(format!("!0 = {node}")).unwrap_err().message(), message);
     }
 }
 

@@ -85,8 +85,8 @@ impl Translator<'_> {
         });
         if std::mem::replace(&mut position.line, line) != line {
             match (line, info.set.is_opencl()) {
-                (Some((file, line, column)), true) => _ = emitter.out.line(file, line, column),
-                (None, true) => _ = emitter.out.no_line(),
+                (Some((file, line, column)), true) => emitter.out.line(file, line, column),
+                (None, true) => emitter.out.no_line(),
                 (Some((file, line, column)), false) => {
                     emitter.emit(Op::DebugLine, Operands::new().id(file).numbers([line, line, column, column]));
                 }

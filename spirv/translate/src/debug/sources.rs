@@ -79,9 +79,9 @@ impl Describer<'_, '_> {
         let (ctx, set) = (self.ctx, self.set());
         let text = emit::clean(file.text(ctx, Field::Source));
         // A place outside the text would make the module invalid, and only the shader sets can continue a long text.
-        let has_text = !text.is_empty()
-            && !(set.is_opencl() && text.len() > MAX_STRING)
-            && !self.outgrown_files.get_or_insert_with(|| outgrown_files(ctx)).contains(path);
+        let fits = !set.is_opencl() || text.len() <= MAX_STRING;
+        let has_text =
+            !text.is_empty() && fits && !self.outgrown_files.get_or_insert_with(|| outgrown_files(ctx)).contains(path);
         let mut rest = if has_text { &text[..] } else { "" };
         let mut pieces = std::iter::from_fn(|| {
             let piece;
