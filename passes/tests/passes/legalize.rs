@@ -234,6 +234,7 @@ fn what_has_no_legal_form_is_named() {
     let cases = [
         ("%r = atomicrmw add ptr %p, i128 1 monotonic", "`atomicrmw` with the type `i128`"),
         ("%r = load atomic i128, ptr %p monotonic, align 16", "atomic `load` with the type `i128`"),
+        ("%g = addrspacecast ptr %p to ptr addrspace(4)\natomicrmw or ptr addrspace(4) %g, i16 1 monotonic, align 1", "`atomicrmw`"),
         ("%r = load i65600, ptr %p", "`load` with the type `i65600` is too large"),
         ("%r = load <5000 x i8>, ptr %p", "`load` with the type `<5000 x i8>` is too large"),
         ("%r = load [100000 x i1], ptr %p", "`load` is too large"),
@@ -262,6 +263,20 @@ fn deep_types_are_refused_without_recursion() {
     let types: String = (0..20_000).map(|level| format!("%t{} = type {{ %t{level} }}\n", level + 1)).collect();
     let error = refusal(&format!("%t0 = type {{ i24 }}\n{types}@g = external global %t20000"));
     assert!(error.message().contains("too large to take apart"), "{error}");
+}
+
+#[test]
+fn an_atomic_with_no_stated_alignment_gets_one() {
+    let text = legalized("define i32 @f(ptr %p) {\n%r = atomicrmw nand ptr %p, i32 1 acquire\nret i32 %r\n}").to_string();
+    assert!(text.contains("load atomic i32, ptr %p monotonic, align 4") && text.contains("acquire monotonic"), "{text}");
+}
+
+#[test]
+fn an_unreachable_block_whose_address_is_taken_does_not_become_the_entry() {
+    let text = "define ptr @f() {\nentry:\nret ptr blockaddress(@f, %kept)\nkept:\nunreachable\ndead:\nunreachable\n}";
+    let module = legalized(text);
+    let function = module.find_function("f").unwrap();
+    assert_eq!(Vec::from_iter(function.blocks().filter_map(|block| function.name(block))), ["entry", "kept"]);
 }
 
 #[test]

@@ -185,7 +185,7 @@ impl Rules {
     }
 }
 
-/// Whether every block is reachable, and comes after those that dominate it.
+/// Whether every block is reachable or has its address taken, and comes after those that dominate it.
 fn has_ordered_blocks(function: Function<'_>) -> bool {
     if function.block_capacity() == 1 {
         return true;
@@ -203,7 +203,8 @@ fn has_ordered_blocks(function: Function<'_>) -> bool {
         seen.clear();
         function.blocks().all(|block| {
             seen[block] = true;
-            cfg.is_reachable(block) && dominators.parent(block).is_none_or(|parent| seen[parent])
+            let can_stay = cfg.is_reachable(block) || function.is_address_taken(block);
+            can_stay && dominators.parent(block).is_none_or(|parent| seen[parent])
         })
     }
 }

@@ -89,7 +89,8 @@ struct Cell<'e, 'm> {
 
 impl<'e, 'm> Cell<'e, 'm> {
     fn new(e: &'e Emit<'m>, old: &'e Old, ty: Type) -> Option<Self> {
-        let (address, mut access) = (e.address(old)?, old.op.access()?);
+        let address = e.address(old)?;
+        let mut access = old.op.access()?.with_align(address.align);
         let field = e.ctx.int_type(ty.size_in_bits(e.ctx)?.try_into().ok()?);
         if !e.rules.is_legal(e.ctx, field) || ty.is_vector(e.ctx) && ty.scalar(e.ctx).is_pointer(e.ctx) {
             return None;
@@ -99,7 +100,8 @@ impl<'e, 'm> Cell<'e, 'm> {
         let is_private = is_narrow && space == e.ctx.data_layout().alloca_space();
         let (mut word, mut pointer, mut shift) = (field, address.pointer, e.zero(field));
         if is_narrow && !is_private {
-            let bytes = u64::from(WORD / 8);
+            // Only an aligned value is sure to lie within one word.
+            let bytes = Some(u64::from(WORD / 8)).filter(|_| Some(address.align.bytes()) >= field.store_size(e.ctx))?;
             word = e.ctx.int_type(WORD);
             let offset = match address.align.bytes() >= bytes {
                 true => e.zero(word),

@@ -1,6 +1,6 @@
 //! `order-blocks`: in SPIR-V a block comes after those that dominate it.
 
-use irtool_ir::{Cfg, Editor};
+use irtool_ir::{Block, Cfg, Editor};
 
 use crate::legalize::error::Result;
 use crate::legalize::rules::Rules;
@@ -9,6 +9,8 @@ use crate::remove_unreachable_blocks;
 pub(super) fn run(editor: &mut Editor<'_>, _: &Rules) -> Result<()> {
     let cfg = Cfg::new(editor);
     remove_unreachable_blocks(editor, &cfg);
-    cfg.reverse_post_order().iter().for_each(|&block| editor.place_block(block, None));
+    // Those that stay because their address is taken go last.
+    let kept: Vec<Block> = editor.blocks().filter(|&block| !cfg.is_reachable(block)).collect();
+    cfg.reverse_post_order().iter().chain(&kept).for_each(|&block| editor.place_block(block, None));
     Ok(())
 }
