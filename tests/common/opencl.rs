@@ -31,7 +31,7 @@ impl Kernels {
         let context = Context::from_device(&Device::new(device))?;
         let queue = CommandQueue::create_default_with_properties(&context, 0, 0)?;
         let mut program = Program::create_from_il(&context, spirv)?;
-        if let Err(error) = program.build(&[device], "") {
+        if let Err(error) = program.build(&[device], "-cl-std=CL3.0") {
             return Err(format!("{error}: {}", program.get_build_log(device)?).into());
         }
         Ok(Self { context, queue, program })

@@ -78,7 +78,7 @@ step_tests! {
     atomics "expand-atomics",
     intrinsics "expand-intrinsics",
     aggregate_accesses "split-aggregates",
-    aggregates "legalize-aggregates",
+    aggregates "flatten-aggregates",
     bitcasts "expand-bitcasts",
     vectors "scalarize-vectors",
     memory "legalize-memory",

@@ -3,24 +3,21 @@
 use irtool::testkit::{Feature, GenerateOptions, Program};
 
 use super::kernel::{Kernel, Result};
+use super::seeds;
 
-fn setting(name: &str, default: u64) -> u64 {
-    std::env::var(name).map_or(default, |text| text.parse().unwrap_or_else(|_| panic!("{name} is not a number")))
-}
-
-/// `IRTOOL_SEEDS` sets the number of kernels, and `IRTOOL_FIRST_SEED` the seed of the first.
 #[test]
 #[ignore = "needs opt-22, spirv-val and an OpenCL runtime"]
 fn generated_kernels_give_the_values_of_the_interpreter() -> Result<()> {
-    let (first, count) = (setting("IRTOOL_FIRST_SEED", 0), setting("IRTOOL_SEEDS", 12));
     let mut failures = 0;
-    for seed in first..first + count {
+    for seed in seeds(12) {
         let options = GenerateOptions::default().with(Feature::Kernel).statements(16);
         let options = if seed % 4 == 3 { options.with(Feature::TypedPointers) } else { options };
         let program = Program::from_seed(seed, &options);
         let (wanted, input) = (program.output()?, program.input().to_vec());
         let kernel = Kernel { module: program.into_module(), input, output_words: Program::OUTPUT_WORDS };
         for (form, kernel) in [("after opt -O2", kernel.optimized()?), ("as it is", kernel)] {
+            // With `--nocapture`, this names the kernel on which a runtime crashes.
+            eprintln!("running seed {seed}, {form}");
             match kernel.run_on_opencl() {
                 Ok(found) if found == wanted => continue,
                 Ok(found) => eprintln!("seed {seed}, {form}: wanted {wanted:?}, found {found:?}"),
@@ -29,6 +26,6 @@ fn generated_kernels_give_the_values_of_the_interpreter() -> Result<()> {
             failures += 1;
         }
     }
-    assert_eq!(failures, 0, "of {} runs", 2 * count);
+    assert_eq!(failures, 0);
     Ok(())
 }

@@ -255,6 +255,15 @@ fn vectors_give_their_values_on_opencl() {
     check(vectors(), 100, Kernel::run_on_opencl);
 }
 
+/// 882 seeds go through every width from 3 to 128, as a scalar and in vectors of 2 to 7 lanes.
+#[test]
+#[ignore = "needs opt-22, spirv-val and an OpenCL runtime"]
+fn optimized_operations_give_their_values_on_opencl() {
+    let shape = |n: u32| Shape(3 + n % 126, Some(1 + n / 126 % 7).filter(|&lanes| lanes > 1), None);
+    let shapes = super::seeds(3).map(|seed| shape((seed % 882 * 275) as u32));
+    check(shapes, 8, |kernel| kernel.optimized()?.run_on_opencl());
+}
+
 #[test]
 #[ignore = "needs spirv-val and an OpenCL runtime"]
 fn floats_give_their_values_on_opencl() {

@@ -1,6 +1,7 @@
 //! The kernels in `kernels/`, each of which states its input and its output in comments.
 
 use super::kernel::{HEADER, Kernel, Result};
+use crate::opencl::Kernels;
 
 fn check_each(run: impl Fn(&Kernel) -> Result<Vec<i32>>) -> Result<()> {
     let (mut count, mut failures) = (0, Vec::new());
@@ -33,6 +34,26 @@ fn written_kernels_state_their_values() -> Result<()> {
 #[test]
 fn written_kernels_keep_their_values() -> Result<()> {
     check_each(|kernel| kernel.legalized()?.interpret())
+}
+
+#[test]
+#[ignore = "needs an OpenCL runtime"]
+fn expanded_atomics_lose_no_update_between_work_items() -> Result<()> {
+    let text = format!(
+        "{HEADER}
+         define spir_kernel void @test(ptr addrspace(1) %out, ptr addrspace(1) %in) {{
+           atomicrmw fadd ptr addrspace(1) %out, float 1.0 seq_cst
+           %byte = getelementptr i8, ptr addrspace(1) %out, i32 5
+           atomicrmw add ptr addrspace(1) %byte, i8 1 monotonic
+           %short = getelementptr i8, ptr addrspace(1) %out, i32 6
+           atomicrmw add ptr addrspace(1) %short, i16 3 monotonic
+           ret void
+         }}"
+    );
+    let spirv = irtool::spirv::translate(&irtool::parse(text)?, &Default::default())?.to_bytes()?;
+    let found = Kernels::compile(&spirv)?.run("test", 1000, &[], 2)?;
+    assert_eq!(found, [1000f32.to_bits() as i32, (3000 << 16) + ((1000 % 256) << 8)]);
+    Ok(())
 }
 
 #[test]

@@ -13,7 +13,7 @@ pub(in crate::legalize) const LIMB: u32 = 64;
 /// The most that is taken apart: limbs of an integer, lanes of a vector, members of an aggregate.
 pub(super) const MAX_LIMBS: u64 = 1024;
 pub(super) const MAX_LANES: u64 = 4096;
-pub(super) const MAX_MEMBERS: u64 = 65536;
+pub(super) const MAX_MEMBERS: u64 = 16384;
 /// The deepest nesting of aggregates that is taken apart, which bounds the recursion of the steps.
 pub(super) const MAX_DEPTH: u8 = 128;
 
@@ -119,7 +119,7 @@ impl Rules {
             TypeKind::Array { element, len } => {
                 facts.natural_align = 1;
                 facts.absorb(self.facts(ctx, element), len);
-                facts.steps |= Steps::CARRY.when(len == 0);
+                facts.steps |= Steps::FLATTEN.when(len == 0);
             }
             TypeKind::Struct(ref body) => {
                 facts.natural_align = 1;
@@ -147,7 +147,7 @@ impl Rules {
 impl TypeFacts {
     /// Adds `count` members to the facts of an aggregate.
     fn absorb(&mut self, member: Self, count: u64) {
-        self.steps |= Steps::CARRY.when(!member.steps.is_empty());
+        self.steps |= Steps::FLATTEN.when(!member.steps.is_empty());
         self.storable &= member.storable;
         self.natural_align = self.natural_align.max(member.natural_align);
         self.depth = self.depth.max(member.depth.saturating_add(1));

@@ -16,8 +16,8 @@ pub(super) trait Scheme {
     /// The step that the types in question need.
     const STEP: Steps;
 
-    /// The type of each part of a value of type `ty`, and their number.
-    fn shape(e: &Emit<'_>, ty: Type) -> (Type, usize);
+    /// The type of each part of a value of type `ty`.
+    fn part_types(e: &Emit<'_>, ty: Type) -> Vec<Type>;
 
     /// The parts of a constant, or of a value that is left whole.
     fn take_apart(e: &Emit<'_>, whole: Value) -> Parts;
@@ -37,7 +37,7 @@ struct Table(FxHashMap<Value, Parts>);
 impl Table {
     fn parts<S: Scheme>(&self, e: &Emit<'_>, value: Value) -> Parts {
         match self.0.get(&value) {
-            Some(parts) => parts.clone(),
+            Some(parts) => Parts::from_slice(parts),
             None if applies::<S>(e, e.ty(value)) => S::take_apart(e, value),
             None => Parts::from_slice(&[value]),
         }
@@ -71,8 +71,7 @@ pub(super) fn run<S: Scheme>(editor: &mut Editor<'_>, rules: &Rules) -> Result<(
         let old = Old::of(editor, inst);
         let result = Emit::before(editor, rules, inst, |e| {
             if old.op == Op::Phi {
-                let (ty, count) = S::shape(e, old.ty);
-                return Some((0..count).map(|_| empty_phi(e, ty, inst)).collect());
+                return Some(S::part_types(e, old.ty).into_iter().map(|ty| empty_phi(e, ty, inst)).collect());
             }
             let operands: SmallVec<[Parts; 3]> = old.operands.iter().map(|&value| table.parts::<S>(e, value)).collect();
             let result = S::rewrite(e, &old, &operands);
@@ -124,8 +123,8 @@ fn inherit(editor: &mut Editor<'_>, old: Inst, new: Value) {
         editor.set_name(old, "");
         editor.set_name(new, name);
     }
-    // The members of an aggregate may have moved, where an integer keeps its low bits.
-    if !editor.type_of(new).is_aggregate(editor.context()) {
+    // An integer keeps its low bits, but the one leaf of an aggregate may not be at its start.
+    if !editor.type_of(old).is_aggregate(editor.context()) {
         let wraps = editor.all_uses(old).filter(|usage| matches!(editor.op(usage.user()), Op::Wrap { list: false }));
         wraps.collect::<Vec<_>>().into_iter().for_each(|usage| editor.set_operand(usage.user(), usage.index(), new));
     }

@@ -15,12 +15,17 @@ pub(super) fn promoted(width: u32) -> u32 {
     if width > LIMB { width.next_multiple_of(LIMB) } else { width.next_power_of_two().max(8) }
 }
 
+/// The type in which a value of any type lives.
+fn container(e: &Emit<'_>, ty: Type) -> Type {
+    let is_odd = e.rules.of_type(e.ctx, ty).contains(Promote::STEP);
+    if is_odd { e.ctx.int_type(promoted(e.type_width(ty))) } else { ty }
+}
+
 impl Scheme for Promote {
     const STEP: Steps = Steps::PROMOTE;
 
-    fn shape(e: &Emit<'_>, ty: Type) -> (Type, usize) {
-        let is_odd = e.rules.of_type(e.ctx, ty).contains(Self::STEP);
-        (if is_odd { e.ctx.int_type(promoted(e.type_width(ty))) } else { ty }, 1)
+    fn part_types(e: &Emit<'_>, ty: Type) -> Vec<Type> {
+        vec![container(e, ty)]
     }
 
     fn take_apart(e: &Emit<'_>, whole: Value) -> Parts {
@@ -33,7 +38,7 @@ impl Scheme for Promote {
 
     fn rewrite(e: &Emit<'_>, old: &Old, operands: &[Parts]) -> Option<Parts> {
         use BinaryOp::*;
-        let ty = Self::shape(e, old.ty).0;
+        let ty = container(e, old.ty);
         let unsigned = |index: usize| operands[index][0];
         let signed = |index: usize| {
             let spare = e.width(unsigned(index)) - e.width(old.operands[index]);

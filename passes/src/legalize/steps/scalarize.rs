@@ -13,8 +13,8 @@ pub(super) struct Lanes;
 impl Scheme for Lanes {
     const STEP: Steps = Steps::SCALARIZE;
 
-    fn shape(e: &Emit<'_>, ty: Type) -> (Type, usize) {
-        (ty.scalar(e.ctx), ty.lanes(e.ctx).unwrap_or(1) as usize)
+    fn part_types(e: &Emit<'_>, ty: Type) -> Vec<Type> {
+        vec![ty.scalar(e.ctx); lanes_of(e, ty)]
     }
 
     fn take_apart(e: &Emit<'_>, whole: Value) -> Parts {
@@ -26,14 +26,14 @@ impl Scheme for Lanes {
     }
 
     fn rewrite(e: &Emit<'_>, old: &Old, operands: &[Parts]) -> Option<Parts> {
-        let (element, count) = Self::shape(e, old.ty);
+        let (element, count) = (old.ty.scalar(e.ctx), lanes_of(e, old.ty));
         // One lane of an operand that is in parts, or is a legal vector, or is a scalar for all lanes.
         let lane = |operand: usize, index: usize| match operands[operand][..] {
             [whole] if e.ty(whole).is_vector(e.ctx) => e.member(whole, index as u32),
             [scalar] => scalar,
             ref lanes => lanes[index],
         };
-        let lane_count = |operand: usize| Self::shape(e, e.ty(old.operands[operand])).1;
+        let lane_count = |operand: usize| lanes_of(e, e.ty(old.operands[operand]));
         let row = |first: usize, index| (first..operands.len()).map(|operand| lane(operand, index)).collect::<Parts>();
         let is_lane = |selector: Value, index: usize| e.eq(e.resize(selector, 32), index as u32);
 
@@ -91,6 +91,10 @@ impl Scheme for Lanes {
         let is_whole = old.ty.is_vector(e.ctx) && e.rules.is_legal(e.ctx, old.ty);
         Some(if is_whole { smallvec![e.compose(old.ty, &lanes)] } else { lanes })
     }
+}
+
+fn lanes_of(e: &Emit<'_>, ty: Type) -> usize {
+    ty.lanes(e.ctx).unwrap_or(1) as usize
 }
 
 /// The bytes from one lane to the next in memory, if lanes are whole bytes. There is no padding between them.

@@ -1,11 +1,11 @@
-//! `legalize-signatures`: arguments and results of illegal types travel in their [carriers](super::carry), and the
+//! `legalize-signatures`: arguments and results of illegal types travel in their [carriers](super::carriers), and the
 //! type behind `byval` or `sret` becomes one that can be in memory. Builtins keep their signatures.
 
 use irtool_ir::{
     AttrKind, AttrList, AttrSet, AttrValue, Attribute, CallSig, Context, Editor, GlobalId, Module, Op, Type, Use, Value,
 };
 
-use super::carry::{carrier, pack, unpack};
+use super::carriers::{carrier, pack, unpack};
 use super::globals::supersede;
 use super::{Steps, rewrite_each};
 use crate::legalize::emit::{Emit, Old};

@@ -13,8 +13,8 @@ pub(super) struct Limbs;
 impl Scheme for Limbs {
     const STEP: Steps = Steps::SPLIT;
 
-    fn shape(e: &Emit<'_>, ty: Type) -> (Type, usize) {
-        (Type::I64, (e.type_width(ty) / LIMB) as usize)
+    fn part_types(e: &Emit<'_>, ty: Type) -> Vec<Type> {
+        vec![Type::I64; limb_count(e, ty)]
     }
 
     fn take_apart(e: &Emit<'_>, whole: Value) -> Parts {
@@ -29,7 +29,7 @@ impl Scheme for Limbs {
         use BinaryOp::*;
         let is_split = |ty| e.rules.of_type(e.ctx, ty).contains(Self::STEP);
         let result = |limbs: Parts| match is_split(old.ty) {
-            true => limbs[..Self::shape(e, old.ty).1].into(),
+            true => limbs[..limb_count(e, old.ty)].into(),
             false => smallvec![e.join_limbs(old.ty, &limbs)],
         };
         let limb_offsets = (0..).step_by(LIMB as usize / 8);
@@ -50,11 +50,11 @@ impl Scheme for Limbs {
                     _ => a.clone(),
                 };
                 let fill = fill(e, signed, &limbs);
-                limbs.resize(limbs.len().max(e.type_width(old.ty).div_ceil(LIMB) as usize), fill);
+                limbs.resize(limbs.len().max(limb_count(e, old.ty)), fill);
                 result(limbs)
             }
             (Op::Load(_), _) => {
-                let (address, count) = (e.plain_address(old)?, Self::shape(e, old.ty).1);
+                let (address, count) = (e.plain_address(old)?, limb_count(e, old.ty));
                 limb_offsets.take(count).map(|at| e.load(Type::I64, e.offset(address, at))).collect()
             }
             (Op::Store(_), [value, _]) => {
@@ -65,6 +65,10 @@ impl Scheme for Limbs {
             _ => return None,
         })
     }
+}
+
+fn limb_count(e: &Emit<'_>, ty: Type) -> usize {
+    e.type_width(ty).div_ceil(LIMB) as usize
 }
 
 /// The limbs above a number's own.

@@ -52,7 +52,12 @@ impl Translator<'_> {
             BinaryOp::Xor => Op::LogicalNotEqual,
             _ => return Err(Error::unsupported(format_args!("`{op}` of `i1`"))),
         };
+        let is_bfloat = ty.scalar(self.ctx) == Type::BFLOAT;
         let (ty, lhs, rhs) = (self.ty(ty)?, self.value(lhs)?, self.value(rhs)?);
+        // The two are the same function, but Intel's CPU runtime cannot link `OpFRem`.
+        if op == BinaryOp::FRem && self.locals.emits_code && !is_bfloat {
+            return Ok(self.out.opencl().fmod(ty, lhs, rhs));
+        }
         let result = self.operation(opcode, ty, (lhs, rhs));
         if flags.intersects(Flags::NSW | Flags::NUW) && self.locals.emits_code && self.keeps_wrap_flags() {
             for (flag, decoration) in [(Flags::NSW, Decoration::NoSignedWrap), (Flags::NUW, Decoration::NoUnsignedWrap)]
@@ -166,10 +171,11 @@ impl Translator<'_> {
     #[inline]
     pub(crate) fn decorate_fast_math(&mut self, inst: Instruction<'_>, result: Id) {
         let flags = inst.flags();
+        let is_basic = matches!(inst.op(), IrOp::Binary(op) if op != BinaryOp::FRem);
         let is_decorable = || match inst.op() {
-            IrOp::Binary(_) => true,
+            _ if is_basic => true,
             IrOp::FCmp(FloatPredicate::False | FloatPredicate::True) => false,
-            IrOp::FNeg | IrOp::FCmp(_) | IrOp::Call(_) => self.settings.allows_version(Version::V1_6),
+            IrOp::Binary(_) | IrOp::FNeg | IrOp::FCmp(_) | IrOp::Call(_) => self.settings.allows_version(Version::V1_6),
             _ => false,
         };
         if !flags.intersects(Flags::FAST) || !is_decorable() {
@@ -184,7 +190,7 @@ impl Translator<'_> {
         if mode != FPFastMathMode::None && !self.states(inst.metadata("spirv.Decorations"), Decoration::FPFastMathMode)
         {
             // From 1.6 on, more than the basic operations may have this decoration.
-            if !matches!(inst.op(), IrOp::Binary(_)) {
+            if !is_basic {
                 self.out.set_version(self.out.version().max(Version::V1_6));
             }
             self.out.decorate(result, (Decoration::FPFastMathMode, mode));

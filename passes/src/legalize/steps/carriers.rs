@@ -1,15 +1,12 @@
-//! `legalize-aggregates`: an aggregate with illegal members lives in its carrier, which has a legal one for each.
+//! The legal types in which illegal ones are passed and returned.
 //!
 //! The carrier of an odd integer is the next legal one. That of a wide integer or of an illegal vector is an array
 //! of its limbs or lanes, and that of an empty array is an empty struct.
 
-use irtool_ir::{ConstKind, Context, Op, Type, TypeKind, Value};
-use smallvec::smallvec;
+use irtool_ir::{ConstKind, Context, Type, TypeKind, Value};
 
-use super::Steps;
-use super::parts::{Parts, Scheme};
 use super::promote::promoted;
-use crate::legalize::emit::{Emit, Old};
+use crate::legalize::emit::Emit;
 use crate::legalize::rules::{LIMB, Rules};
 
 /// The legal type that holds a value of type `ty`.
@@ -53,35 +50,5 @@ pub(super) fn unpack(e: &Emit<'_>, carried: Value, ty: Type) -> Value {
             let members = members.filter_map(|(member, index)| Some(unpack(e, member, ty.member(e.ctx, index)?)));
             e.compose(ty, &members.collect::<Vec<_>>())
         }
-    }
-}
-
-pub(super) struct Carry;
-
-impl Scheme for Carry {
-    const STEP: Steps = Steps::CARRY;
-
-    fn shape(e: &Emit<'_>, ty: Type) -> (Type, usize) {
-        (carrier(e.ctx, e.rules, ty), 1)
-    }
-
-    fn take_apart(e: &Emit<'_>, whole: Value) -> Parts {
-        smallvec![pack(e, whole)]
-    }
-
-    fn put_together(e: &Emit<'_>, ty: Type, parts: &[Value]) -> Value {
-        unpack(e, parts[0], ty)
-    }
-
-    fn rewrite(e: &Emit<'_>, old: &Old, operands: &[Parts]) -> Option<Parts> {
-        let like = |operands: &[Value]| e.build(|builder| builder.build(old.op, Type::VOID, operands));
-        let carried: Parts = operands.iter().map(|parts| parts[0]).collect();
-        Some(smallvec![match old.op {
-            Op::ExtractValue(_) if old.ty.is_aggregate(e.ctx) => like(&carried),
-            Op::ExtractValue(_) => unpack(e, like(&carried), old.ty),
-            Op::InsertValue(_) => like(&[carried[0], pack(e, carried[1])]),
-            Op::Select | Op::Freeze => like(&carried),
-            _ => return None,
-        }])
     }
 }
