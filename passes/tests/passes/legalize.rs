@@ -234,7 +234,10 @@ fn what_has_no_legal_form_is_named() {
     let cases = [
         ("%r = atomicrmw add ptr %p, i128 1 monotonic", "`atomicrmw` with the type `i128`"),
         ("%r = load atomic i128, ptr %p monotonic, align 16", "atomic `load` with the type `i128`"),
-        ("%g = addrspacecast ptr %p to ptr addrspace(4)\natomicrmw or ptr addrspace(4) %g, i16 1 monotonic, align 1", "`atomicrmw`"),
+        (
+            "%g = addrspacecast ptr %p to ptr addrspace(4)\natomicrmw or ptr addrspace(4) %g, i16 1 monotonic, align 1",
+            "`atomicrmw`",
+        ),
         ("%r = load i65600, ptr %p", "`load` with the type `i65600` is too large"),
         ("%r = load <5000 x i8>, ptr %p", "`load` with the type `<5000 x i8>` is too large"),
         ("%r = load [100000 x i1], ptr %p", "`load` is too large"),
@@ -267,8 +270,12 @@ fn deep_types_are_refused_without_recursion() {
 
 #[test]
 fn an_atomic_with_no_stated_alignment_gets_one() {
-    let text = legalized("define i32 @f(ptr %p) {\n%r = atomicrmw nand ptr %p, i32 1 acquire\nret i32 %r\n}").to_string();
-    assert!(text.contains("load atomic i32, ptr %p monotonic, align 4") && text.contains("acquire monotonic"), "{text}");
+    let text =
+        legalized("define i32 @f(ptr %p) {\n%r = atomicrmw nand ptr %p, i32 1 acquire\nret i32 %r\n}").to_string();
+    assert!(
+        text.contains("load atomic i32, ptr %p monotonic, align 4") && text.contains("acquire monotonic"),
+        "{text}"
+    );
 }
 
 #[test]

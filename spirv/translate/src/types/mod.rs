@@ -114,6 +114,9 @@ impl Translator<'_> {
             }
             &TypeKind::Pointer { space, pointee } => self.make_pointer(ty, space, pointee.unwrap_or(Type::I8))?,
             &TypeKind::Vector { element, len, scalable: false } if legal.allows_lanes(len) => {
+                if element.is_pointer(self.ctx) {
+                    self.settings.require(Extension::SPV_INTEL_masked_gather_scatter, "a vector of pointers")?;
+                }
                 let element = self.ty(element)?;
                 self.out.type_vector(element, len)
             }

@@ -13,6 +13,8 @@ define internal spir_func i24 @read(i24* %from, i24 %plus) noinline {
 
 define spir_kernel void @test(i32 addrspace(1)* %out, i32 addrspace(1)* %in) {
   %slots = alloca [2 x i24]
+  %pointers = alloca <2 x i32 addrspace(1)*>
+  store <2 x i32 addrspace(1)*> zeroinitializer, <2 x i32 addrspace(1)*>* %pointers
   %next = load %node addrspace(2)*, %node addrspace(2)* addrspace(2)* getelementptr (%node, %node addrspace(2)* @head, i32 0, i32 1)
   %field = getelementptr %node, %node addrspace(2)* %next, i32 0, i32 0
   %value = load i24, i24 addrspace(2)* %field
