@@ -43,7 +43,11 @@ pub mod spirv {
 /// Every pass of the crates that are enabled, by the name that `--passes` knows it by.
 #[cfg(feature = "passes")]
 pub fn pass_registry() -> passes::Registry {
-    passes::Registry::new()
+    #[allow(unused_mut)]
+    let mut registry = passes::Registry::new();
+    #[cfg(feature = "genx")]
+    genx::register(&mut registry);
+    registry
 }
 
 /// Runs the snippets of the manual as tests.

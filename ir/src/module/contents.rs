@@ -77,6 +77,15 @@ impl Module {
         self.ctx.forget_layouts();
     }
 
+    /// Removes the identified structs that `keep` refuses, which nothing may use any more, and frees their names.
+    pub fn retain_structs(&mut self, mut keep: impl FnMut(Type) -> bool) {
+        let kept = crate::storage::Table::new();
+        for ty in self.ctx.identified_structs().filter(|&ty| keep(ty)) {
+            kept.push(ty);
+        }
+        self.ctx.identified_structs = kept;
+    }
+
     /// The `source_filename`.
     pub fn source_filename(&self) -> Option<&bstr::BStr> {
         self.source_filename.map(|name| name.text(&self.ctx))

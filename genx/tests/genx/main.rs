@@ -1,0 +1,8 @@
+//! Tests of the resolution of generic pointers.
+
+mod dynamic;
+mod inference;
+mod meaning;
+mod properties;
+mod regions;
+mod support;
