@@ -158,7 +158,7 @@ impl FromStr for DebugInfoVersion {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FpContract {
-    /// `on`: those that reach neither a multiplication and an addition kept apart, nor a function defined elsewhere.
+    /// `on`: those that reach no addition without the `contract` flag, and no function defined elsewhere.
     #[default]
     On,
     /// `off`: none.

@@ -13,7 +13,7 @@ mod private_tables;
 use irtool_ir::{
     Block, CastOp, Flags, Function, GlobalId, IdMap, Inst, Instruction, Op as IrOp, Type, Value, ValueKind,
 };
-use irtool_spirv::Id;
+use irtool_spirv::{Id, OperandList};
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
@@ -39,6 +39,8 @@ pub(crate) struct Locals<'m> {
     pub(crate) position: crate::debug::Position,
     private_copies: FxHashMap<GlobalId, Id>,
     variable_count: u32,
+/// The block and the operands of each `OpSampledImage` that a call stands for.
+pub(crate) sampled_images: FxHashMap<Id, (Option<Id>, OperandList)>,
 }
 
 impl<'m> Translator<'m> {
@@ -51,7 +53,8 @@ impl<'m> Translator<'m> {
         locals.values.resize(function.inst_capacity(), None);
         locals.labels.clear();
         locals.private_copies.clear();
-        locals.variable_count = 0;
+        locals.sampled_images.clear();
+locals.variable_count = 0;
         function.blocks().for_each(|block| locals.labels[block] = Some(self.out.id()));
         locals.phis.prepare(function);
         locals.emits_code = true;

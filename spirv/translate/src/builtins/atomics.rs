@@ -69,7 +69,7 @@ impl Translator<'_> {
         let (values, rest) = call.args()[1..].split_at_checked(form.values).ok_or_else(|| bad_call(call))?;
         let class = self.class_of_pointer(call, pointer)?;
         let (scope, semantics) = if form.is_c11 {
-            (self.memory_scope(rest.get(1), Scope::Device)?, self.c11_semantics(rest.first(), class)?)
+            (self.memory_scope(rest.get(1), Scope::Device)?, self.c11_semantics(rest.first(), class, form.op)?)
         } else {
             let scope = if class == StorageClass::Workgroup { Scope::Workgroup } else { Scope::Device };
             (Word::Known(scope.0), Word::Known(0))
@@ -88,9 +88,19 @@ impl Translator<'_> {
         self.storage_class(self.ir_type_of(pointer).address_space(self.ctx).ok_or_else(|| bad_call(call))?)
     }
 
-    fn c11_semantics(&mut self, order: Option<&Value>, class: StorageClass) -> Result<Word> {
-        let order = self.memory_order(order, MemorySemantics::SequentiallyConsistent)?;
-        self.union(order, Word::Known(memory_of(class).0))
+    /// The semantics of `op`, without the half of an order that it cannot have: a load has nothing to release.
+fn c11_semantics(&mut self, order: Option<&Value>, class: StorageClass, op: Op) -> Result<Word> {
+use MemorySemantics as S;
+let order = match self.memory_order(order, S::SequentiallyConsistent)? {
+Word::Known(bits) => Word::Known(match (op, MemorySemantics(bits)) {
+(Op::AtomicLoad, S::Release) | (Op::AtomicStore | Op::AtomicFlagClear, S::Acquire) => 0,
+(Op::AtomicLoad, S::AcquireRelease) => S::Acquire.0,
+(Op::AtomicStore | Op::AtomicFlagClear, S::AcquireRelease) => S::Release.0,
+_ => bits,
+}),
+computed => computed,
+};
+self.union(order, Word::Known(memory_of(class).0))
     }
 
     fn atomic_init(&mut self, call: Call<'_>) -> Result<()> {
@@ -114,8 +124,8 @@ impl Translator<'_> {
         let (pointer, slot) = (self.pointer_as(pointer, ty)?, self.pointer_as(expected, ty)?);
         let words = [
             self.memory_scope(rest.get(2), Scope::Device)?,
-            self.c11_semantics(rest.first(), class)?,
-            self.c11_semantics(rest.get(1), class)?,
+            self.c11_semantics(rest.first(), class, Op::AtomicCompareExchange)?,
+            self.c11_semantics(rest.get(1), class, Op::AtomicLoad)?,
         ];
         let [scope, equal, unequal] = words.map(|word| self.arg(word.into()));
         let expected = self.out.load(ty, slot, ());

@@ -61,9 +61,14 @@ impl Translator<'_> {
             return Err(bad_call(call));
         }
         let ty = self.result_type(op, stated, &operands).ok_or_else(|| bad_call(call))?;
-        let result = self.out.emit(op, ty, operands);
+        let mut result = self.out.emit(op, ty, &operands);
+if op == Op::SampledImage {
+self.locals.sampled_images.insert(result, (self.out.current_block(), operands));
+} else if op == Op::ImageSampleExplicitLod && ty != stated {
+result = self.out.composite_extract(stated, result, &[0]);
+}
         if let Some((pointer, _)) = destination {
-            let pointer = self.pointer_as(pointer, ty)?;
+            let pointer = self.pointer_as(pointer, self.type_of(result))?;
             self.out.store(pointer, result, ());
         } else if self.component_op(ty) == Op::TypeBool && self.component_op(stated) == Op::TypeInt {
             let truth = if self.vector_parts(stated).is_some() { u64::MAX } else { 1 };

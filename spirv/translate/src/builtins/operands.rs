@@ -63,7 +63,8 @@ impl Translator<'_> {
             ("Queue", _) => self.out.type_queue(),
             ("Reserve Id", _) => self.out.type_reserve_id(),
             ("Pipe Storage", _) => self.out.type_pipe_storage(),
-            ("Sampler", _) => return self.sampler_operand(arg),
+            ("Sampled Image", _) => return self.sampled_image_operand(arg),
+("Sampler", _) => return self.sampler_operand(arg),
             ("Num Elements" | "Stride", Op::GroupAsyncCopy) => self.size_type(),
             _ => return self.arg(arg),
         };
@@ -106,18 +107,18 @@ impl Translator<'_> {
         function.ok_or_else(|| Error::unsupported("enqueueing a block that is not known until run time"))
     }
 
-    /// A sampler, which older compilers write as its flags, or as a load of a constant that holds them.
     pub(super) fn sampler_operand(&mut self, arg: Arg) -> Result<Id> {
         let ty = self.out.type_sampler();
-        if let Arg::Value(value) = arg
-            && let Some((irtool_ir::Op::Load(_), operands)) = self.operation_of(value)
-            && let Some(variable) = self.strip_casts(operands[0]).as_const().and_then(|it| it.as_global(self.ctx))
-            && let Some(flags) = self.module[variable].initializer().filter(|_| self.module[variable].is_constant())
-            && let Some(flags) = flags.as_u64(self.ctx)
-        {
-            return self.sampler(flags);
-        }
         self.arg_as(arg, ty)
+    }
+
+    /// A sampled image must be made in the block that uses it, so one from another block is made again.
+    fn sampled_image_operand(&mut self, arg: Arg) -> Result<Id> {
+        let id = self.arg(arg)?;
+        Ok(match self.locals.sampled_images.get(&id) {
+            Some((block, parts)) if *block != self.out.current_block() => self.out.emit(Op::SampledImage, self.type_of(id), parts),
+            _ => id,
+        })
     }
 
     /// The type of `op`'s result, where the call states `stated`.
@@ -130,7 +131,9 @@ impl Translator<'_> {
             Op::ReserveReadPipePackets | Op::ReserveWritePipePackets => self.out.type_reserve_id(),
             Op::GroupReserveReadPipePackets | Op::GroupReserveWritePipePackets => self.out.type_reserve_id(),
             Op::SampledImage => self.out.type_sampled_image(first?),
-            Op::ConstantSampler => self.out.type_sampler(),
+            // Sampling always gives four lanes, of which a depth image uses the first.
+Op::ImageSampleExplicitLod if self.vector_parts(stated).is_none() => self.out.type_vector(stated, 4),
+Op::ConstantSampler => self.out.type_sampler(),
             Op::ConstantPipeStorage => self.out.type_pipe_storage(),
             Op::GenericCastToPtr | Op::GenericCastToPtrExplicit | Op::PtrCastToGeneric => {
                 let class: StorageClass = self.class_of(stated)?;

@@ -10,7 +10,7 @@ use crate::translator::Translator;
 /// The specification's universal limit.
 const MAX_PARAMS: usize = 255;
 
-/// The attributes that a parameter keeps, and the kind of type that each is for.
+/// The attributes that a parameter keeps, and whether each is for pointers or for integers.
 const ATTRIBUTES: [(AttrKind, Attribute, bool); 8] = [
     (AttrKind::ZExt, Attribute::Zext, false),
     (AttrKind::SExt, Attribute::Sext, false),
@@ -102,7 +102,7 @@ impl Translator<'_> {
         }
         self.settings.hooks.iter().for_each(|hooks| hooks.function_control(self, id, &mut control));
         self.out.with_id(function).function(header.result, control, header.ty);
-        if self.opcode_of(header.result) == Op::TypeInt {
+        if matches!(self.opcode_of(header.result), Op::TypeInt | Op::TypeBool) {
             self.apply_attributes(function, global.attributes().result(self.ctx), false);
         }
         let declare = |(index, &ty): (usize, &Id)| {
@@ -140,7 +140,7 @@ impl Translator<'_> {
                 attributes,
                 &string("kernel_arg_type_qual").map(|it| text(it)).unwrap_or_default(),
             );
-        } else if self.opcode_of(ty) == Op::TypeInt {
+        } else if matches!(self.opcode_of(ty), Op::TypeInt | Op::TypeBool) {
             self.apply_attributes(param, attributes, false);
         }
         self.explicit_decorations(param, explicit)?;

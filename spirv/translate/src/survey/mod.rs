@@ -124,12 +124,8 @@ pub(crate) fn callee(call: Call<'_>) -> Option<GlobalId> {
     call.function().globals()[id].is_function().then_some(id)
 }
 
-/// Whether it adds a product that the compiler could have fused with it, and did not allow to be fused.
+/// Whether it is an addition that may not be fused. Any operand could be a product, once memory and calls are optimised.
 #[inline]
 fn is_unfused(inst: Instruction<'_>) -> bool {
-    let is_kept_apart = |product: Instruction<'_>| {
-        product.op() == Op::Binary(BinaryOp::FMul) && !(product.flags() & inst.flags()).contains(Flags::CONTRACT)
-    };
-    matches!(inst.op(), Op::Binary(BinaryOp::FAdd | BinaryOp::FSub))
-        && inst.operands().iter().filter_map(|&operand| inst.function().definition(operand)).any(is_kept_apart)
+    matches!(inst.op(), Op::Binary(BinaryOp::FAdd | BinaryOp::FSub)) && !inst.flags().contains(Flags::CONTRACT)
 }

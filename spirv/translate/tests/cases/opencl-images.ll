@@ -11,6 +11,17 @@ define spir_kernel void @modern(target("spirv.Image", void, 2, 0, 0, 0, 0, 0, 0)
   ret void
 }
 
+@nearest = addrspace(2) constant i32 18
+
+define spir_func void @unoptimised(ptr addrspace(1) %image) {
+  %slot = alloca i32
+  %flags = load i32, ptr addrspace(2) @nearest
+  store i32 %flags, ptr %slot
+  %sampler = load i32, ptr %slot
+  %texel = call <4 x i32> @_Z11read_imagei14ocl_image1d_ro11ocl_sampleri(ptr addrspace(1) %image, i32 %sampler, i32 0)
+  ret void
+}
+
 define spir_kernel void @older(ptr addrspace(1) %in, i32 %sampler, ptr addrspace(1) %out) !kernel_arg_base_type !0 !kernel_arg_access_qual !1 {
   %in.addr = alloca ptr addrspace(1)
   store ptr addrspace(1) %in, ptr %in.addr

@@ -15,6 +15,7 @@ define spir_kernel void @items(ptr addrspace(1) %counter, i32 %n) {
   %moved = call i32 @_Z31sub_group_non_uniform_broadcastij(i32 %n, i32 %lane)
   %old = call i32 @_Z14atomic_cmpxchgPU3AS1Viii(ptr addrspace(1) %counter, i32 1, i32 2)
   %most = call i32 @_Z25atomic_fetch_max_explicitPU3AS1VU7_Atomicjj12memory_order12memory_scope(ptr addrspace(1) %counter, i32 %n, i32 2, i32 1)
+  %seen = call i32 @_Z20atomic_load_explicitPU3AS1VU7_Atomici12memory_order(ptr addrspace(1) %counter, i32 4)
   %expected = alloca float
   %done = call i1 @_Z28atomic_compare_exchange_weakPU3AS1VU7_AtomicfPff(ptr addrspace(1) %counter, ptr %expected, float 1.0)
   ret void
@@ -33,3 +34,4 @@ declare i32 @_Z31sub_group_non_uniform_broadcastij(i32, i32)
 declare i32 @_Z14atomic_cmpxchgPU3AS1Viii(ptr addrspace(1), i32, i32)
 declare i32 @_Z25atomic_fetch_max_explicitPU3AS1VU7_Atomicjj12memory_order12memory_scope(ptr addrspace(1), i32, i32, i32)
 declare i1 @_Z28atomic_compare_exchange_weakPU3AS1VU7_AtomicfPff(ptr addrspace(1), ptr, float)
+declare i32 @_Z20atomic_load_explicitPU3AS1VU7_Atomici12memory_order(ptr addrspace(1), i32)
