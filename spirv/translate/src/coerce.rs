@@ -22,17 +22,23 @@ impl Translator<'_> {
         match value.as_const() {
             Some(constant) => self.constant_as(constant, ty),
             None => match self.value(value)? {
-id if self.type_of(id) == ty => Ok(id),
-_ if self.opcode_of(ty) == Op::TypeSampler && let Some(flags) = self.loaded_constant(value) => self.sampler(flags),
-id => self.convert(id, ty),
-}, } }
+                id if self.type_of(id) == ty => Ok(id),
+                _ if self.opcode_of(ty) == Op::TypeSampler
+                    && let Some(flags) = self.loaded_constant(value) =>
+                {
+                    self.sampler(flags)
+                }
+                id => self.convert(id, ty),
+            },
+        }
+    }
 
-/// The integer that a load of a constant variable gives, which is how older compilers name a sampler.
-fn loaded_constant(&self, value: Value) -> Option<u64> {
-let (irtool_ir::Op::Load(_), operands) = self.operation_of(value)? else { return None };
-let variable = &self.module[self.strip_casts(operands[0]).as_const()?.as_global(self.ctx)?];
-variable.initializer().filter(|_| variable.is_constant())?.as_u64(self.ctx)
-}
+    /// The integer that a load of a constant variable gives, which is how older compilers name a sampler.
+    fn loaded_constant(&self, value: Value) -> Option<u64> {
+        let (irtool_ir::Op::Load(_), operands) = self.operation_of(value)? else { return None };
+        let variable = &self.module[self.strip_casts(operands[0]).as_const()?.as_global(self.ctx)?];
+        variable.initializer().filter(|_| variable.is_constant())?.as_u64(self.ctx)
+    }
 
     /// A pointer of the IR, as a pointer to `pointee` in its own storage class.
     #[inline]

@@ -16,6 +16,15 @@ fn semantics_of(ordering: Option<AtomicOrdering>) -> MemorySemantics {
     }
 }
 
+/// The order of an exchange that succeeds, which SPIR-V wants at least as strong as that of one that fails.
+pub(crate) fn covering(success: MemorySemantics, failure: MemorySemantics) -> MemorySemantics {
+    match (success, failure) {
+        (_, MemorySemantics::SequentiallyConsistent) | (MemorySemantics(0), _) => failure,
+        (MemorySemantics::Release, MemorySemantics::Acquire) => MemorySemantics::AcquireRelease,
+        _ => success,
+    }
+}
+
 /// The memory that an atomic operation on a pointer of this class orders.
 pub(crate) fn memory_of(class: StorageClass) -> MemorySemantics {
     match class {
@@ -38,13 +47,10 @@ impl Translator<'_> {
         })
     }
 
-    fn semantics(&mut self, pointer: Id, ordering: Option<AtomicOrdering>) -> Result<Id> {
-        Ok(self.word(semantics_of(ordering) | memory_of(self.class_of_value(pointer)?)))
-    }
-
     /// The three operands that every atomic instruction starts with.
     fn atomic_operands(&mut self, pointer: Id, access: Access) -> Result<(Id, Id, Id)> {
-        Ok((self.writable(pointer)?, self.scope_of(access), self.semantics(pointer, access.ordering())?))
+        let semantics = semantics_of(access.ordering()) | memory_of(self.class_of_value(pointer)?);
+        Ok((self.writable(pointer)?, self.scope_of(access), self.word(semantics)))
     }
 
     pub(super) fn fence(&mut self, access: Access) -> Result<()> {
@@ -102,15 +108,11 @@ impl Translator<'_> {
         let (expected, new) = (self.value(expected)?, self.value(new)?);
         let ty = self.type_of(new);
         let pointer = self.pointer_as(pointer, ty)?;
-        // SPIR-V does not let failure be ordered more strongly than success, and LLVM does.
-        let success = match (access.ordering(), failure) {
-            (_, AtomicOrdering::SeqCst) | (Some(AtomicOrdering::Monotonic), AtomicOrdering::Acquire) => Some(failure),
-            (Some(AtomicOrdering::Release), AtomicOrdering::Acquire) => Some(AtomicOrdering::AcqRel),
-            (success, _) => success,
-        };
-        let operands = self.atomic_operands(pointer, access.with_ordering(success))?;
-        let unequal = self.semantics(pointer, Some(failure))?;
-        let old = self.out.emit(Op::AtomicCompareExchange, ty, (operands, unequal, new, expected));
+        let (scope, memory) = (self.scope_of(access), memory_of(self.class_of_value(pointer)?));
+        let failure = semantics_of(Some(failure));
+        let success = covering(semantics_of(access.ordering()), failure);
+        let operands = (self.writable(pointer)?, scope, self.word(success | memory), self.word(failure | memory));
+        let old = self.out.emit(Op::AtomicCompareExchange, ty, (operands, new, expected));
         let (bool, pair) = (self.out.type_bool(), self.ty(inst.ty())?);
         let is_exchanged = self.out.i_equal(bool, old, expected);
         Ok(self.assemble(pair, [old, is_exchanged]))

@@ -20,7 +20,7 @@ impl Translator<'_> {
         };
         let result = match &self.survey.facts(callee).builtin {
             Some(_) if !self.has_declared_numbers(call, callee) => return Err(crate::builtins::bad_call(call)),
-Some(builtin) => builtin.lower(self, call)?,
+            Some(builtin) => builtin.lower(self, call)?,
             None => Some(self.call_function(call, callee)?),
         };
         Ok(result.filter(|_| call.ty() != Type::VOID))
@@ -31,7 +31,8 @@ Some(builtin) => builtin.lower(self, call)?,
         let (seen, declared) = (call.info().function_type(), self.module[callee].value_type());
         let is_number = |ty: &Type| ty.scalar(self.ctx).is_float() || ty.scalar(self.ctx).is_int(self.ctx);
         seen == declared
-            || std::iter::zip(seen.children(self.ctx), declared.children(self.ctx)).all(|(a, b)| a == b || !is_number(a) && !is_number(b))
+            || std::iter::zip(seen.children(self.ctx), declared.children(self.ctx))
+                .all(|(a, b)| a == b || !is_number(a) && !is_number(b))
     }
 
     fn call_function(&mut self, call: Call<'_>, callee: GlobalId) -> Result<Id> {

@@ -120,7 +120,7 @@ impl Translator<'_> {
     pub(super) fn store(&mut self, inst: Instruction<'_>, access: Access, value: Value, pointer: Value) -> Result<()> {
         let address = self.address(pointer)?;
         let is_pointer = self.ir_type_of(value).is_pointer(self.ctx);
-let is_handle = self.known_value(value).is_some_and(|value| self.is_handle(self.type_of(value)));
+        let is_handle = self.known_value(value).is_some_and(|value| self.is_handle(self.type_of(value)));
         let value = match self.held_type(address, self.ir_type_of(value))? {
             Some(held) if !is_pointer || value.as_const().is_some() || !is_handle && !self.is_handle(held) => {
                 self.value_as(value, held)?

@@ -19,7 +19,7 @@ use rustc_hash::FxHashMap;
 use crate::error::{Error, Result};
 use crate::survey::{Pointees, Recovered};
 use crate::translator::Translator;
-pub(crate) use atomics::memory_of;
+pub(crate) use atomics::{covering, memory_of};
 
 pub(crate) use private_tables::is_private_table;
 
@@ -39,8 +39,8 @@ pub(crate) struct Locals<'m> {
     pub(crate) position: crate::debug::Position,
     private_copies: FxHashMap<GlobalId, Id>,
     variable_count: u32,
-/// The block and the operands of each `OpSampledImage` that a call stands for.
-pub(crate) sampled_images: FxHashMap<Id, (Option<Id>, OperandList)>,
+    /// The block and the operands of each `OpSampledImage` that a call stands for.
+    pub(crate) sampled_images: FxHashMap<Id, (Option<Id>, OperandList)>,
 }
 
 impl<'m> Translator<'m> {
@@ -54,7 +54,7 @@ impl<'m> Translator<'m> {
         locals.labels.clear();
         locals.private_copies.clear();
         locals.sampled_images.clear();
-locals.variable_count = 0;
+        locals.variable_count = 0;
         function.blocks().for_each(|block| locals.labels[block] = Some(self.out.id()));
         locals.phis.prepare(function);
         locals.emits_code = true;

@@ -6,7 +6,7 @@ use irtool_spirv::{Id, MemorySemantics, Op, Scope, StorageClass};
 
 use super::memory_model::Word;
 use super::{Arg, Declaration, Lowering, arguments, bad_call, lowering};
-use crate::body::memory_of;
+use crate::body::{covering, memory_of};
 use crate::error::Result;
 use crate::translator::Translator;
 
@@ -69,7 +69,8 @@ impl Translator<'_> {
         let (values, rest) = call.args()[1..].split_at_checked(form.values).ok_or_else(|| bad_call(call))?;
         let class = self.class_of_pointer(call, pointer)?;
         let (scope, semantics) = if form.is_c11 {
-            (self.memory_scope(rest.get(1), Scope::Device)?, self.c11_semantics(rest.first(), class, form.op)?)
+            let order = self.c11_order(rest.first(), form.op)?;
+            (self.memory_scope(rest.get(1), Scope::Device)?, self.union(order, Word::Known(memory_of(class).0))?)
         } else {
             let scope = if class == StorageClass::Workgroup { Scope::Workgroup } else { Scope::Device };
             (Word::Known(scope.0), Word::Known(0))
@@ -88,19 +89,18 @@ impl Translator<'_> {
         self.storage_class(self.ir_type_of(pointer).address_space(self.ctx).ok_or_else(|| bad_call(call))?)
     }
 
-    /// The semantics of `op`, without the half of an order that it cannot have: a load has nothing to release.
-fn c11_semantics(&mut self, order: Option<&Value>, class: StorageClass, op: Op) -> Result<Word> {
-use MemorySemantics as S;
-let order = match self.memory_order(order, S::SequentiallyConsistent)? {
-Word::Known(bits) => Word::Known(match (op, MemorySemantics(bits)) {
-(Op::AtomicLoad, S::Release) | (Op::AtomicStore | Op::AtomicFlagClear, S::Acquire) => 0,
-(Op::AtomicLoad, S::AcquireRelease) => S::Acquire.0,
-(Op::AtomicStore | Op::AtomicFlagClear, S::AcquireRelease) => S::Release.0,
-_ => bits,
-}),
-computed => computed,
-};
-self.union(order, Word::Known(memory_of(class).0))
+    /// The order of `op`, without the half that it cannot have: a load has nothing to release.
+    fn c11_order(&mut self, order: Option<&Value>, op: Op) -> Result<Word> {
+        use MemorySemantics as S;
+        Ok(match self.memory_order(order, S::SequentiallyConsistent)? {
+            Word::Known(bits) => Word::Known(match (op, MemorySemantics(bits)) {
+                (Op::AtomicLoad, S::Release) | (Op::AtomicStore | Op::AtomicFlagClear, S::Acquire) => 0,
+                (Op::AtomicLoad, S::AcquireRelease) => S::Acquire.0,
+                (Op::AtomicStore | Op::AtomicFlagClear, S::AcquireRelease) => S::Release.0,
+                _ => bits,
+            }),
+            computed => computed,
+        })
     }
 
     fn atomic_init(&mut self, call: Call<'_>) -> Result<()> {
@@ -122,10 +122,17 @@ self.union(order, Word::Known(memory_of(class).0))
             new = self.out.bitcast(ty, new);
         }
         let (pointer, slot) = (self.pointer_as(pointer, ty)?, self.pointer_as(expected, ty)?);
+        let (failure, memory) = (self.c11_order(rest.get(1), Op::AtomicLoad)?, Word::Known(memory_of(class).0));
+        let success = match (self.c11_order(rest.first(), Op::AtomicCompareExchange)?, failure) {
+            (Word::Known(success), Word::Known(failure)) => {
+                Word::Known(covering(MemorySemantics(success), MemorySemantics(failure)).0)
+            }
+            (success, _) => success,
+        };
         let words = [
             self.memory_scope(rest.get(2), Scope::Device)?,
-            self.c11_semantics(rest.first(), class, Op::AtomicCompareExchange)?,
-            self.c11_semantics(rest.get(1), class, Op::AtomicLoad)?,
+            self.union(success, memory)?,
+            self.union(failure, memory)?,
         ];
         let [scope, equal, unequal] = words.map(|word| self.arg(word.into()));
         let expected = self.out.load(ty, slot, ());

@@ -62,11 +62,11 @@ impl Translator<'_> {
         }
         let ty = self.result_type(op, stated, &operands).ok_or_else(|| bad_call(call))?;
         let mut result = self.out.emit(op, ty, &operands);
-if op == Op::SampledImage {
-self.locals.sampled_images.insert(result, (self.out.current_block(), operands));
-} else if op == Op::ImageSampleExplicitLod && ty != stated {
-result = self.out.composite_extract(stated, result, &[0]);
-}
+        if op == Op::SampledImage {
+            self.locals.sampled_images.insert(result, (self.out.current_block(), operands));
+        } else if op == Op::ImageSampleExplicitLod && ty != stated {
+            result = self.out.composite_extract(stated, result, &[0]);
+        }
         if let Some((pointer, _)) = destination {
             let pointer = self.pointer_as(pointer, self.type_of(result))?;
             self.out.store(pointer, result, ());

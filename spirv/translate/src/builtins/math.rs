@@ -36,7 +36,11 @@ fn function(declaration: &Declaration<'_>, name: &str) -> Option<Lowering> {
     let is_number = |index| declaration.is_float(index) || declaration.is_int(index);
     let fits =
         if op == Std::prefetch { declaration.is_pointer(0) } else { is_number(0) && declaration.result != Type::VOID };
-    if !fits || declaration.params.iter().any(|ty| ty.scalar(declaration.ctx) == Type::I1) || takes_floats && !declaration.is_float(0) || op.entry()?.operands().len() != declaration.params.len() {
+    if !fits
+        || declaration.params.iter().any(|ty| ty.scalar(declaration.ctx) == Type::I1)
+        || takes_floats && !declaration.is_float(0)
+        || op.entry()?.operands().len() != declaration.params.len()
+    {
         return None;
     }
     lowering(move |t, call| {

@@ -64,7 +64,7 @@ impl Translator<'_> {
             ("Reserve Id", _) => self.out.type_reserve_id(),
             ("Pipe Storage", _) => self.out.type_pipe_storage(),
             ("Sampled Image", _) => return self.sampled_image_operand(arg),
-("Sampler", _) => return self.sampler_operand(arg),
+            ("Sampler", _) => return self.sampler_operand(arg),
             ("Num Elements" | "Stride", Op::GroupAsyncCopy) => self.size_type(),
             _ => return self.arg(arg),
         };
@@ -116,7 +116,9 @@ impl Translator<'_> {
     fn sampled_image_operand(&mut self, arg: Arg) -> Result<Id> {
         let id = self.arg(arg)?;
         Ok(match self.locals.sampled_images.get(&id) {
-            Some((block, parts)) if *block != self.out.current_block() => self.out.emit(Op::SampledImage, self.type_of(id), parts),
+            Some((block, parts)) if *block != self.out.current_block() => {
+                self.out.emit(Op::SampledImage, self.type_of(id), parts)
+            }
             _ => id,
         })
     }
@@ -132,8 +134,8 @@ impl Translator<'_> {
             Op::GroupReserveReadPipePackets | Op::GroupReserveWritePipePackets => self.out.type_reserve_id(),
             Op::SampledImage => self.out.type_sampled_image(first?),
             // Sampling always gives four lanes, of which a depth image uses the first.
-Op::ImageSampleExplicitLod if self.vector_parts(stated).is_none() => self.out.type_vector(stated, 4),
-Op::ConstantSampler => self.out.type_sampler(),
+            Op::ImageSampleExplicitLod if self.vector_parts(stated).is_none() => self.out.type_vector(stated, 4),
+            Op::ConstantSampler => self.out.type_sampler(),
             Op::ConstantPipeStorage => self.out.type_pipe_storage(),
             Op::GenericCastToPtr | Op::GenericCastToPtrExplicit | Op::PtrCastToGeneric => {
                 let class: StorageClass = self.class_of(stated)?;

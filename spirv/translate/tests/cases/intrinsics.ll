@@ -15,6 +15,7 @@ define spir_func void @intrinsics(ptr addrspace(1) %from, <2 x float> %v, i32 %n
   %likely = call i32 @llvm.expect.i32(i32 %magnitude, i32 0)
   %bits = call i32 @llvm.ctpop.i32(i32 %likely)
   %rounded = call float @llvm.experimental.constrained.sitofp.f32.i32(i32 %bits, metadata !"round.upward", metadata !"fpexcept.strict")
+  %sum = call float @llvm.experimental.constrained.fadd.f32(float %rounded, float 1.0, metadata !"round.tonearest", metadata !"fpexcept.strict")
   %less = call i1 @llvm.experimental.constrained.fcmp.f32(float %rounded, float 1.0, metadata !"ult", metadata !"fpexcept.ignore")
   %root = call float @llvm.fpbuiltin.rsqrt.f32(float %rounded)
   %time = call i64 @llvm.readcyclecounter()
@@ -35,3 +36,4 @@ declare float @llvm.experimental.constrained.sitofp.f32.i32(i32, metadata, metad
 declare i1 @llvm.experimental.constrained.fcmp.f32(float, float, metadata, metadata)
 declare float @llvm.fpbuiltin.rsqrt.f32(float)
 declare i64 @llvm.readcyclecounter()
+declare float @llvm.experimental.constrained.fadd.f32(float, float, metadata, metadata)

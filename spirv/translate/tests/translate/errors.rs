@@ -38,7 +38,7 @@ fn constructs_that_spirv_lacks_are_named() {
         "declare i32 @__spirv_GroupIAdd(i32, i32, i32)\n\
          define void @f(i32 %n) {\n%x = call i32 @__spirv_GroupIAdd(i32 2, i32 %n, i32 %n)\nret void\n}",
         "declare float @_Z3sinf(float)\ndefine void @f() {\n%x = call i32 @_Z3sinf(i32 2)\nret void\n}",
-"declare i32 @__spirv_IAdd(i32)\ndefine void @f() {\n%x = call i32 @__spirv_IAdd(i32 2)\nret void\n}",
+        "declare i32 @__spirv_IAdd(i32)\ndefine void @f() {\n%x = call i32 @__spirv_IAdd(i32 2)\nret void\n}",
         "declare i64 @__spirv_ReadClockKHR(i32)\ndefine void @f() {\n%x = call i64 @__spirv_ReadClockKHR(i32 1)\nret void\n}",
         "declare i32 @printf(ptr, ...)\ndefine void @f(ptr %p) {\n%x = call i32 (ptr, ...) @printf(ptr %p)\nret void\n}",
     ];
