@@ -61,7 +61,7 @@ struct Describer<'m, 'o> {
     functions: FxHashMap<MdNode, (Id, bool)>,
     /// By global variable: the `OpVariable` that it is attached to, and its expression.
     storage: FxHashMap<MdNode, (Option<Id>, Option<MdNode>)>,
-    /// The declarations that stand in for structs while those are under way.
+    /// What stands in for a node: the declaration of a struct that is under way, or the namespace of a module.
     stand_ins: FxHashMap<MdNode, Entry>,
     /// The typedef whose name an unnamed type takes.
     lent_names: FxHashMap<MdNode, MdNode>,

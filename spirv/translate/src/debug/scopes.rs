@@ -8,13 +8,12 @@ use super::walk::{Entry, Later};
 use super::{Describer, flags};
 
 /// The instructions that can be the parent of another.
-pub(super) const SCOPES: [Op; 6] = [
+pub(super) const SCOPES: [Op; 5] = [
     Op::DebugCompilationUnit,
     Op::DebugFunction,
     Op::DebugLexicalBlock,
     Op::DebugLexicalBlockDiscriminator,
     Op::DebugTypeComposite,
-    Op::DebugModule,
 ];
 
 impl Describer<'_, '_> {
@@ -110,13 +109,16 @@ impl Describer<'_, '_> {
         if self.source(node).id == self.source(scope).id { self.info.nodes[scope].entry } else { self.block(node) }
     }
 
-    /// A module of the source language, which is a namespace in the sets of version 100.
+    /// A module of the source language, which is a namespace to what is in it: `spirv-val` takes no module for a scope.
     ///
-    /// `DebugModuleINTEL` is of no use there: its grammar and its only reader disagree on the order of its operands.
+    /// Only the 200 set describes the module too. `DebugModuleINTEL` is of no use: its grammar and its only reader
+    /// disagree on the order of its operands.
     pub(super) fn source_module(&mut self, node: MdNode) -> Option<Entry> {
+        let namespace = self.block(node)?;
         if !self.set().is_200() {
-            return self.block(node);
+            return Some(namespace);
         }
+        self.stand_ins.insert(node, namespace);
         let ctx = self.ctx;
         let ((source, line, _), parent) = (self.place(node), self.parent(node));
         let operands = Operands::new().text(node.name(ctx)).id(source).number(line).id(parent);
