@@ -127,10 +127,6 @@ impl<K: Into<u32>> Mask<K> {
         self.bits == 0
     }
 
-    pub(crate) fn has(&self, bit: K) -> bool {
-        self.bits & bit.into() != 0
-    }
-
     /// Sets a bit, unless it is set already.
     #[inline]
     pub(crate) fn set(&mut self, bit: K, parameters: &[u32]) {
