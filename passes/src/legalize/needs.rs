@@ -97,7 +97,8 @@ impl Needs {
         }
         let ids = self.needing(module, step.flag);
         match step.action {
-            Action::Module(run) => {
+            Action::Functions(run) => run(module, rules, &ids)?,
+            Action::Globals(run) => {
                 run(module, rules, &ids)?;
                 self.by_global.clear();
                 self.look_at(module, rules, module.globals().ids());
@@ -113,6 +114,8 @@ impl Needs {
                     self.by_global[id] |= added.map(|inst| rules.of_inst(editor.function(), inst)).collect();
                     // Splitting the entry block may leave its allocas in another.
                     self.by_global[id] |= Steps::ALLOCAS.when(editor.block_capacity() > blocks);
+                    // Ordering cannot fail, so a function that needs no more than that gets no second look.
+                    self.by_global[id] -= step.flag & Steps::BLOCKS;
                 }
             }
         }

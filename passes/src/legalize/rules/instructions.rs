@@ -2,7 +2,7 @@
 
 use irtool_ir::{
     BinaryOp, CastOp, Cfg, Const, Context, DomTree, Function, Global, GlobalKind, IdMap, Inst, IntPredicate, Op, RmwOp,
-    Type, ValueKind,
+    Type,
 };
 
 use super::{LIMB, Rules, post_order};
@@ -33,21 +33,25 @@ impl Rules {
     /// The steps that a function's body needs.
     pub(in crate::legalize) fn of_function(&self, function: Function<'_>) -> Steps {
         let order = Steps::BLOCKS.when(!has_ordered_blocks(function));
-        function.insts().fold(order, |steps, inst| steps | self.of_inst(function, inst))
+        let args: Steps = function.arg_types().iter().map(|&ty| self.of_type(function.context(), ty)).collect();
+        function.insts().fold(order | args, |steps, inst| steps | self.of_definition(function, inst))
     }
 
     /// The steps that an instruction needs.
-    #[inline]
     pub(in crate::legalize) fn of_inst(&self, function: Function<'_>, inst: Inst) -> Steps {
+        let variables = function.operands(inst).iter().filter(|operand| operand.as_const().is_none());
+        let types: Steps = variables.map(|&value| self.of_type(function.context(), function.type_of(value))).collect();
+        types | self.of_definition(function, inst)
+    }
+
+    /// The same but for the types of the variables that it uses, which a look at a whole function has seen already.
+    #[inline]
+    fn of_definition(&self, function: Function<'_>, inst: Inst) -> Steps {
         let ctx = function.context();
         let (op, ty, operands) = (function.op(inst), function.inst_type(inst), function.operands(inst));
         let mut steps = self.of_type(ctx, ty);
-        for operand in operands {
-            match operand.kind() {
-                ValueKind::Const(constant) => steps |= self.of_constant(ctx, constant),
-                ValueKind::Inst(_) | ValueKind::Arg(_) => steps |= self.of_type(ctx, function.type_of(*operand)),
-                _ => {}
-            }
+        for constant in operands.iter().filter_map(|operand| operand.as_const()) {
+            steps |= self.of_constant(ctx, constant);
         }
         steps |= match op {
             Op::Call(sig) => self.of_call(function, inst, sig),

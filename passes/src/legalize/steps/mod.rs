@@ -34,7 +34,10 @@ type Rewrite = fn(&Emit<'_>, &Old) -> Option<Value>;
 /// What a step works on. It is given only what needs it.
 #[derive(Clone, Copy)]
 pub(super) enum Action {
-    Module(fn(&mut Module, &Rules, &[GlobalId]) -> Result<()>),
+    /// Replaces globals, which may change any function.
+    Globals(fn(&mut Module, &Rules, &[GlobalId]) -> Result<()>),
+    /// Moves the instructions of some functions, and may read others.
+    Functions(fn(&mut Module, &Rules, &[GlobalId]) -> Result<()>),
     Function(fn(&mut Editor<'_>, &Rules) -> Result<()>),
     Instruction(Rewrite),
 }
@@ -66,9 +69,9 @@ macro_rules! steps {
 }
 
 steps! {
-    0 ALIASES "resolve-aliases" Module(aliases::run) "Replace aliases by what they stand for";
-    1 GLOBALS "legalize-globals" Module(globals::run) "Give global variables types that SPIR-V can keep in memory";
-    2 SIGNATURES "legalize-signatures" Module(signatures::run) "Pass and return illegal types in legal ones";
+    0 ALIASES "resolve-aliases" Globals(aliases::run) "Replace aliases by what they stand for";
+    1 GLOBALS "legalize-globals" Globals(globals::run) "Give global variables types that SPIR-V can keep in memory";
+    2 SIGNATURES "legalize-signatures" Globals(signatures::run) "Pass and return illegal types in legal ones";
     3 BLOCKS "order-blocks" Function(blocks::run) "Drop unreachable blocks, and put the rest after their dominators";
     4 CONSTANTS "lower-constants" Function(constants::run) "Turn illegal constant expressions into instructions";
     5 FREEZE "lower-freeze" Function(freeze::run) "Remove freeze, with the poison that it would stop";
@@ -84,7 +87,7 @@ steps! {
     15 WIDE "expand-wide-arithmetic" Instruction(wide::rewrite) "Divide wide integers, and convert them to and from floats";
     16 PROMOTE "promote-integers" Function(parts::run::<promote::Promote>) "Widen odd integers to a legal width or whole limbs";
     17 SPLIT "split-integers" Function(parts::run::<split::Limbs>) "Split wide integers into 64-bit limbs";
-    18 ALLOCAS "hoist-allocas" Module(allocas::run) "Move allocas of a fixed size to the entry block";
+    18 ALLOCAS "hoist-allocas" Functions(allocas::run) "Move allocas of a fixed size to the entry block";
 }
 
 impl Steps {
@@ -102,7 +105,7 @@ impl Steps {
 impl Step {
     pub(super) fn run_on_function(&self, editor: &mut Editor<'_>, rules: &Rules) -> Result<()> {
         match self.action {
-            Action::Module(_) => Ok(()),
+            Action::Globals(_) | Action::Functions(_) => Ok(()),
             Action::Function(run) => run(editor, rules),
             Action::Instruction(rewrite) => rewrite_each(editor, rules, self.flag, rewrite),
         }

@@ -35,24 +35,23 @@ pub(super) fn run(module: &mut Module, rules: &Rules, functions: &[GlobalId]) ->
     bodies.into_iter().try_for_each(|id| rewrite_each(&mut module.edit(id), rules, Steps::SIGNATURES, rewrite_call))
 }
 
-fn legal_signature(ctx: &Context, rules: &Rules, ty: Type, mut attributes: AttrList) -> (Type, AttrList) {
+fn legal_signature(ctx: &Context, rules: &Rules, ty: Type, attributes: AttrList) -> (Type, AttrList) {
     let mut types = ty.children(ctx).to_vec();
-    for (position, ty) in types.iter_mut().enumerate() {
-        let param = position.checked_sub(1);
-        let mut set = param.map_or(attributes.result(ctx), |param| attributes.param(ctx, param));
+    let mut sets = [&[attributes.result(ctx)], attributes.params(ctx)].concat();
+    sets.resize(sets.len().max(types.len()), AttrSet::EMPTY);
+    for (ty, set) in types.iter_mut().zip(&mut sets) {
         if !rules.is_legal(ctx, *ty) {
-            (*ty, set) = (carrier(ctx, rules, *ty), AttrSet::EMPTY);
-        } else if let Some((kind, pointee)) = pointee_attribute(ctx, set).filter(|&(_, ty)| !rules.is_storable(ctx, ty))
+            (*ty, *set) = (carrier(ctx, rules, *ty), AttrSet::EMPTY);
+        } else if let Some((kind, pointee)) = pointee_attribute(ctx, *set).filter(|&(_, ty)| !rules.is_storable(ctx, ty))
         {
             let storage = rules.variable_type(ctx, pointee);
             let align = set.int(ctx, AttrKind::Align).or(pointee.abi_align(ctx).map(|align| align.bytes()));
-            set = set.with(ctx, Attribute::Known(kind, AttrValue::Type(storage)));
-            set = set.with(ctx, Attribute::Known(AttrKind::Align, AttrValue::Int(align.unwrap_or(1))));
+            *set = set.with(ctx, Attribute::Known(kind, AttrValue::Type(storage)));
+            *set = set.with(ctx, Attribute::Known(AttrKind::Align, AttrValue::Int(align.unwrap_or(1))));
             *ty = ctx.pointer_to(storage, ty.address_space(ctx).unwrap_or(0));
         }
-        attributes = param.map_or(attributes.with_result(ctx, set), |param| attributes.with_param(ctx, param, set));
     }
-    (ctx.type_with_children(ty, &types), attributes)
+    (ctx.type_with_children(ty, &types), ctx.attr_list(attributes.function(ctx), sets[0], &sets[1..]))
 }
 
 /// Converts the arguments where a function starts, and the result where it returns.
