@@ -42,7 +42,8 @@ fn legal_signature(ctx: &Context, rules: &Rules, ty: Type, attributes: AttrList)
     for (ty, set) in types.iter_mut().zip(&mut sets) {
         if !rules.is_legal(ctx, *ty) {
             (*ty, *set) = (carrier(ctx, rules, *ty), AttrSet::EMPTY);
-        } else if let Some((kind, pointee)) = pointee_attribute(ctx, *set).filter(|&(_, ty)| !rules.is_storable(ctx, ty))
+        } else if let Some((kind, pointee)) =
+            pointee_attribute(ctx, *set).filter(|&(_, ty)| !rules.is_storable(ctx, ty))
         {
             let storage = rules.variable_type(ctx, pointee);
             let align = set.int(ctx, AttrKind::Align).or(pointee.abi_align(ctx).map(|align| align.bytes()));
