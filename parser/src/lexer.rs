@@ -185,6 +185,18 @@ impl<'a> Lexer<'a> {
     /// The next token: `Eof`, again and again, at the end.
     #[inline]
     pub(crate) fn next_token(&mut self) -> Token {
+        // Commas and single spaces are half of the text's tokens and gaps, and these branches predict better than
+        // the automaton's jump.
+        match self.0.remainder() {
+            [b',', ..] => {
+                self.0.bump(1);
+                let end = self.0.span().end as u32;
+                return Token { kind: Tok::Comma, start: end - 1, end };
+            }
+            [b' ', ..] => self.0.bump(1),
+            [b'\n', b' ', b' ', ..] => self.0.bump(3),
+            _ => {}
+        }
         loop {
             let kind = match self.0.next() {
                 Some(Ok(Tok::Comment)) => continue,

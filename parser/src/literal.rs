@@ -62,8 +62,17 @@ pub(crate) fn unescape(text: &[u8]) -> Cow<'_, [u8]> {
 
 impl Token {
     /// The name in a label, or after a sigil.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn name(self, source: &[u8]) -> Result<Name<'_>> {
+        match self.text(source) {
+            [b'%', digits @ ..] if matches!(digits, [b'0'..=b'9', ..]) && digits.len() <= 9 => {
+                Ok(Name::Number(digits.iter().fold(0, |value, digit| value * 10 + u32::from(digit & 15))))
+            }
+            _ => self.any_name(source),
+        }
+    }
+
+    fn any_name(self, source: &[u8]) -> Result<Name<'_>> {
         let text = self.text(source);
         let text = if self.kind == Tok::Label { &text[..text.len() - 1] } else { &text[1..] };
         match text {

@@ -9,6 +9,8 @@ use crate::literal::Name;
 use crate::outline::Entity;
 use crate::scope::{BlockPurpose, BlockUse};
 
+const GUID_COMMENT: &[u8] = b" ; guid = ";
+
 /// An entity that refers to no other.
 pub(crate) enum Setting {
     SourceFilename(Vec<u8>),
@@ -93,7 +95,12 @@ impl Parser<'_> {
         if !self.eat(Tok::Int) {
             self.skip_brackets(end)?;
         }
-        Ok(Setting::Summary(self.ctx.symbol(self.since(first).text(self.source))))
+        // LLVM follows an entry with a comment that gives the hash of its name.
+        let span = self.since(first).span();
+        let guid = self.source[span.end..].strip_prefix(GUID_COMMENT);
+        let comment =
+            guid.map_or(0, |rest| GUID_COMMENT.len() + rest.iter().take_while(|b| b.is_ascii_digit()).count());
+        Ok(Setting::Summary(self.ctx.symbol(&self.source[span.start..span.end + comment])))
     }
 
     /// A `uselistorder` outside any function, or a `uselistorder_bb`, which has to wait for its block.

@@ -22,8 +22,9 @@ pub(crate) struct Signatures {
     pub(crate) patterns: &'static str,
 }
 
-fn rows() -> impl Iterator<Item = Signatures> {
-    SIGNATURES.iter().flat_map(|&(patterns, names)| {
+/// The names in the rows that hold some text.
+fn rows_with(text: &str) -> impl Iterator<Item = Signatures> {
+    SIGNATURES.iter().filter(move |(_, names)| names.contains(text)).flat_map(|&(patterns, names)| {
         let (family, names) = names.split_once(". ").map_or(("", names), |(f, rest)| (&names[..=f.len()], rest));
         names.split(' ').map(move |stem| Signatures { family, stem, patterns })
     })
@@ -45,7 +46,8 @@ impl Signatures {
                 _ => false,
             }
         };
-        rows().filter(names_it).max_by_key(|row| row.family.len() + row.stem.len())
+        let first_word = str::from_utf8(name.split(|&byte| byte == b'.').next()?).ok()?;
+        rows_with(first_word).filter(names_it).max_by_key(|row| row.family.len() + row.stem.len())
     }
 
     /// If `ty` fits one of them: a bit for each parameter that must be a constant.
@@ -122,7 +124,7 @@ mod tests {
 
     #[test]
     fn no_name_is_listed_twice() {
-        let mut names: Vec<_> = rows().map(|row| [row.family, row.stem].concat()).collect();
+        let mut names: Vec<_> = rows_with("").map(|row| [row.family, row.stem].concat()).collect();
         names.sort();
         assert_eq!(names.windows(2).find(|pair| pair[0] == pair[1]), None);
     }

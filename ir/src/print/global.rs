@@ -31,7 +31,8 @@ impl Writer<'_> {
     pub(super) fn calling_conv(&mut self, conv: CallingConv) -> &mut Self {
         match conv.name() {
             _ if conv == CallingConv::C => self,
-            Some(name) => self.text(" ").text(name),
+            // LLVM leaves a space after these two.
+            Some(name) => self.text(" ").text(name).text_if(matches!(name, "avr_intrcc" | "avr_signalcc"), " "),
             None => self.text(" cc").int(conv.number()),
         }
     }

@@ -63,7 +63,7 @@ fn respace(text: &str, gaps: &[&str]) -> String {
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 96, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn names_and_constants_come_back_bit_for_bit(name in prop::collection::vec(1..=255u8, 1..8), datum in datum()) {

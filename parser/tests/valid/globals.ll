@@ -40,4 +40,5 @@ attributes #0 = { "key"="value" }
 !1 = distinct !{!1, !0}
 
 ^0 = module: (path: "a.o", hash: (0, 0, 0, 0, 0))
-^1 = flags: 8
+^1 = gv: (name: "group") ; guid = 1
+^2 = flags: 8
