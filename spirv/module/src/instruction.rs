@@ -227,6 +227,7 @@ impl<'a> OperandIter<'a> {
                 kind = OperandKind::LiteralContextDependentNumber;
                 length = selector.map_or(1, |number| number.words());
             }
+            OperandKind::LiteralInteger => expected.after_literal(word),
             OperandKind::LiteralExtInstInteger => {
                 expected
                     .after_extended(Id::new(instruction.words[at - 1]).and_then(|id| self.module.ext_set(id)), word);

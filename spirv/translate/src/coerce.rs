@@ -82,6 +82,12 @@ impl Translator<'_> {
             (S::Generic, S::Function | S::Workgroup | S::CrossWorkgroup) => Op::GenericCastToPtr,
             (S::CodeSectionINTEL, S::Generic) => Op::PtrCastToGeneric,
             (S::Generic, S::CodeSectionINTEL) => Op::GenericCastToPtr,
+            // Both are the IR's address space 0, and consumers read them back as that.
+            (S::Private, S::Function) | (S::Function, S::Private) => Op::Bitcast,
+            (S::Private, S::Generic) => {
+                let local = self.cast_class(pointer, S::Function)?;
+                return self.cast_class(local, class);
+            }
             (_, S::CrossWorkgroup) if is_usm(from) => Op::PtrCastToCrossWorkgroupINTEL,
             (S::CrossWorkgroup, _) if is_usm(class) => Op::CrossWorkgroupCastToPtrINTEL,
             (S::Generic, _) | (_, S::Generic) if is_usm(from) || is_usm(class) => {
@@ -90,9 +96,16 @@ impl Translator<'_> {
             }
             _ => return Err(Error::unsupported(format_args!("a cast from {from:?} memory to {class:?} memory"))),
         };
-        let pointee = self.pointee_of(self.type_of(pointer)).unwrap_or_else(|| self.int_type(8));
-        let ty = self.pointer_type(class, pointee);
+        let ty = self.with_class(self.type_of(pointer), class);
         Ok(self.operation(op, ty, pointer))
+    }
+
+    /// The type of the same kind of pointer, typed or untyped, in another storage class.
+    pub(crate) fn with_class(&mut self, ty: Id, class: StorageClass) -> Id {
+        match self.pointee_of(ty) {
+            Some(pointee) => self.out.type_pointer(class, pointee),
+            None => self.out.emit(Op::TypeUntypedPointerKHR, None, class),
+        }
     }
 
     /// `value` as the type `to`. Integers are read as unsigned, and are true unless they are zero.

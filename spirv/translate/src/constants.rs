@@ -145,12 +145,17 @@ impl Translator<'_> {
     pub(crate) fn composite(&mut self, ty: Id, members: &[Id]) -> Id {
         let specialized = Op::SpecConstantTrue.0..=Op::SpecConstantOp.0;
         if members.is_empty() {
-            self.out.constant_null(ty)
-        } else if members.iter().any(|&member| specialized.contains(&self.opcode_of(member).0)) {
-            self.out.spec_constant_composite(ty, members)
-        } else {
-            self.out.constant_composite(ty, members)
+            return self.out.constant_null(ty);
         }
+        let is_specialized = members.iter().any(|&member| specialized.contains(&self.opcode_of(member).0));
+        let op = if is_specialized { Op::SpecConstantComposite } else { Op::ConstantComposite };
+        let long = if members.len() > MAX_CONSTITUENTS { self.long_composite(op, Some(ty), members) } else { None };
+        long.unwrap_or_else(|| self.out.emit(op, ty, members))
+    }
+
+    /// A struct type or a composite of very many members, if an extension can emit one.
+    pub(crate) fn long_composite(&mut self, op: Op, ty: Option<Id>, members: &[Id]) -> Option<Id> {
+        self.settings.hooks.iter().find_map(|hooks| hooks.long_composite(self, op, ty, members))
     }
 
     /// The text, up to its first zero, in the constant variable that `pointer` is the address of.

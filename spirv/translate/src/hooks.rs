@@ -1,7 +1,9 @@
 //! The points at which an extension takes part in translation. The core knows extensions only through these.
 
-use irtool_ir::{Const, GlobalId, Instruction, MdNode, Type, Value};
-use irtool_spirv::{FPFastMathMode, FunctionControl, Id, LoopControl, MemoryAccess, OperandList};
+use irtool_ir::views::Call;
+use irtool_spirv::ext::opencl;
+use irtool_ir::{Const, GlobalId, Instruction, Linkage, MdNode, Type, Value};
+use irtool_spirv::{ExecutionMode, FPFastMathMode, FunctionControl, Id, LinkageType, LoopControl, MemoryAccess, Op, OperandList, StorageClass};
 
 use crate::builtins::{Declaration, Lowering};
 use crate::error::Result;
@@ -16,6 +18,11 @@ pub(crate) trait Hooks: Sync {
     /// Whether the other methods are to be called at all.
     fn is_active(&self, settings: &Settings<'_>) -> bool;
 
+    /// Whether only [`Hooks::builtin`] is to be called, which spares every instruction the other calls.
+    fn is_for_builtins_only(&self) -> bool {
+        false
+    }
+
     /// Recognises a declared function as a builtin. It is asked once for each declaration.
     fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
         None
@@ -26,6 +33,21 @@ pub(crate) trait Hooks: Sync {
         Ok(None)
     }
 
+    /// The type of every pointer in a storage class, whatever it points to.
+    fn pointer_type(&self, t: &mut Translator<'_>, class: StorageClass) -> Option<Id> {
+        None
+    }
+
+    /// Emits a struct type or a composite with more members than the core can give one.
+    fn long_composite(&self, t: &mut Translator<'_>, op: Op, ty: Option<Id>, members: &[Id]) -> Option<Id> {
+        None
+    }
+
+    /// The linkage type of a definition that other modules can see.
+    fn linkage(&self, linkage: Linkage) -> Option<LinkageType> {
+        None
+    }
+
     /// Translates a constant that is not an integer or a float. It is asked once for each constant.
     fn constant(&self, t: &mut Translator<'_>, constant: Const) -> Result<Option<Id>> {
         Ok(None)
@@ -34,6 +56,11 @@ pub(crate) trait Hooks: Sync {
     /// Translates an instruction that is not a terminator, and gives its result if it has one.
     fn instruction(&self, t: &mut Translator<'_>, inst: Instruction<'_>) -> Result<Option<Option<Id>>> {
         Ok(None)
+    }
+
+    /// Emits an instruction of `OpenCL.std` whose operands are all ids, and decorates it.
+    fn opencl_instruction(&self, t: &mut Translator<'_>, call: Call<'_>, op: opencl::Op, ty: Id, args: &[Id]) -> Option<Id> {
+        None
     }
 
     /// Decorates the result of an instruction.
@@ -75,6 +102,16 @@ pub(crate) trait Hooks: Sync {
     /// Adds to the controls of the loop with this `!llvm.loop` node.
     fn loop_control(&self, t: &mut Translator<'_>, node: MdNode, control: &mut Mask<LoopControl>) -> Result<()> {
         Ok(())
+    }
+
+    /// Gives its controls to a loop that has no merge block, and tells whether it did.
+    fn endless_loop(&self, t: &mut Translator<'_>, control: &Mask<LoopControl>) -> bool {
+        false
+    }
+
+    /// Says in another way what an execution mode with these parameters says, and tells whether it did.
+    fn replace_execution_mode(&self, t: &mut Translator<'_>, entry: Id, mode: ExecutionMode, words: &[u32]) -> bool {
+        false
     }
 
     /// Adds execution modes to `entry`, the entry point of a kernel.

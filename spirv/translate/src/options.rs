@@ -6,6 +6,12 @@ use std::str::FromStr;
 use irtool_passes::legalize::{self, Feature};
 use irtool_spirv::{Extension, Version};
 
+/// The extensions that bring a feature besides the one that legalization names for it.
+const OTHER_FEATURES: [(Extension, Feature); 2] = [
+    (Extension::SPV_ALTERA_arbitrary_precision_integers, Feature::AnyIntegerWidth),
+    (Extension::SPV_EXT_long_vector, Feature::AnyVectorLength),
+];
+
 /// How to translate. The default allows SPIR-V up to 1.4, and no extension.
 ///
 /// ```
@@ -73,7 +79,8 @@ impl Options {
 
     pub(crate) fn legal_target(&self) -> legalize::Target {
         let is_allowed = |name| Extension::from_name(name).is_some_and(|extension| self.extensions.contains(extension));
-        Feature::all().filter(|feature| is_allowed(feature.extension())).collect()
+        let brought = OTHER_FEATURES.iter().filter(|row| self.extensions.contains(row.0)).map(|row| row.1);
+        Feature::all().filter(|feature| is_allowed(feature.extension())).chain(brought).collect()
     }
 }
 

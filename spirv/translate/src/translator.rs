@@ -28,7 +28,8 @@ pub(crate) struct Settings<'m> {
     pub(crate) options: &'m Options,
     pub(crate) triple: Triple,
     pub(crate) target: Target,
-    /// The extension modules that are active.
+    /// The extension modules that are active, and those of them that do more than recognise builtins.
+    pub(crate) builtin_hooks: Vec<&'static dyn Hooks>,
     pub(crate) hooks: Vec<&'static dyn Hooks>,
 }
 
@@ -43,8 +44,13 @@ impl<'m> Settings<'m> {
         if options.preserve_auxdata || options.debug_info_version != DebugInfoVersion::OpenCl100 {
             target.set(Extension::SPV_KHR_non_semantic_info, true);
         }
-        let mut settings = Self { module, options, triple, target, hooks: Vec::new() };
-        settings.hooks = extensions::ALL.iter().copied().filter(|hooks| hooks.is_active(&settings)).collect();
+        // This extension only adds a type to the other's instruction, and cannot be declared without it.
+        if target.allows(Extension::SPV_EXT_shader_atomic_float16_add) {
+            target.set(Extension::SPV_EXT_shader_atomic_float_add, true);
+        }
+        let mut settings = Self { module, options, triple, target, builtin_hooks: Vec::new(), hooks: Vec::new() };
+        settings.builtin_hooks = extensions::ALL.iter().copied().filter(|hooks| hooks.is_active(&settings)).collect();
+        settings.hooks = settings.builtin_hooks.iter().copied().filter(|hooks| !hooks.is_for_builtins_only()).collect();
         Ok(settings)
     }
 

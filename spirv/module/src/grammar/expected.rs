@@ -55,6 +55,18 @@ impl Expected {
         true
     }
 
+    /// Expects as many pairs as a literal says, if it is the count of a list that other operands may follow.
+    #[inline]
+    pub(crate) fn after_literal(&mut self, count: u32) {
+        if let Some([pairs]) = self.lists.last().copied()
+            && pairs.quantifier() == Quantifier::Any
+            && pairs.name() == "Counted Pairs"
+        {
+            self.lists.pop();
+            self.lists.extend(std::iter::repeat_n(pairs.kind().parts(), crate::MAX_WORDS.min(count as usize)));
+        }
+    }
+
     /// Expects the operands of an extended instruction. Those of a non-semantic or unknown one stay a list of ids.
     pub(crate) fn after_extended(&mut self, set: Option<ExtSet>, number: u32) {
         if let Some(entry) = set.filter(|set| !set.is_non_semantic()).and_then(|set| set.table().by_value(number)) {

@@ -75,6 +75,10 @@ impl Resolver<'_> {
             }
             for entry in implied(capability) {
                 self.gate(need, entry.version(), entry.extensions());
+                // A consumer may know what one extension adds, and not that another implies it.
+                if entry.version().is_none() {
+                    self.declare(Capability(entry.value()));
+                }
             }
             from_extension = capability.entry().is_some_and(|entry| {
                 !entry.extensions().is_empty() && entry.version().is_none_or(|first| Some(first) >= need.version)

@@ -228,7 +228,11 @@ impl<'a> Assembler<'a> {
             _ if kind.category() == Category::Id => return self.id(token),
             OperandKind::LiteralString => return self.string(token),
             OperandKind::LiteralFloat => return self.number(token, NumberType::FLOAT),
-            OperandKind::LiteralInteger if op != Op::Switch => return self.number(token, NumberType::WORD),
+            OperandKind::LiteralInteger if op != Op::Switch => {
+                self.number(token, NumberType::WORD)?;
+                next.after_literal(self.out.words.last().copied().unwrap_or(0));
+                return Ok(());
+            }
             OperandKind::LiteralInteger | OperandKind::LiteralContextDependentNumber => {
                 let ty = earlier(0).and_then(|id| if op == Op::Switch { *self.defined.get(&id)? } else { Some(id) });
                 let ty = ty.and_then(|ty| self.number_types.get(&ty).copied());

@@ -35,7 +35,12 @@ impl Translator<'_> {
                 .all(|(a, b)| a == b || !is_number(a) && !is_number(b))
     }
 
-    fn call_function(&mut self, call: Call<'_>, callee: GlobalId) -> Result<Id> {
+    /// The callee, if it is known and is not a builtin.
+    pub(crate) fn called_function(&self, call: Call<'_>) -> Option<GlobalId> {
+        crate::survey::callee(call).filter(|&callee| self.survey.facts(callee).builtin.is_none())
+    }
+
+    pub(crate) fn call_function(&mut self, call: Call<'_>, callee: GlobalId) -> Result<Id> {
         let (Some(function), Some(header)) = (self.globals[callee], self.headers[callee].clone()) else {
             return Err(self.signature(callee).err().unwrap_or_else(|| Error::new("a function is not declared")));
         };

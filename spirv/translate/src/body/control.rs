@@ -54,7 +54,8 @@ impl Phis {
 
 impl Translator<'_> {
     pub(super) fn phi(&mut self, phi: Instruction<'_>) -> Result<Id> {
-        let (ty, id) = (self.phi_type(phi, None)?, self.out.id());
+        let promised = self.locals.promised.remove(&phi.id());
+        let (ty, id) = (self.phi_type(phi, None)?, promised.unwrap_or_else(|| self.out.id()));
         let holes = smallvec::SmallVec::<[Id; 8]>::from_elem(id, 2 * self.locals.phis.slots[phi.id()] as usize);
         Ok(self.out.with_id(id).emit(Op::Phi, ty, &holes[..]))
     }
@@ -91,8 +92,7 @@ impl Translator<'_> {
     }
 
     pub(super) fn terminator(&mut self, inst: Instruction<'_>) -> Result<()> {
-        // An extension may have ended the block with a terminator of its own, in place of a call that never returns.
-        let (Some(block), Some(_)) = (inst.block(), self.out.current_block()) else { return Ok(()) };
+        let Some(block) = inst.block() else { return Ok(()) };
         self.leave_block(inst.function(), block)?;
         match inst.kind() {
             InstKind::Ret(ret) => match ret.value().zip(self.locals.result_type) {

@@ -55,6 +55,7 @@ impl Translator<'_> {
                 self.locals.loops.merges.insert(exit);
                 self.label(exit)?
             }
+            None if self.settings.hooks.iter().any(|hooks| hooks.endless_loop(self, &control)) => return Ok(()),
             None => {
                 let label = self.out.id();
                 self.locals.loops.unreachable.push(label);

@@ -95,6 +95,10 @@ impl Translator<'_> {
     ) -> Result<Id> {
         let base = self.repoint(base, source)?;
         let ty = self.pointer_type(self.class_of_value(base)?, pointee);
+        if self.pointee_of(ty).is_none() {
+            let op = if in_bounds { Op::UntypedInBoundsPtrAccessChainKHR } else { Op::UntypedPtrAccessChainKHR };
+            return Ok(self.operation(op, ty, (source, base, indices)));
+        }
         Ok(self.operation(if in_bounds { Op::InBoundsPtrAccessChain } else { Op::PtrAccessChain }, ty, (base, indices)))
     }
 

@@ -41,6 +41,11 @@ pub(crate) struct Locals<'m> {
     variable_count: u32,
     /// The block and the operands of each `OpSampledImage` that a call stands for.
     pub(crate) sampled_images: FxHashMap<Id, (Option<Id>, OperandList)>,
+    /// The ids that instructions have been promised before their turn.
+    promised: FxHashMap<Inst, Id>,
+    /// An instruction whose result is a cast, and the operation under that, which takes its decorations.
+    pub(crate) operation: Option<(Inst, Id)>,
+    pub(crate) extensions: crate::extensions::State,
 }
 
 impl<'m> Translator<'m> {
@@ -55,6 +60,7 @@ impl<'m> Translator<'m> {
         locals.private_copies.clear();
         locals.sampled_images.clear();
         locals.variable_count = 0;
+        (locals.operation, locals.extensions) = Default::default();
         function.blocks().for_each(|block| locals.labels[block] = Some(self.out.id()));
         locals.phis.prepare(function);
         locals.emits_code = true;
@@ -90,7 +96,13 @@ impl<'m> Translator<'m> {
             Some(result) => result,
             None => self.core_instruction(inst)?,
         };
-        let Some(result) = result else { return Ok(()) };
+        let Some(mut result) = result else { return Ok(()) };
+        if !self.locals.promised.is_empty()
+            && let Some(promised) = self.locals.promised.remove(&inst.id())
+        {
+            let ty = self.type_of(result);
+            result = self.out.with_id(promised).copy_object(ty, result);
+        }
         self.locals.values[inst.id().index()] = Some(result);
         // A result that was there before, or is a constant, is shared with other values.
         if result.get() >= first_new
@@ -100,7 +112,8 @@ impl<'m> Translator<'m> {
             self.name(result, name);
         }
         if !inst.function().attachments(inst.id()).is_empty() {
-            self.explicit_decorations(result, inst.metadata("spirv.Decorations"))?;
+            let target = self.locals.operation.filter(|&(of, _)| of == inst.id()).map_or(result, |(_, id)| id);
+            self.explicit_decorations(target, inst.metadata("spirv.Decorations"))?;
         }
         self.run_hooks(|hooks, t| hooks.decorate_instruction(t, inst, result))
     }
@@ -175,6 +188,26 @@ impl<'m> Translator<'m> {
         match value.kind() {
             ValueKind::Inst(inst) => *self.locals.values.get(inst.index())?,
             ValueKind::Arg(arg) => self.locals.args.get(arg.index()).copied(),
+            _ => None,
+        }
+    }
+
+    /// The id of a pointer for an operand that may refer forwards, whether or not it has been translated.
+    pub(crate) fn future_value(&mut self, value: Value) -> Result<Id> {
+        match value.kind() {
+            ValueKind::Inst(inst) if self.known_value(value).is_none() && !self.is_builtin_address(value) => {
+                Ok(*self.locals.promised.entry(inst).or_insert_with(|| self.out.id()))
+            }
+            _ => self.outside_code(|t| t.value(value)),
+        }
+    }
+
+    /// Makes a value stand for another id, and gives the one that it stood for.
+    pub(crate) fn rebind(&mut self, value: Value, id: Option<Id>) -> Option<Id> {
+        match (value.kind(), value.as_const(), id) {
+            (_, Some(constant), _) => std::mem::replace(&mut self.constants[constant], id),
+            (ValueKind::Inst(inst), ..) => std::mem::replace(&mut self.locals.values[inst.index()], id),
+            (ValueKind::Arg(arg), _, Some(id)) => Some(std::mem::replace(&mut self.locals.args[arg.index()], id)),
             _ => None,
         }
     }

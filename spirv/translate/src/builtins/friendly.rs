@@ -170,8 +170,15 @@ impl Translator<'_> {
             self.out
                 .definition(member)
                 .ok_or_else(|| Error::new("a member of a specialization constant is not constant"))?;
-            members.push(Arg::Id(member));
+            members.push(member);
         }
+        if members.len() > crate::constants::MAX_CONSTITUENTS
+            && let ty = self.ty(call.ty())?
+            && let Some(long) = self.long_composite(Op::SpecConstantComposite, Some(ty), &members)
+        {
+            return Ok(long);
+        }
+        let members = members.into_iter().map(Arg::Id);
         self.instruction_for(call, Op::SpecConstantComposite, members)?.ok_or_else(|| bad_call(call))
     }
 }

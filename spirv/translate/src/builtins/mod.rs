@@ -124,7 +124,7 @@ pub(crate) fn recognise(settings: &Settings<'_>, id: GlobalId) -> (Option<Builti
         params: ty.params(),
         result: ty.result(),
     };
-    let lowering = (settings.hooks.iter().find_map(|hooks| hooks.builtin(&declaration)))
+    let lowering = (settings.builtin_hooks.iter().find_map(|hooks| hooks.builtin(&declaration)))
         .or_else(|| FAMILIES.iter().find_map(|family| family(&declaration)))
         .or_else(|| intrinsics::refuse_unknown(&declaration));
     (lowering.map(Builtin), declaration.mangled.unwrap_or_default().to_vec())

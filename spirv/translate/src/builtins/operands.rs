@@ -47,7 +47,7 @@ impl Translator<'_> {
             return self.arg_as(arg, word);
         }
         let ty = match (spec.name(), op) {
-            ("Pointer" | "Wait Events" | "Ret Event" | "Events List" | "Source" | "Param" | "Operand 2", _) => {
+            ("Pointer" | "Ptr" | "Wait Events" | "Ret Event" | "Events List" | "Source" | "Param" | "Operand 2", _) => {
                 return match self.demanded_pointee(op, spec.name(), args, result)? {
                     Some(pointee) => self.arg_pointing_to(arg, pointee),
                     None if takes_bools(op) => self.bool_operand(arg),
@@ -74,7 +74,10 @@ impl Translator<'_> {
     fn demanded_pointee(&mut self, op: Op, operand: &str, args: &[Arg], result: Id) -> Result<Option<Id>> {
         let mut type_of = |index: usize| args.get(index).map(|&arg| self.arg_type(arg)).transpose();
         Ok(match (operand, op) {
-            ("Pointer", Op::Store) => type_of(1)?,
+            ("Pointer", Op::Store | Op::PredicatedStoreINTEL) => type_of(1)?,
+            ("Pointer", Op::PredicatedLoadINTEL) => Some(result),
+            ("Ptr", Op::SubgroupBlockWriteINTEL) => type_of(1)?.map(|data| self.component_of(data)),
+            ("Ptr", Op::SubgroupBlockReadINTEL) => Some(self.component_of(result)),
             ("Pointer", Op::AtomicStore) => type_of(3)?,
             ("Pointer", Op::AtomicFlagTestAndSet | Op::AtomicFlagClear) => Some(self.int_type(32)),
             ("Pointer", _) if is_atomic(op) || op == Op::Load => Some(result),
@@ -139,7 +142,7 @@ impl Translator<'_> {
             Op::ConstantPipeStorage => self.out.type_pipe_storage(),
             Op::GenericCastToPtr | Op::GenericCastToPtrExplicit | Op::PtrCastToGeneric => {
                 let class: StorageClass = self.class_of(stated)?;
-                self.pointee_of(first?).map_or(stated, |pointee| self.pointer_type(class, pointee))
+                if self.class_of(first?).is_some() { self.with_class(first?, class) } else { stated }
             }
             _ if self.opcode_of(stated) == Op::TypeVoid => return None,
             _ if gives_bool(op) => self.bools_like(stated),

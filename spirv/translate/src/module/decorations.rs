@@ -42,7 +42,7 @@ impl Translator<'_> {
             Linkage::LinkOnceOdr | Linkage::WeakOdr if self.settings.allows(Extension::SPV_KHR_linkonce_odr) => {
                 Some(LinkageType::LinkOnceODR)
             }
-            _ => Some(LinkageType::Export),
+            other => self.settings.hooks.iter().find_map(|hooks| hooks.linkage(other)).or(Some(LinkageType::Export)),
         };
         if let Some(linkage) = linkage {
             let name = name.map(|name| text(name)).unwrap_or_default();
@@ -82,7 +82,8 @@ impl Translator<'_> {
     pub(crate) fn parameters(&mut self, entry: &Entry, given: &[Metadata]) -> Result<(OperandList, bool)> {
         let wrong = || Error::new(format_args!("the metadata does not hold the parameters of {}", entry.name()));
         let (specs, mut list, mut has_ids) = (entry.operands(), OperandList::new(), false);
-        for (index, &operand) in given.iter().enumerate() {
+        // Compilers give a value even to a decoration that has no parameters.
+        for (index, &operand) in given.iter().enumerate().filter(|_| !specs.is_empty()) {
             let kind = specs.get(index).or(specs.last()).ok_or_else(wrong)?.kind();
             if kind == OperandKind::LiteralString {
                 list.push(&*text(operand.as_string().ok_or_else(wrong)?.text(self.ctx)));

@@ -1,7 +1,7 @@
 //! Entry points and their execution modes.
 
 use irtool_ir::{FloatKind, GlobalId, Metadata, Type, TypeKind};
-use irtool_spirv::{ExecutionMode, ExecutionModel, Extension, Id, Op, Operands};
+use irtool_spirv::{ExecutionMode, ExecutionModel, Extension, Id, Op, OperandList, Operands};
 
 use crate::FpContract;
 use crate::error::{Error, Result};
@@ -95,6 +95,14 @@ impl Translator<'_> {
     /// Adds an execution mode that the kernel implies, unless `!spirv.ExecutionMode` states it.
     pub(crate) fn execution_mode(&mut self, entry: Id, mode: ExecutionMode, parameters: impl Operands) {
         if !self.stated_modes.contains(&(entry, mode)) {
+            let mut list = OperandList::new();
+            list.push(parameters);
+            self.add_execution_mode(entry, mode, &list);
+        }
+    }
+
+    fn add_execution_mode(&mut self, entry: Id, mode: ExecutionMode, parameters: &OperandList) {
+        if !self.settings.hooks.iter().any(|hooks| hooks.replace_execution_mode(self, entry, mode, parameters.words())) {
             self.out.execution_mode(entry, (mode, parameters));
         }
     }
@@ -120,7 +128,7 @@ impl Translator<'_> {
             self.stated_modes.insert((entry, mode));
             match self.parameters(grammar, parameters)? {
                 (parameters, true) => _ = self.out.emit_void(Op::ExecutionModeId, (entry, mode, parameters)),
-                (parameters, false) => _ = self.out.execution_mode(entry, (mode, parameters)),
+                (parameters, false) => self.add_execution_mode(entry, mode, &parameters),
             }
         }
         Ok(())

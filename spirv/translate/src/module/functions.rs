@@ -62,13 +62,24 @@ impl Translator<'_> {
             return Err(refuse(self, "of over 255 parameters"));
         }
         let pointees = &self.survey.facts(id).pointees;
-        let translate = |(index, &param)| match pointees.of_arg(index) {
-            Some(recovered) => self.recovered_type(recovered),
-            None => self.ty(param),
+        let attributes = self.module[id].attributes();
+        let translate = |(index, &param)| {
+            let ty = match pointees.of_arg(index) {
+                Some(recovered) => self.recovered_type(recovered)?,
+                None => self.ty(param)?,
+            };
+            self.sized_parameter(ty, attributes.param(self.ctx, index))
         };
         let params: std::sync::Arc<[Id]> = ty.params().iter().enumerate().map(translate).collect::<Result<_>>()?;
         let result = self.ty(ty.result())?;
         Ok(FunctionHeader { ty: self.out.type_function(result, &params), result, params, entry: None })
+    }
+
+    /// A parameter that is passed in memory keeps its pointee even among untyped pointers, since that gives its size.
+    fn sized_parameter(&mut self, ty: Id, attributes: AttrSet) -> Result<Id> {
+        let held = attributes.ty(self.ctx, AttrKind::ByVal).or_else(|| attributes.ty(self.ctx, AttrKind::StructRet));
+        let (Some(held), Some(class), None) = (held, self.class_of(ty), self.pointee_of(ty)) else { return Ok(ty) };
+        self.ty(held).map(|held| self.out.type_pointer(class, held))
     }
 
     pub(crate) fn define_function(&mut self, id: GlobalId) -> Result<()> {

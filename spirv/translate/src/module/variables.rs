@@ -17,7 +17,10 @@ impl Translator<'_> {
     /// Every variable is made here.
     pub(crate) fn variable(&mut self, class: StorageClass, ty: Id, initializer: Option<Id>) -> Id {
         let pointer = self.pointer_type(class, ty);
-        self.out.variable(pointer, class, initializer)
+        match self.pointee_of(pointer) {
+            Some(_) => self.out.variable(pointer, class, initializer),
+            None => self.out.emit(Op::UntypedVariableKHR, pointer, (class, ty, initializer)),
+        }
     }
 
     /// A variable in constant memory that holds `contents`.
@@ -157,6 +160,7 @@ impl Translator<'_> {
         if let Some(initializer) = initializer.filter(|initializer| !initializer.is_zero(self.ctx))
             && let &TypeKind::Array { element, len } = global.value_type().kind(self.ctx)
             && len > MAX_CONSTITUENTS as u64
+            && !self.settings.allows(Extension::SPV_INTEL_long_composites)
         {
             return self.split_array(element, initializer);
         }

@@ -4,7 +4,7 @@ pub(crate) mod handles;
 mod query;
 
 use irtool_ir::{FloatKind, IdMap, StructType, Type, TypeKind};
-use irtool_spirv::{Decoration, Extension, FPEncoding, Id, StorageClass};
+use irtool_spirv::{Decoration, Extension, FPEncoding, Id, Op, StorageClass};
 
 use crate::error::{Error, Result};
 use crate::survey::Recovered;
@@ -42,7 +42,8 @@ impl Translator<'_> {
     /// Every pointer type is made here, but for those of recursive structs.
     #[inline]
     pub(crate) fn pointer_type(&mut self, class: StorageClass, pointee: Id) -> Id {
-        self.out.type_pointer(class, pointee)
+        let untyped = self.settings.hooks.iter().find_map(|hooks| hooks.pointer_type(self, class));
+        untyped.unwrap_or_else(|| self.out.type_pointer(class, pointee))
     }
 
     pub(crate) fn int_type(&mut self, width: u32) -> Id {
@@ -166,13 +167,15 @@ impl Translator<'_> {
             return Ok(self.out.type_opaque(&name.map(|name| crate::module::text(name)).unwrap_or_default()));
         }
         let members = parts.fields().iter().map(|&field| self.ty(field)).collect::<Result<Vec<_>>>()?;
-        if members.len() > MAX_MEMBERS {
-            return Err(Error::unsupported(format_args!("a struct of over {MAX_MEMBERS} members")));
-        }
-        if !parts.is_identified() && !parts.is_packed() {
+        let id = if members.len() > MAX_MEMBERS {
+            let construct = || format!("a struct of over {MAX_MEMBERS} members");
+            let long = self.long_composite(Op::TypeStruct, None, &members);
+            long.ok_or_else(|| Error::needs_extension(construct(), Extension::SPV_INTEL_long_composites))?
+        } else if !parts.is_identified() && !parts.is_packed() {
             return Ok(self.out.type_struct(&members));
-        }
-        let id = self.out.distinct().type_struct(&members);
+        } else {
+            self.out.distinct().type_struct(&members)
+        };
         name.into_iter().for_each(|name| self.name(id, name));
         if parts.is_packed() {
             self.out.decorate(id, Decoration::CPacked);

@@ -37,7 +37,7 @@ impl Collector<'_> {
             match instruction.input(1)? {
                 2..=4 => {}
                 8 | 16 if self.is_kernel => self.need("a vector of 8 or 16 components", &[C::Vector16]),
-                _ if self.is_kernel => self.need("a vector of this length", &[C::VectorAnyINTEL, C::LongVectorEXT]),
+                _ if self.is_kernel => self.need("a vector of this length", &[C::LongVectorEXT, C::VectorAnyINTEL]),
                 _ => self.need("a vector of this length", &[C::LongVectorEXT]),
             }
             if matches!(
@@ -82,6 +82,11 @@ impl Collector<'_> {
         let capability: &[C] = match self.module.number_type(instruction.input_id(0)?)? {
             Float { encoding: Some(FPEncoding::BFloat16KHR), .. } => &[C::BFloat16CooperativeMatrixKHR],
             Float { width: 8, .. } => &[C::Float8CooperativeMatrixEXT],
+            // The encoding of the OCP has no such capability of its own.
+            Float { encoding: Some(FPEncoding::Float4E2M1EXT), .. } => {
+                self.offer("a cooperative matrix of 4-bit floats", &[C::Float4E2M1CooperativeMatrixINTEL]);
+                return Some(());
+            }
             Float { width: 4, .. } => &[C::Float4E2M1CooperativeMatrixINTEL],
             Int { width: 4, .. } => &[C::Int4CooperativeMatrixINTEL],
             _ => return None,

@@ -1,0 +1,45 @@
+//! `SPV_KHR_abort`: `__spirv_AbortKHR`, `llvm.trap` and `llvm.ubsantrap` end the invocation with a message.
+
+use irtool_ir::Intrinsic;
+use irtool_spirv::{Extension, Id, Op};
+
+use super::support::friendly_op;
+use crate::builtins::{Declaration, Lowering, arguments, bad_call, lowering};
+use crate::hooks::Hooks;
+use crate::translator::{Settings, Translator};
+
+/// The message of `llvm.trap`, which no check of the sanitizer has as its number.
+const TRAP_MESSAGE: u32 = u32::MAX;
+
+pub(super) struct Abort;
+
+impl Hooks for Abort {
+    fn is_active(&self, settings: &Settings<'_>) -> bool {
+        settings.allows(Extension::SPV_KHR_abort)
+    }
+
+    fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
+        match declaration.global.intrinsic() {
+            Some(Intrinsic::Trap) => lowering(|t, _| {
+                let message = t.word(TRAP_MESSAGE);
+                Ok(abort(t, message))
+            }),
+            Some(Intrinsic::Ubsantrap) => lowering(|t, call| {
+                let ([check], word) = (arguments(call)?, t.int_type(32));
+                t.value_as(check, word).map(|message| abort(t, message))
+            }),
+            _ if friendly_op(declaration) == Some(Op::AbortKHR) => lowering(|t, call| match call.args() {
+                &[message] if call.ty() == irtool_ir::Type::VOID => t.value(message).map(|message| abort(t, message)),
+                _ => Err(bad_call(call)),
+            }),
+            _ => None,
+        }
+    }
+}
+
+/// The instruction ends its block. What follows the call goes into a block that nothing reaches.
+fn abort(t: &mut Translator<'_>, message: Id) -> Option<Id> {
+    t.out.emit_void(Op::AbortKHR, (t.type_of(message), message));
+    t.out.label();
+    None
+}

@@ -1,0 +1,53 @@
+//! Hints to the optimizer, which the core leaves out: `SPV_KHR_expect_assume`, `SPV_EXT_arithmetic_fence` and
+//! `SPV_EXT_optnone`.
+
+use irtool_ir::{AttrKind, GlobalId, Intrinsic};
+use irtool_spirv::{Capability, FunctionControl, Op};
+
+use crate::builtins::{Declaration, Lowering, args_of, lowering};
+use crate::hooks::Hooks;
+use crate::translator::{Settings, Translator};
+
+pub(super) struct ExpectAssume;
+
+impl Hooks for ExpectAssume {
+    fn is_active(&self, settings: &Settings<'_>) -> bool {
+        settings.target.supports(Capability::ExpectAssumeKHR)
+    }
+
+    fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
+        let (op, count) = match declaration.global.intrinsic()? {
+            Intrinsic::Assume => (Op::AssumeTrueKHR, 1),
+            Intrinsic::Expect | Intrinsic::ExpectWithProbability => (Op::ExpectKHR, 2),
+            _ => return None,
+        };
+        lowering(move |t, call| t.instruction_for(call, op, args_of(call).take(count)))
+    }
+}
+
+pub(super) struct ArithmeticFence;
+
+impl Hooks for ArithmeticFence {
+    fn is_active(&self, settings: &Settings<'_>) -> bool {
+        settings.target.supports(Capability::ArithmeticFenceEXT)
+    }
+
+    fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
+        declaration.name.strip_prefix("llvm.arithmetic.fence")?;
+        lowering(|t, call| t.instruction_for(call, Op::ArithmeticFenceEXT, args_of(call)))
+    }
+}
+
+pub(super) struct OptNone;
+
+impl Hooks for OptNone {
+    fn is_active(&self, settings: &Settings<'_>) -> bool {
+        settings.target.supports(Capability::OptNoneEXT)
+    }
+
+    fn function_control(&self, t: &Translator<'_>, function: GlobalId, control: &mut FunctionControl) {
+        if t.module[function].has_attribute(t.ctx, AttrKind::OptimizeNone) {
+            *control = *control | FunctionControl::OptNoneEXT;
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! The metadata of a kernel that becomes an execution mode of `SPV_INTEL_kernel_attributes`,
+//! `SPV_INTEL_maximum_registers` or `SPV_INTEL_subgroup_requirements`.
+
+use irtool_ir::{GlobalId, MdNode};
+use irtool_spirv::{ExecutionMode as Mode, Extension, Id, NamedMaximumNumberOfRegisters, Op, Version};
+
+use super::support::word_at;
+use crate::error::{Error, Result};
+use crate::hooks::Hooks;
+use crate::translator::{Settings, Translator};
+
+/// Each kind of metadata, its mode, and how many numbers that has. Missing ones are 1.
+const NUMBERS: [(&str, Mode, usize); 5] = [
+    ("max_work_group_size", Mode::MaxWorkgroupSizeINTEL, 3),
+    ("max_global_work_dim", Mode::MaxWorkDimINTEL, 1),
+    ("no_global_work_offset", Mode::NoGlobalOffsetINTEL, 0),
+    ("num_simd_work_items", Mode::NumSIMDWorkitemsINTEL, 1),
+    ("scheduler_target_fmax_mhz", Mode::SchedulerTargetFmaxMhzINTEL, 1),
+];
+
+/// The words of `!ip_interface`: an interface, its mode, and the option that sets the mode's flag.
+const INTERFACES: [(&str, Mode, &str); 2] = [
+    ("streaming", Mode::StreamingInterfaceINTEL, "stall_free_return"),
+    ("csr", Mode::RegisterMapInterfaceINTEL, "wait_for_done_write"),
+];
+
+/// The named size that a required sub-group size of -1 stands for.
+const PRIMARY_SIZE: u32 = 0;
+
+pub(super) struct KernelAttributes;
+
+impl Hooks for KernelAttributes {
+    fn is_active(&self, settings: &Settings<'_>) -> bool {
+        settings.allows(Extension::SPV_INTEL_kernel_attributes)
+            || settings.allows(Extension::SPV_INTEL_maximum_registers)
+            || settings.allows(Extension::SPV_INTEL_subgroup_requirements)
+    }
+
+    fn execution_modes(&self, t: &mut Translator<'_>, kernel: GlobalId, entry: Id) -> Result<()> {
+        let (ctx, kernel) = (t.ctx, &t.module[kernel]);
+        for (kind, mode, count) in NUMBERS {
+            if let Some(node) = kernel.metadata(ctx, kind) {
+                t.mode_hint(entry, mode, Vec::from_iter((0..count).map(|at| word_at(ctx, node, at).unwrap_or(1))));
+            }
+        }
+        let words = kernel.metadata(ctx, "ip_interface").map_or(&[][..], |node| node.operands(ctx));
+        let has = |word: &str| words.iter().any(|it| it.as_string().is_some_and(|it| it.text(ctx) == word));
+        for (_, mode, option) in INTERFACES.into_iter().filter(|row| has(row.0)) {
+            t.mode_hint(entry, mode, u32::from(has(option)));
+        }
+        if kernel.metadata(ctx, "intel_reqd_sub_group_size").and_then(|node| word_at(ctx, node, 0)) == Some(u32::MAX) {
+            t.mode_hint(entry, Mode::NamedSubgroupSizeINTEL, PRIMARY_SIZE);
+        }
+        match kernel.metadata(ctx, "MaximumRegisters") {
+            Some(node) if t.settings.allows(Extension::SPV_INTEL_maximum_registers) => maximum_registers(t, entry, node),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The node holds a number, the name of a policy, or a node with a number that is to be a constant.
+fn maximum_registers(t: &mut Translator<'_>, entry: Id, node: MdNode) -> Result<()> {
+    let (ctx, limit) = (t.ctx, node.operand(t.ctx, 0));
+    let constant = limit.as_node().and_then(|inner| word_at(ctx, inner, 0));
+    if let Some(count) = constant.filter(|_| t.settings.allows_version(Version::V1_2)) {
+        let count = t.word(count);
+        t.out.emit_void(Op::ExecutionModeId, (entry, Mode::MaximumRegistersIdINTEL, count));
+    } else if let Some(count) = constant.or(word_at(ctx, node, 0)) {
+        t.execution_mode(entry, Mode::MaximumRegistersINTEL, count);
+    } else {
+        let policy = limit.as_string().and_then(|name| NamedMaximumNumberOfRegisters::from_name(name.as_str(ctx)?));
+        let policy = policy.ok_or_else(|| Error::new("`!MaximumRegisters` holds neither a number nor a policy"))?;
+        t.execution_mode(entry, Mode::NamedMaximumRegistersINTEL, policy);
+    }
+    Ok(())
+}

@@ -1,0 +1,67 @@
+//! What several extensions need: reading names and metadata, and pointers whose pointee matters.
+
+use irtool_ir::views::Call;
+use irtool_ir::{AttrKind, Context, MdNode, Op as IrOp, Type};
+use irtool_spirv::{Decoration, ExecutionMode, Id, Op, Operands};
+
+use crate::builtins::{Declaration, bad_call};
+use crate::error::Result;
+use crate::translator::Translator;
+
+/// The instruction that a `__spirv_OpName` declaration stands for.
+pub(super) fn friendly_op(declaration: &Declaration<'_>) -> Option<Op> {
+    Op::from_name(declaration.name.strip_prefix("__spirv_")?.split(['_', '.']).next()?)
+}
+
+/// An operand of a metadata node as a literal.
+pub(super) fn word_at(ctx: &Context, node: MdNode, index: usize) -> Option<u32> {
+    Some(node.operand(ctx, index).as_u64(ctx)? as u32)
+}
+
+impl Translator<'_> {
+    /// Adds a decoration that is only a hint, if the options allow it.
+    pub(super) fn hint(&mut self, target: Id, decoration: Decoration, parameters: impl Operands) {
+        if self.settings.provides(decoration.entry()) {
+            self.out.decorate(target, (decoration, parameters));
+        }
+    }
+
+    /// Adds an execution mode that is only a hint, if the options allow it.
+    pub(super) fn mode_hint(&mut self, entry: Id, mode: ExecutionMode, parameters: impl Operands) {
+        if self.settings.provides(mode.entry()) {
+            self.execution_mode(entry, mode, parameters);
+        }
+    }
+
+    /// What an argument points to, by its own type, its `byval` attribute or the callee's mangled name.
+    pub(super) fn stated_pointee(&mut self, call: Call<'_>, index: usize) -> Result<Option<Id>> {
+        let pointer = *call.args().get(index).ok_or_else(|| bad_call(call))?;
+        let by_value = call.info().attributes().param(self.ctx, index).ty(self.ctx, AttrKind::ByVal);
+        if let Some(pointee) = by_value.or(self.ir_type_of(pointer).pointee(self.ctx)) {
+            return self.ty(pointee).map(Some);
+        }
+        let declared = crate::survey::callee(call).and_then(|callee| self.survey.facts(callee).pointees.of_arg(index));
+        declared.and_then(|declared| declared.split()).map(|(_, pointee)| self.recovered_type(pointee)).transpose()
+    }
+
+    /// The [stated pointee](Self::stated_pointee), or else the one that the argument's origin or its uses suggest.
+    pub(super) fn likely_pointee(&mut self, call: Call<'_>, index: usize) -> Result<Id> {
+        if let Some(stated) = self.stated_pointee(call, index)? {
+            return Ok(stated);
+        }
+        let pointer = call.args()[index];
+        match (self.operation_of(self.strip_casts(pointer)), self.recovered(pointer).and_then(|it| it.split())) {
+            (Some((IrOp::Alloca { allocated, .. }, _)), _) => self.ty(allocated),
+            (_, Some((_, pointee))) => self.recovered_type(pointee),
+            _ => self.ty(Type::I8),
+        }
+    }
+
+    /// An argument as a pointer to `pointee`, even where other pointers are untyped.
+    pub(super) fn typed_argument(&mut self, call: Call<'_>, index: usize, pointee: Id) -> Result<Id> {
+        let pointer = self.address(*call.args().get(index).ok_or_else(|| bad_call(call))?)?;
+        let class = self.class_of_value(pointer)?;
+        let ty = self.out.type_pointer(class, pointee);
+        self.coerce(pointer, ty)
+    }
+}

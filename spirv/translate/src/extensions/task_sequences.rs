@@ -1,0 +1,47 @@
+//! `SPV_INTEL_task_sequence`: functions that run beside their caller. Only two of its instructions need help.
+
+use irtool_ir::Type;
+use irtool_ir::views::Call;
+use irtool_spirv::{Capability, Id, Op};
+
+use super::support::friendly_op;
+use crate::builtins::{Arg, Declaration, Lowering, args_of, arguments, lowering};
+use crate::error::{Error, Result};
+use crate::hooks::Hooks;
+use crate::translator::{Settings, Translator};
+
+pub(super) struct TaskSequences;
+
+impl Hooks for TaskSequences {
+    fn is_active(&self, settings: &Settings<'_>) -> bool {
+        settings.target.supports(Capability::TaskSequenceINTEL)
+    }
+
+    fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
+        match friendly_op(declaration)? {
+            Op::TaskSequenceCreateINTEL => lowering(create),
+            // Waiting for a task that gives nothing has a result, of the type `void`.
+            Op::TaskSequenceGetINTEL if declaration.result == Type::VOID && declaration.params.len() == 1 => {
+                lowering(|t, call| {
+                    let (void, sequence) = (t.out.type_void(), t.value(arguments::<1>(call)?[0])?);
+                    Ok(Some(t.out.emit(Op::TaskSequenceGetINTEL, void, sequence)))
+                })
+            }
+            _ => None,
+        }
+    }
+}
+
+fn create(t: &mut Translator<'_>, call: Call<'_>) -> Result<Option<Id>> {
+    let [task, pipelined, cluster_mode] = arguments(call)?;
+    let function = t.strip_casts(task).as_const().and_then(|address| address.as_global(t.ctx));
+    let function = function.filter(|&function| t.module[function].is_function()).and_then(|it| t.globals[it]);
+    let function = function.ok_or_else(|| Error::new("the task of a sequence must be a function"))?;
+    // In both, -1 leaves the choice to the compiler.
+    let number = |value: irtool_ir::Value| value.as_const()?.as_int(t.ctx)?.to_i64();
+    let (Some(pipelined @ -1..), Some(cluster_mode @ -1..=1)) = (number(pipelined), number(cluster_mode)) else {
+        return Err(Error::new("a task sequence's pipelining must be -1 or more, and its cluster mode -1, 0 or 1"));
+    };
+    let head = [Arg::Id(function), Arg::Word(pipelined as u32), Arg::Word(cluster_mode as u32)];
+    t.instruction_for(call, Op::TaskSequenceCreateINTEL, head.into_iter().chain(args_of(call).skip(3)))
+}

@@ -1,0 +1,108 @@
+//! `SPV_KHR_untyped_pointers`: pointers with no pointee, as LLVM has them.
+//!
+//! The core's variables and access chains follow the type of their pointer. What is left are the builtins whose meaning
+//! depends on a pointee. Parameters that are `byval` or `sret` stay typed, since that gives their size.
+
+use irtool_ir::views::Call;
+use irtool_ir::{Type, TypeKind};
+use irtool_spirv::{Extension, Id, Op, Scope, StorageClass};
+
+use super::support::friendly_op;
+use crate::builtins::{Arg, Declaration, Lowering, args_of, arguments, bad_call, lowering};
+use crate::error::Result;
+use crate::hooks::Hooks;
+use crate::translator::{Settings, Translator};
+use crate::types::handles;
+
+pub(super) struct UntypedPointers;
+
+impl Hooks for UntypedPointers {
+    fn is_active(&self, settings: &Settings<'_>) -> bool {
+        settings.allows(Extension::SPV_KHR_untyped_pointers)
+    }
+
+    fn pointer_type(&self, t: &mut Translator<'_>, class: StorageClass) -> Option<Id> {
+        Some(untyped(t, class))
+    }
+
+    fn ty(&self, t: &mut Translator<'_>, ty: Type) -> Result<Option<Id>> {
+        match *ty.kind(t.ctx) {
+            TypeKind::Pointer { pointee: Some(pointee), .. } if handles::of_struct(t.ctx, pointee).is_some() => Ok(None),
+            TypeKind::Pointer { space, .. } => Ok(Some(untyped(t, t.storage_class(space)?))),
+            _ => Ok(None),
+        }
+    }
+
+    fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
+        let Some(op) = friendly_op(declaration) else {
+            return match (declaration.name, declaration.params.len()) {
+                ("prefetch" | "__spirv_ocl_prefetch", 2) if declaration.mangled.is_some() => lowering(prefetch),
+                ("async_work_group_copy", 4) | ("async_work_group_strided_copy", 5) => {
+                    lowering(|t, call| async_copy(t, call, Arg::Word(Scope::Workgroup.0), 0))
+                }
+                _ => None,
+            };
+        };
+        let chain = match op {
+            Op::AccessChain => Op::UntypedAccessChainKHR,
+            Op::InBoundsAccessChain => Op::UntypedInBoundsAccessChainKHR,
+            Op::PtrAccessChain => Op::UntypedPtrAccessChainKHR,
+            Op::InBoundsPtrAccessChain => Op::UntypedInBoundsPtrAccessChainKHR,
+            Op::GroupAsyncCopy if declaration.params.len() == 6 => {
+                return lowering(|t, call| async_copy(t, call, Arg::Value(arguments::<1>(call)?[0]), 1));
+            }
+            Op::PtrDiff | Op::CopyMemory => return lowering(move |t, call| on_typed_pair(t, call, op)),
+            _ => return None,
+        };
+        lowering(move |t, call| {
+            let base = t.likely_pointee(call, 0)?;
+            t.instruction_for(call, chain, [Arg::Id(base)].into_iter().chain(args_of(call)))
+        })
+    }
+}
+
+fn untyped(t: &mut Translator<'_>, class: StorageClass) -> Id {
+    t.out.emit(Op::TypeUntypedPointerKHR, None, class)
+}
+
+/// An instruction whose two pointers give it the size of what they point to.
+fn on_typed_pair(t: &mut Translator<'_>, call: Call<'_>, op: Op) -> Result<Option<Id>> {
+    let pointee = t.likely_pointee(call, 0)?;
+    let pair = [t.typed_argument(call, 0, pointee)?, t.typed_argument(call, 1, pointee)?];
+    t.instruction_for(call, op, pair.map(Arg::Id).into_iter().chain(args_of(call).skip(2)))
+}
+
+/// The bytes of the number or the vector that an argument points to. A vector of three is as large as one of four.
+fn element_size(t: &mut Translator<'_>, call: Call<'_>, index: usize) -> Result<u32> {
+    let element = t.likely_pointee(call, index)?;
+    let (number, lanes) = t.vector_parts(element).unwrap_or((element, 1));
+    let number = t.out.definition(number).filter(|number| matches!(number.op(), Op::TypeInt | Op::TypeFloat));
+    let bits = number.and_then(|number| number.input(0)).ok_or_else(|| bad_call(call))?;
+    Ok(bits.div_ceil(8).saturating_mul(lanes.next_power_of_two()))
+}
+
+fn prefetch(t: &mut Translator<'_>, call: Call<'_>) -> Result<Option<Id>> {
+    let ([pointer, count], size) = (arguments(call)?, t.size_type());
+    let element = element_size(t, call, 0)?;
+    let (pointer, count) = (t.address(pointer)?, t.value_as(count, size)?);
+    let element = t.out.constant_bits(size, element.into());
+    let bytes = t.out.i_mul(size, count, element);
+    t.out.emit_void(Op::UntypedPrefetchKHR, (pointer, bytes));
+    Ok(None)
+}
+
+/// The arguments from `first` on are the destination, the source, the count, perhaps the stride, and the event.
+fn async_copy(t: &mut Translator<'_>, call: Call<'_>, scope: Arg, first: usize) -> Result<Option<Id>> {
+    let Some(&[destination, source, count, ref stride @ .., event]) = call.args().get(first..) else {
+        return Err(bad_call(call));
+    };
+    let (word, size, event_type) = (t.int_type(32), t.size_type(), t.out.type_event());
+    let element = element_size(t, call, first)?;
+    let head = (t.arg_as(scope, word)?, t.address(destination)?, t.address(source)?, t.word(element));
+    let stride = match stride.first() {
+        Some(&stride) => t.value_as(stride, size)?,
+        None => t.out.constant_bits(size, 1),
+    };
+    let tail = (t.value_as(count, size)?, stride, t.value_as(event, event_type)?);
+    Ok(Some(t.out.emit(Op::UntypedGroupAsyncCopyKHR, event_type, (head, tail))))
+}

@@ -1,0 +1,60 @@
+//! `SPV_INTEL_variable_length_array`: `alloca` with a count that is not constant, `llvm.stacksave` and
+//! `llvm.stackrestore`.
+
+use irtool_ir::{Instruction, Intrinsic, Op as IrOp};
+use irtool_spirv::{Extension, Id, Op, StorageClass};
+
+use crate::builtins::{Declaration, Lowering, arguments, constant_of, lowering};
+use crate::error::Result;
+use crate::hooks::Hooks;
+use crate::translator::{Settings, Translator};
+
+pub(super) struct VariableLengthArrays;
+
+impl Hooks for VariableLengthArrays {
+    fn is_active(&self, settings: &Settings<'_>) -> bool {
+        settings.allows(Extension::SPV_INTEL_variable_length_array)
+    }
+
+    fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
+        match declaration.global.intrinsic()? {
+            Intrinsic::Stacksave => lowering(|t, call| {
+                let (ty, stated) = (saved_type(t), t.ty(call.ty())?);
+                let saved = t.out.emit(Op::SaveMemoryINTEL, ty, ());
+                t.coerce(saved, stated).map(Some)
+            }),
+            Intrinsic::Stackrestore => lowering(|t, call| {
+                let ([saved], ty) = (arguments(call)?, saved_type(t));
+                let saved = t.value_as(saved, ty)?;
+                t.out.emit_void(Op::RestoreMemoryINTEL, saved);
+                Ok(None)
+            }),
+            _ => None,
+        }
+    }
+
+    fn instruction(&self, t: &mut Translator<'_>, inst: Instruction<'_>) -> Result<Option<Option<Id>>> {
+        let (IrOp::Alloca { allocated, align }, &[count]) = (inst.op(), inst.operands()) else { return Ok(None) };
+        if constant_of(t.ctx, count).is_some() {
+            return Ok(None);
+        }
+        let (element, count) = (t.ty(allocated)?, t.value(count)?);
+        let ty = t.pointer_type(StorageClass::Function, element);
+        let array = if t.opcode_of(count) == Op::SpecConstant {
+            let array = t.out.type_array(element, count);
+            t.temporary(array)
+        } else if t.pointee_of(ty).is_some() {
+            t.out.emit(Op::VariableLengthArrayINTEL, ty, count)
+        } else {
+            t.out.emit(Op::UntypedVariableLengthArrayINTEL, ty, (element, count))
+        };
+        t.decorate_alignment(array, align);
+        let class = t.storage_class(inst.ty().address_space(t.ctx).unwrap_or(0))?;
+        t.cast_class(array, class).map(|array| Some(Some(array)))
+    }
+}
+
+fn saved_type(t: &mut Translator<'_>) -> Id {
+    let byte = t.int_type(8);
+    t.pointer_type(StorageClass::Function, byte)
+}
