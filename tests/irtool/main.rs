@@ -3,6 +3,7 @@
 mod command;
 mod command_line;
 mod examples;
+mod extension_table;
 mod legalization;
 #[path = "../common/opencl.rs"]
 mod opencl;

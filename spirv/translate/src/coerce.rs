@@ -71,6 +71,13 @@ impl Translator<'_> {
         Ok(self.operation(Op::Bitcast, ty, pointer))
     }
 
+    /// The same address as a pointer to `pointee`, for an instruction that takes no untyped pointer.
+    pub(crate) fn typed_pointer(&mut self, pointer: Id, pointee: Id) -> Result<Id> {
+        let class = self.class_of_value(pointer)?;
+        let ty = self.out.type_pointer(class, pointee);
+        self.coerce(pointer, ty)
+    }
+
     /// The same address in another storage class.
     pub(crate) fn cast_class(&mut self, pointer: Id, class: StorageClass) -> Result<Id> {
         use StorageClass as S;

@@ -1,9 +1,12 @@
 //! The points at which an extension takes part in translation. The core knows extensions only through these.
 
 use irtool_ir::views::Call;
-use irtool_spirv::ext::opencl;
 use irtool_ir::{Const, GlobalId, Instruction, Linkage, MdNode, Type, Value};
-use irtool_spirv::{ExecutionMode, FPFastMathMode, FunctionControl, Id, LinkageType, LoopControl, MemoryAccess, Op, OperandList, StorageClass};
+use irtool_spirv::ext::opencl;
+use irtool_spirv::{
+    ExecutionMode, FPFastMathMode, FunctionControl, Id, LinkageType, LoopControl, MemoryAccess, Op, OperandList,
+    StorageClass,
+};
 
 use crate::builtins::{Declaration, Lowering};
 use crate::error::Result;
@@ -59,7 +62,14 @@ pub(crate) trait Hooks: Sync {
     }
 
     /// Emits an instruction of `OpenCL.std` whose operands are all ids, and decorates it.
-    fn opencl_instruction(&self, t: &mut Translator<'_>, call: Call<'_>, op: opencl::Op, ty: Id, args: &[Id]) -> Option<Id> {
+    fn opencl_instruction(
+        &self,
+        t: &mut Translator<'_>,
+        call: Call<'_>,
+        op: opencl::Op,
+        ty: Id,
+        args: &[Id],
+    ) -> Option<Id> {
         None
     }
 

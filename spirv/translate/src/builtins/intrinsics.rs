@@ -130,10 +130,12 @@ fn saturating(op: Op) -> Option<Lowering> {
 fn lifetime(op: Op) -> Option<Lowering> {
     lowering(move |t, call| {
         let object = t.strip_casts(*call.args().last().ok_or_else(|| bad_call(call))?);
-        if let Some((IrOp::Alloca { .. }, _)) = t.operation_of(object)
+        if let Some((IrOp::Alloca { allocated, .. }, _)) = t.operation_of(object)
             && let variable = t.value(object)?
             && t.class_of_value(variable)? == StorageClass::Function
+            && let pointee = t.pointee_of(t.type_of(variable)).map_or_else(|| t.ty(allocated), Ok)?
         {
+            let variable = t.typed_pointer(variable, pointee)?;
             t.out.emit_void(op, (variable, 0));
         }
         Ok(None)

@@ -116,7 +116,8 @@ impl Translator<'_> {
             for (spec, &arg) in specs.iter().zip(&args) {
                 ids.push(self.opencl_operand(op, spec.name(), arg, &args, ty)?);
             }
-            if let Some(id) = self.settings.hooks.iter().find_map(|it| it.opencl_instruction(self, call, op, ty, &ids)) {
+            if let Some(id) = self.settings.hooks.iter().find_map(|it| it.opencl_instruction(self, call, op, ty, &ids))
+            {
                 return Ok(id);
             }
             self.out.ext_inst(ExtSet::OpenCl, op, ty, &ids[..])

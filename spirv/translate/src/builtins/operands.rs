@@ -49,6 +49,9 @@ impl Translator<'_> {
         let ty = match (spec.name(), op) {
             ("Pointer" | "Ptr" | "Wait Events" | "Ret Event" | "Events List" | "Source" | "Param" | "Operand 2", _) => {
                 return match self.demanded_pointee(op, spec.name(), args, result)? {
+                    Some(pointee) if op == Op::GroupWaitEvents => {
+                        self.arg_pointing_to(arg, pointee).and_then(|list| self.typed_pointer(list, pointee))
+                    }
                     Some(pointee) => self.arg_pointing_to(arg, pointee),
                     None if takes_bools(op) => self.bool_operand(arg),
                     None => self.arg(arg),

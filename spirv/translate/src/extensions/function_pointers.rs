@@ -85,8 +85,7 @@ fn call_pointer(t: &mut Translator<'_>, call: Call<'_>) -> Result<Id> {
     }
     let (result_type, params) = (t.ty(call.ty())?, Vec::from_iter(args.iter().map(|&arg| t.type_of(arg))));
     let (signature, pointer) = (t.out.type_function(result_type, &params), t.address(call.callee())?);
-    let pointer_type = t.out.type_pointer(t.class_of_value(pointer)?, signature);
-    let pointer = t.coerce(pointer, pointer_type)?;
+    let pointer = t.typed_pointer(pointer, signature)?;
     let result = t.out.emit(Op::FunctionPointerCallINTEL, result_type, (pointer, &args[..]));
     for index in 0..args.len() {
         for (_, attribute) in ATTRIBUTES.iter().filter(|row| attributes.param(ctx, index).has(ctx, row.0)) {

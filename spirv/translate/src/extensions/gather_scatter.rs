@@ -54,7 +54,14 @@ fn addresses(t: &mut Translator<'_>, call: Call<'_>, index: usize, data: Id) -> 
     let class = t.class_of(t.component_of(t.type_of(pointers))).ok_or_else(|| bad_call(call))?;
     let pointer = t.pointer_type(class, t.component_of(data));
     let ty = t.with_component(data, pointer);
-    Ok((t.coerce(pointers, ty)?, align.unwrap_or(1).min(1 << 31) as u32))
+    let align = align.unwrap_or(1).min(1 << 31) as u32;
+    let Some((_, lanes)) = t.vector_parts(data).filter(|_| t.type_of(pointers) != ty) else {
+        return Ok((pointers, align));
+    };
+    // `OpBitcast` takes no vector of pointers.
+    let cast = |lane| lane_of(t, call.args()[index], lane).and_then(|address| t.coerce(address, pointer));
+    let pointers = (0..lanes).map(cast).collect::<Result<Vec<_>>>()?;
+    Ok((t.assemble(ty, pointers), align))
 }
 
 /// One lane of a `getelementptr` that gives a vector.

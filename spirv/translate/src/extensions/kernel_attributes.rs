@@ -52,7 +52,9 @@ impl Hooks for KernelAttributes {
             t.mode_hint(entry, Mode::NamedSubgroupSizeINTEL, PRIMARY_SIZE);
         }
         match kernel.metadata(ctx, "MaximumRegisters") {
-            Some(node) if t.settings.allows(Extension::SPV_INTEL_maximum_registers) => maximum_registers(t, entry, node),
+            Some(node) if t.settings.allows(Extension::SPV_INTEL_maximum_registers) => {
+                maximum_registers(t, entry, node)
+            }
             _ => Ok(()),
         }
     }

@@ -5,7 +5,6 @@ mod aliasing;
 mod arbitrary_precision;
 mod cache_controls;
 mod fast_math;
-mod float_instructions;
 mod fpga;
 mod function_pointers;
 mod gather_scatter;
@@ -18,6 +17,7 @@ mod long_vectors;
 mod matrices;
 mod max_error;
 mod poison;
+mod single_instructions;
 mod small_floats;
 mod support;
 mod task_sequences;
@@ -37,7 +37,6 @@ pub(crate) const ALL: &[&dyn Hooks] = &[
     &cache_controls::CacheControls,
     &fast_math::FloatControls2,
     &fast_math::IntelFastMath,
-    &float_instructions::FloatInstructions,
     &fpga::Annotations,
     &fpga::Attributes,
     &fpga::LoopControls,
@@ -57,6 +56,7 @@ pub(crate) const ALL: &[&dyn Hooks] = &[
     &matrices::Matrices,
     &max_error::MaxError,
     &poison::PoisonFreeze,
+    &single_instructions::SingleInstructions,
     &small_floats::SmallFloats,
     &task_sequences::TaskSequences,
     &types::Int64Images,

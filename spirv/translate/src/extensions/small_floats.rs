@@ -40,6 +40,17 @@ impl Format {
         width
     }
 
+    /// The type that the IR has for it, if it is a float.
+    fn native(self) -> Option<Type> {
+        match self {
+            Self::Float(16, None) => Some(Type::HALF),
+            Self::Float(16, Some(_)) => Some(Type::BFLOAT),
+            Self::Float(32, _) => Some(Type::FLOAT),
+            Self::Float(64, _) => Some(Type::DOUBLE),
+            _ => None,
+        }
+    }
+
     fn declare(self, t: &mut Translator<'_>) -> Id {
         match self {
             Self::Int(width) => t.int_type(width),
@@ -137,7 +148,9 @@ impl Conversion {
 fn count(ctx: &Context, ty: Type, format: Format) -> Option<u32> {
     let component = ty.as_target(ctx).and_then(|matrix| matrix.types().first().copied());
     let ty = component.unwrap_or(ty);
-    let bits = ty.size_in_bits(ctx).filter(|_| ty.scalar(ctx).is_float() || ty.scalar(ctx).is_int(ctx))?;
+    // A float of the IR is never a holder of bits.
+    let is_held = ty.scalar(ctx).is_int(ctx) || Some(ty.scalar(ctx)) == format.native();
+    let bits = ty.size_in_bits(ctx).filter(|_| is_held)?;
     let bits = u32::try_from(bits).ok().filter(|bits| bits % format.width() == 0)?;
     Some(bits / format.width()).filter(|&count| count == 1 || component.is_none())
 }

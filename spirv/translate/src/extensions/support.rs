@@ -60,8 +60,6 @@ impl Translator<'_> {
     /// An argument as a pointer to `pointee`, even where other pointers are untyped.
     pub(super) fn typed_argument(&mut self, call: Call<'_>, index: usize, pointee: Id) -> Result<Id> {
         let pointer = self.address(*call.args().get(index).ok_or_else(|| bad_call(call))?)?;
-        let class = self.class_of_value(pointer)?;
-        let ty = self.out.type_pointer(class, pointee);
-        self.coerce(pointer, ty)
+        self.typed_pointer(pointer, pointee)
     }
 }

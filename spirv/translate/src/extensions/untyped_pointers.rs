@@ -27,7 +27,9 @@ impl Hooks for UntypedPointers {
 
     fn ty(&self, t: &mut Translator<'_>, ty: Type) -> Result<Option<Id>> {
         match *ty.kind(t.ctx) {
-            TypeKind::Pointer { pointee: Some(pointee), .. } if handles::of_struct(t.ctx, pointee).is_some() => Ok(None),
+            TypeKind::Pointer { pointee: Some(pointee), .. } if handles::of_struct(t.ctx, pointee).is_some() => {
+                Ok(None)
+            }
             TypeKind::Pointer { space, .. } => Ok(Some(untyped(t, t.storage_class(space)?))),
             _ => Ok(None),
         }

@@ -39,14 +39,13 @@ impl Hooks for VariableLengthArrays {
             return Ok(None);
         }
         let (element, count) = (t.ty(allocated)?, t.value(count)?);
-        let ty = t.pointer_type(StorageClass::Function, element);
         let array = if t.opcode_of(count) == Op::SpecConstant {
             let array = t.out.type_array(element, count);
             t.temporary(array)
-        } else if t.pointee_of(ty).is_some() {
-            t.out.emit(Op::VariableLengthArrayINTEL, ty, count)
         } else {
-            t.out.emit(Op::UntypedVariableLengthArrayINTEL, ty, (element, count))
+            // It is typed even among untyped pointers, since validators reject the other instruction.
+            let ty = t.out.type_pointer(StorageClass::Function, element);
+            t.out.emit(Op::VariableLengthArrayINTEL, ty, count)
         };
         t.decorate_alignment(array, align);
         let class = t.storage_class(inst.ty().address_space(t.ctx).unwrap_or(0))?;

@@ -3,7 +3,8 @@
 
 use irtool_ir::{AttrSet, GlobalId, Type};
 use irtool_spirv::{
-    AccessQualifier, Decoration, ExecutionMode as Mode, Extension, FPDenormMode, FPOperationMode, FPRoundingMode, Id, Op,
+    AccessQualifier, Decoration, ExecutionMode as Mode, Extension, FPDenormMode, FPOperationMode, FPRoundingMode, Id,
+    Op,
 };
 
 use crate::error::{Error, Result};
@@ -34,8 +35,10 @@ const ROUNDINGS: [(FPRoundingMode, Mode); 4] = [
     (FPRoundingMode::RTZ, Mode::RoundingModeRTZ),
 ];
 /// What bit 0 chooses.
-const OPERATIONS: [(FPOperationMode, Mode); 2] =
-    [(FPOperationMode::IEEE, Mode::FloatingPointModeIEEEINTEL), (FPOperationMode::ALT, Mode::FloatingPointModeALTINTEL)];
+const OPERATIONS: [(FPOperationMode, Mode); 2] = [
+    (FPOperationMode::IEEE, Mode::FloatingPointModeIEEEINTEL),
+    (FPOperationMode::ALT, Mode::FloatingPointModeALTINTEL),
+];
 /// What the bit of each width chooses.
 const DENORMALS: [(FPDenormMode, Mode); 2] =
     [(FPDenormMode::FlushToZero, Mode::DenormFlushToZero), (FPDenormMode::Preserve, Mode::DenormPreserve)];

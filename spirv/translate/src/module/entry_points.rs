@@ -102,7 +102,8 @@ impl Translator<'_> {
     }
 
     fn add_execution_mode(&mut self, entry: Id, mode: ExecutionMode, parameters: &OperandList) {
-        if !self.settings.hooks.iter().any(|hooks| hooks.replace_execution_mode(self, entry, mode, parameters.words())) {
+        if !self.settings.hooks.iter().any(|hooks| hooks.replace_execution_mode(self, entry, mode, parameters.words()))
+        {
             self.out.execution_mode(entry, (mode, parameters));
         }
     }

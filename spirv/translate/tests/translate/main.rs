@@ -3,6 +3,7 @@
 mod cases;
 mod debug_info;
 mod errors;
+mod extensions;
 mod limits;
 mod options;
 mod support;

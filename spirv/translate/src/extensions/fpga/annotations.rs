@@ -71,7 +71,8 @@ impl Hooks for Annotations {
         for (decoration, values) in wanted {
             let wrong = || Error::new(format_args!("the annotation `{text}` lacks the parameters of {decoration:?}"));
             let parameters = parameters(decoration, values).ok_or_else(wrong)?;
-            let has_level = matches!(decoration, Decoration::CacheControlLoadINTEL | Decoration::CacheControlStoreINTEL);
+            let has_level =
+                matches!(decoration, Decoration::CacheControlLoadINTEL | Decoration::CacheControlStoreINTEL);
             let level = if has_level { parameters.words()[0] } else { 0 };
             if t.locals.extensions.annotated.insert((target, decoration, level)) {
                 t.out.decorate(target, (decoration, parameters));

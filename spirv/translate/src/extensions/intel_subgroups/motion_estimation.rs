@@ -49,7 +49,9 @@ fn mce_type(kind: &str) -> Op {
 /// The name that the instruction has, where overloads of one function are several instructions.
 fn full_name(name: &str, arguments: usize) -> String {
     match (name, name.strip_prefix("ime_get_streamout_")) {
-        (_, Some(rest)) => format!("ime_get_streamout_{}_reference_{rest}", if arguments == 2 { "single" } else { "dual" }),
+        (_, Some(rest)) => {
+            format!("ime_get_streamout_{}_reference_{rest}", if arguments == 2 { "single" } else { "dual" })
+        }
         ("sic_configure_ipe", _) => format!("{name}_luma{}", if arguments == 8 { "" } else { "_chroma" }),
         ("sic_set_skc_bilinear_filter_enable", _) => name.replace("skc_", ""),
         _ if name.ends_with("evaluate_with_multi_reference") && arguments == 5 => format!("{name}_interlaced"),

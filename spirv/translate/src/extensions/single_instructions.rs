@@ -1,4 +1,5 @@
-//! Single instructions on floats: `SPV_KHR_fma`, and Intel's bfloat16 and TF32 conversions, sigmoid and complex products.
+//! Single instructions: `SPV_KHR_fma`, and Intel's sigmoid, complex products, and conversions of bfloat16, TF32 and
+//! bindless handles.
 //!
 //! Validators check few of these, so their signatures are checked here.
 
@@ -10,9 +11,9 @@ use crate::builtins::{Declaration, Lowering, args_of, bad_call, lowering};
 use crate::hooks::Hooks;
 use crate::translator::Settings;
 
-pub(super) struct FloatInstructions;
+pub(super) struct SingleInstructions;
 
-impl Hooks for FloatInstructions {
+impl Hooks for SingleInstructions {
     fn is_active(&self, _: &Settings<'_>) -> bool {
         true
     }
@@ -29,7 +30,8 @@ impl Hooks for FloatInstructions {
             });
         }
         let (op, lanes) = opencl_conversion(declaration).or_else(|| Some((friendly_op(declaration)?, None)))?;
-        let fits = fits(declaration, op)? && lanes.is_none_or(|n| declaration.result.lanes(declaration.ctx).unwrap_or(1) == n);
+        let fits =
+            fits(declaration, op)? && lanes.is_none_or(|n| declaration.result.lanes(declaration.ctx).unwrap_or(1) == n);
         lowering(move |t, call| if fits { t.instruction_for(call, op, args_of(call)) } else { Err(bad_call(call)) })
     }
 }
@@ -43,7 +45,8 @@ fn is_fma(declaration: &Declaration<'_>) -> bool {
 
 /// A function of `cl_intel_bfloat16_conversions`, and the number of lanes in its name.
 fn opencl_conversion(declaration: &Declaration<'_>) -> Option<(Op, Option<u32>)> {
-    let name = declaration.opencl_name().filter(|_| declaration.settings.allows(Extension::SPV_INTEL_bfloat16_conversion))?;
+    let name =
+        declaration.opencl_name().filter(|_| declaration.settings.allows(Extension::SPV_INTEL_bfloat16_conversion))?;
     let (op, lanes) = match name.strip_prefix("intel_convert_bfloat16") {
         Some(rest) => (Op::ConvertFToBF16INTEL, rest.split_once("_as_ushort")?.1),
         None => (Op::ConvertBF16ToFINTEL, name.strip_prefix("intel_convert_as_bfloat16")?.split_once("_float")?.1),
@@ -55,7 +58,9 @@ fn opencl_conversion(declaration: &Declaration<'_>) -> Option<(Op, Option<u32>)>
 fn fits(declaration: &Declaration<'_>, op: Op) -> Option<bool> {
     let &Declaration { ctx, params, result, .. } = declaration;
     let converts = |from, to| match *params {
-        [value] => (component(ctx, value), component(ctx, result)) == (from, to) && value.lanes(ctx) == result.lanes(ctx),
+        [value] => {
+            (component(ctx, value), component(ctx, result)) == (from, to) && value.lanes(ctx) == result.lanes(ctx)
+        }
         _ => false,
     };
     let is_float = result.scalar(ctx).is_float();
@@ -63,6 +68,9 @@ fn fits(declaration: &Declaration<'_>, op: Op) -> Option<bool> {
         Op::ConvertFToBF16INTEL => converts(Type::FLOAT, Type::I16),
         Op::ConvertBF16ToFINTEL => converts(Type::I16, Type::FLOAT),
         Op::RoundFToTF32INTEL => converts(Type::FLOAT, Type::FLOAT),
+        Op::ConvertHandleToImageINTEL | Op::ConvertHandleToSamplerINTEL | Op::ConvertHandleToSampledImageINTEL => {
+            params == [ctx.int_type(declaration.settings.triple.pointer_width)]
+        }
         Op::FSigmoidINTEL => is_float && params == [result],
         Op::ComplexFMulINTEL | Op::ComplexFDivINTEL => is_float && result.is_vector(ctx) && params == [result; 2],
         _ => return None,
