@@ -32,3 +32,8 @@ fn the_front_end_computes_square_roots_on_opencl() {
     assert_eq!(roots.len(), 3);
     assert!(roots.iter().zip([2f32.sqrt(), 3.0, 12.0]).all(|(got, wanted)| (got - wanted).abs() < 1e-5), "{roots:?}");
 }
+
+#[test]
+fn collectives_are_found_by_lookup() {
+    assert_eq!(example("find_collectives", &[SAMPLE]).text(), "histogram: barrier (opencl)\n".repeat(2));
+}

@@ -1,5 +1,6 @@
 //! Tests of the `irtool` command, and of what needs several crates at once.
 
+mod check;
 mod command;
 mod command_line;
 mod examples;

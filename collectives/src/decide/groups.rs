@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::sample::{MAX_DEPTH, Sample};
 use crate::symbolic::{
     Axis, COMM_NULL, COMM_SELF, COMM_WORLD, EventId, Membership, Operator, SUB_GROUP_SIZE, Term, Trace,
-    UNDEFINED_COLOUR, hash,
+    UNDEFINED_COLOUR, hash, reduce, sign_extend,
 };
 
 /// At most this many calls are known to be one collective.
@@ -37,6 +37,11 @@ pub(super) struct Matches {
 }
 
 impl Matches {
+    /// How many calls are known to match another.
+    pub(super) fn count(&self) -> usize {
+        self.classes.len()
+    }
+
     /// The calls that match one, in order.
     fn class(&self, event: EventId) -> Rc<[EventId]> {
         self.classes.get(&event).map_or_else(|| Rc::from([event]), Rc::clone)
@@ -144,7 +149,7 @@ impl Sample<'_, '_> {
         class.iter().copied().find(makes).unwrap_or(event)
     }
 
-    /// What a collective has delivered to a member: for a broadcast, what the root had.
+    /// What a collective has delivered to a member: exactly, where that follows from what was sent.
     pub(super) fn received(&mut self, id: EventId, bits: u8, member: usize) -> u64 {
         let (event, first) = (self.trace.event(id), self.setting.matches.class(id)[0]);
         match self.members[member].results.get(&id) {
@@ -159,15 +164,32 @@ impl Sample<'_, '_> {
         }
         let mut value = self.draw(bits, key);
         self.delivered.insert(key, value);
-        if let (Some(group), Some(root), Some(_), true) = (group, event.root, event.sent, self.depth < MAX_DEPTH / 3) {
-            let rank = self.value(root, member);
-            if let Some(root) = self.member_at(&group, rank) {
-                let call = self.own_call(id, root);
-                value = self.trace.event(call).sent.map_or(value, |sent| self.value(sent, root));
-            }
+        if let Some(group) = group.filter(|_| event.sent.is_some() && self.depth < MAX_DEPTH / 3) {
+            let [root, operation] = [event.root, event.operation].map(|term| term.map(|term| self.value(term, member)));
+            let sent = |this: &mut Self, sender| {
+                let call = this.own_call(id, sender);
+                this.trace.event(call).sent.map(|sent| this.value(sent, sender))
+            };
+            value = self.exact_result(&group, (root, operation), bits, sent).unwrap_or(value);
         }
         self.delivered.insert(key, value);
         value
+    }
+
+    /// What a broadcast from a root, or an all-reduce by an operation, makes of what each member sends.
+    pub(super) fn exact_result(
+        &mut self,
+        group: &Group,
+        (root, operation): (Option<u64>, Option<u64>),
+        bits: u8,
+        mut sent: impl FnMut(&mut Self, usize) -> Option<u64>,
+    ) -> Option<u64> {
+        let Some(operation) = operation else { return self.member_at(group, root?).and_then(|root| sent(self, root)) };
+        // A few of the members do not show what all of them add up to.
+        self.is_lost |= self.world.is_sparse() && reduce(operation, 1, 1) == Some(2);
+        let mut parts = group.members.iter().map(|&member| sent(self, member).map(|value| sign_extend(value, bits)));
+        let first = parts.next()??;
+        parts.try_fold(first, |total, part| reduce(operation, total, part?)).map(|total| total as u64)
     }
 
     /// The handle that a collective has made for a member.

@@ -17,7 +17,7 @@ use rustc_hash::FxHashSet;
 
 use groups::Matches;
 pub(crate) use trial::{Divergence, Side};
-use trial::{Effort, Trial};
+use trial::{Effort, Trial, branches};
 use variation::Variation;
 use window::{Layout, Window};
 
@@ -25,10 +25,13 @@ use crate::Paradigms;
 use crate::symbolic::{Site, Trace};
 
 /// The work for all windows together, and the least and the most for one.
-const TOTAL_FUEL: usize = 60_000_000;
+const TOTAL_FUEL: usize = 30_000_000;
 const WINDOW_FUEL: (usize, usize) = (20_000, 4_000_000);
 const TOTAL_WORLDS: usize = 100_000;
-const WINDOW_WORLDS: (usize, usize) = (12, 64);
+const WINDOW_WORLDS: (usize, usize) = (16, 64);
+/// Among more windows than this, one that was seen in another context is played in only so many worlds.
+const MANY_WINDOWS: usize = 256;
+const WORLDS_WHEN_SEEN: usize = 3;
 /// This many windows are remembered that reach into later ones.
 const MAX_ENCLOSING: usize = 32;
 
@@ -38,17 +41,21 @@ pub(crate) fn decide(trace: &Trace, enabled: Paradigms) -> (Vec<Divergence>, boo
     let windows = layout.windows(trace, &variation);
     let share = |total: usize, (least, most)| (total / windows.len().max(1)).clamp(least, most);
     let effort = Effort { fuel: share(TOTAL_FUEL, WINDOW_FUEL), worlds: share(TOTAL_WORLDS, WINDOW_WORLDS) };
-    let (mut matches, mut reported) = (Matches::default(), FxHashSet::default());
+    let (mut matches, mut reported, mut seen) = (Matches::default(), FxHashSet::default(), FxHashSet::default());
+    let instruction = |site: Site| (trace.context(site.context).1, site.inst);
     let (mut divergences, mut is_complete) = (Vec::new(), true);
     // Earlier windows, each as far as its members had to go to be in step again.
     let mut enclosing = Vec::<Window>::new();
     for window in &windows {
         enclosing.retain(|earlier| earlier.steps.end > window.steps.start);
+        let branches: Vec<_> =
+            branches(trace, &variation, window).into_iter().map(|branch| instruction(branch.1)).collect();
+        let is_routine = branches.first().is_some_and(|&first| !seen.insert((first, window.repeats.is_some())))
+            && windows.len() > MANY_WINDOWS;
+        let effort = if is_routine { Effort { worlds: WORLDS_WHEN_SEEN, ..effort } } else { effort };
         let mut trial = Trial::new(trace, &variation, &layout, &mut matches, window, effort);
         // One condition is one finding, in however many contexts it runs.
-        let instruction = |site: Site| (trace.context(site.context).1, site.inst);
-        let branches = trial.branches();
-        if branches.is_empty() || !branches.into_iter().all(|site| reported.contains(&instruction(site))) {
+        if branches.is_empty() || !branches.iter().all(|branch| reported.contains(branch)) {
             if let Some(divergence) = trial.run(&enclosing) {
                 reported.extend(divergence.condition.map(instruction));
                 divergences.push(divergence);

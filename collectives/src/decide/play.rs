@@ -11,7 +11,7 @@ use super::rounds::Running;
 use super::sample::Sample;
 use super::window::Layout;
 use crate::Rule;
-use crate::symbolic::{Action, BLOB, COMM_WORLD, EventId, Guard};
+use crate::symbolic::{Action, Axis, BLOB, COMM_WORLD, EventId, Guard};
 
 /// Members that are out of step are followed over this many further collectives.
 const MAX_DRIFT: usize = 256;
@@ -163,6 +163,10 @@ impl<'p, 's, 'a> Play<'p, 's, 'a> {
             Some(Action::Enter(id)) => {
                 self.end = self.end.max(self.sample.trace.loops[id.index()].steps.map_or(0, |steps| steps.1 + 1))
             }
+            // An abort may come long after the team has ended.
+            Some(Action::Abort) if self.sample.setting.axis != Axis::PROCESSES => {
+                self.cursors[member].status = Status::Ended
+            }
             Some(Action::Collective(_) | Action::Abort) => self.end = self.end.max(self.cursors[member].step + 1),
             _ => self.cursors[member].status = Status::Ended,
         }
@@ -300,8 +304,10 @@ impl<'p, 's, 'a> Play<'p, 's, 'a> {
         if event.creation.is_some() && first.rounds.is_none() {
             sample.create(group, &posts.iter().map(|post| (post.member, post.event)).collect::<Vec<_>>());
         } else if has_waited && first.rounds.is_none() {
-            let root = first.root.and_then(|root| sample.member_at(group, root as u64));
-            let sent = posts.iter().find(|post| Some(post.member) == root).and_then(|post| post.sent);
+            let part = |_: &mut Sample<'_, '_>, member| posts.iter().find(|post| post.member == member)?.sent;
+            let (bits, root) =
+                (event.sent.map_or(BLOB, |sent| sample.trace.terms[sent].bits), first.root.map(|root| root as u64));
+            let sent = event.sent.and_then(|_| sample.exact_result(group, (root, first.operation), bits, part));
             let random = sample.draw(BLOB, (group.key, self.cursors[first.member].history.len()));
             for post in posts {
                 sample.members[post.member]

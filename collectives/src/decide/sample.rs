@@ -133,8 +133,7 @@ impl<'s, 'a> Sample<'s, 'a> {
         if let Some(value) = terms.as_constant(term).or(known.or_else(|| self.forced.get(&term)).copied()) {
             return value;
         }
-        self.spend(1);
-        self.is_lost |= self.depth >= MAX_DEPTH;
+        self.spend(if self.depth < MAX_DEPTH { 1 } else { usize::MAX });
         if self.is_lost {
             return 0;
         }
@@ -158,7 +157,12 @@ impl<'s, 'a> Sample<'s, 'a> {
                 (BinaryOp::And, 0) => 0,
                 (op, lhs) => apply(op, bits, lhs, self.value(rhs, member)),
             },
-            (Operator::Compare(predicate), &[lhs, rhs]) => self.compare(term, predicate, [lhs, rhs], member).into(),
+            (Operator::Compare(predicate), &[lhs, rhs]) => {
+                holds(predicate, terms[lhs].bits, self.value(lhs, member), self.value(rhs, member)).into()
+            }
+            (Operator::Branch(_), &[condition]) if self.world.mode == Mode::Free => {
+                self.holds_freely(condition, member).into()
+            }
             (Operator::Resize { signed: true }, &[value]) => self.signed(value, member) as u64,
             (Operator::Choice, &[condition, if_true, if_false]) => {
                 let chosen = if self.holds(condition, member) { if_true } else { if_false };
@@ -208,14 +212,25 @@ impl<'s, 'a> Sample<'s, 'a> {
         }
     }
 
-    fn compare(&mut self, term: Term, predicate: IntPredicate, operands: [Term; 2], member: usize) -> bool {
-        let (terms, [lhs, rhs]) = (&self.trace.terms, operands.map(|operand| self.value(operand, member)));
-        let traits = terms.traits(term);
+    /// A branch's condition, where each comparison of an unknown with a constant goes either way.
+    fn holds_freely(&mut self, condition: Term, member: usize) -> bool {
+        let (terms, traits) = (&self.trace.terms, self.trace.terms.traits(condition));
         let is_played = traits.latest_loop.is_some_and(|id| self.members[member].rounds.contains_key(&id));
-        let has_constant = operands.iter().any(|&operand| terms.as_constant(operand).is_some());
-        match self.world.mode == Mode::Free && traits.has_unknowns && has_constant && !is_played {
-            true => self.draw(1, (predicate, lhs, rhs)) != 0,
-            false => holds(predicate, terms[operands[0]].bits, lhs, rhs),
+        self.spend(1);
+        match (terms[condition].operator, &terms[condition].operands[..]) {
+            _ if self.is_lost || is_played || !traits.has_unknowns => self.holds(condition, member),
+            (Operator::Binary(op), &[lhs, rhs]) => {
+                let [lhs, rhs] = [lhs, rhs].map(|side| self.holds_freely(side, member).into());
+                apply(op, 1, lhs, rhs) != 0
+            }
+            (Operator::Compare(predicate), &[lhs, rhs])
+                if [lhs, rhs].iter().any(|&side| terms.as_constant(side).is_some())
+                    && [condition, lhs].iter().all(|term| !self.forced.contains_key(term)) =>
+            {
+                let values = [lhs, rhs].map(|side| self.value(side, member));
+                self.draw(1, (predicate, values)) != 0
+            }
+            _ => self.holds(condition, member),
         }
     }
 
@@ -264,9 +279,15 @@ impl<'s, 'a> Sample<'s, 'a> {
             None => Rc::new(self.slice(term, variable.owner)),
         };
         let key = self.hash_of(slice.key, &slice.inputs, member);
-        let value = self.draw(self.trace.terms[term].bits, (key, slice.is_per_member.then_some(member)));
+        let random = (key, slice.is_per_member.then_some(member));
         self.setting.slices.insert(term, slice);
-        value
+        match self.trace.terms.distance(term, variable.next) {
+            // A pointer that steps through an array stays at an element of it.
+            Some(step) => {
+                self.value(variable.initial, member).wrapping_add(self.draw(8, random).wrapping_mul(step as u64))
+            }
+            None => self.draw(self.trace.terms[term].bits, random),
+        }
     }
 
     fn slice(&mut self, variable: Term, owner: LoopId) -> Slice {

@@ -102,41 +102,57 @@ impl<'a> Trial<'a> {
         self.has_concluded || !self.is_exhausted
     }
 
-    pub(super) fn branches(&self) -> Vec<Site> {
-        branches(self.trace, self.variation, self.window).into_iter().map(|branch| branch.1).collect()
-    }
-
     pub(super) fn run(&mut self, enclosing: &[Window]) -> Option<Divergence> {
         let survey = Survey::new(self.trace, self.window);
         let (mut entered, mut exercised) = (0, 0);
         for mode in [Mode::Natural, Mode::Steered, Mode::Free] {
             let is_needed = match mode {
                 Mode::Natural => true,
-                Mode::Steered => survey.has_unknowns && entered < ENOUGH_WORLDS,
+                Mode::Steered => survey.has_unknowns && entered < ENOUGH_WORLDS.min(self.effort.worlds / 3),
                 Mode::Free => survey.has_unknowns && exercised == 0,
             };
-            let worlds =
-                if is_needed { survey.worlds(self.window.crew.paradigm, mode, self.effort.worlds) } else { Vec::new() };
+            let worlds = if is_needed { survey.worlds(mode, self.effort.worlds) } else { Vec::new() };
             let mut found = None;
             self.play_all(self.window, &survey, &worlds, None, |world, outcome| {
                 match outcome {
                     Outcome::Missed => return true,
                     Outcome::Diverged(divergence) => found = Some((world.clone(), divergence)),
                     Outcome::Agreed { has_called, .. } => exercised += usize::from(has_called),
-                    _ => {}
+                    Outcome::Inconclusive | Outcome::Unexplained => exercised += 1,
                 }
                 entered += 1;
                 found.is_none()
             });
             if let Some((witness, divergence)) = found {
-                let views = self.wider_views(enclosing);
-                let worlds: Vec<_> =
-                    worlds.into_iter().filter(|world| !world.is_sparse() || witness.is_sparse()).collect();
-                return (!views.iter().any(|view| self.is_explained(view, &survey, &worlds, &divergence)))
-                    .then_some(divergence);
+                return self.stands(&survey, worlds, &witness, enclosing, &divergence).then_some(divergence);
             }
         }
         None
+    }
+
+    /// Whether a divergence is still one in every wider view.
+    fn stands(
+        &mut self,
+        survey: &Survey,
+        mut worlds: Vec<World>,
+        witness: &World,
+        enclosing: &[Window],
+        divergence: &Divergence,
+    ) -> bool {
+        let known_matches = self.matches.count();
+        worlds.retain(|world| !world.is_sparse() || witness.is_sparse());
+        if self.wider_views(enclosing).iter().any(|view| self.is_explained(view, survey, &worlds, divergence)) {
+            return false;
+        }
+        // Those views may have shown that two calls later in a loop deliver the same to its next round.
+        let mut stands = self.matches.count() == known_matches;
+        if !stands {
+            self.play_all(self.window, survey, &worlds, None, |_, outcome| {
+                stands = matches!(outcome, Outcome::Diverged(_));
+                !stands
+            });
+        }
+        stands
     }
 
     /// Windows that begin earlier, where a conflict may turn out to be none: another branch may complement this one,
@@ -215,7 +231,7 @@ impl<'a> Trial<'a> {
 }
 
 /// The branches and selects in a window's conditions that may go different ways, each with its condition.
-fn branches(trace: &Trace, variation: &Variation, window: &Window) -> Vec<(Term, Site)> {
+pub(super) fn branches(trace: &Trace, variation: &Variation, window: &Window) -> Vec<(Term, Site)> {
     let mut found = Vec::new();
     walk(trace, &window.conditions, MAX_SEARCH, |term| match trace.terms[term].operator {
         _ if !variation.varies(term, window.crew.axis) => false,

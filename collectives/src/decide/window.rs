@@ -101,6 +101,7 @@ impl Layout {
             Action::Collective(id) => {
                 Crew { axis: trace.event(id).axis, paradigm: trace.event(id).collective.paradigm() }
             }
+            // Of the paradigms of processes this sorts last, and so gives way to that of any collective.
             Action::Exit => Crew { axis: Axis::PROCESSES, paradigm: Paradigm::Upc },
             _ => return None,
         };

@@ -38,6 +38,10 @@ pub(super) struct Survey {
     /// The other small constants, such as divisors.
     factors: Vec<u64>,
     pub(super) has_unknowns: bool,
+    /// Whether the members are the threads of a block or a work-group.
+    is_block: bool,
+    /// The shape of the team, if the program fixes it.
+    fixed: Option<[u64; 3]>,
 }
 
 #[derive(Clone)]
@@ -82,7 +86,11 @@ impl Survey {
                 _ => {}
             }
         }
-        let mut survey = Self { thresholds: Vec::new(), factors: Vec::new(), has_unknowns: false };
+        let (is_block, fixed) = (
+            matches!(window.crew.paradigm, Paradigm::Cuda | Paradigm::OpenCl),
+            trace.shapes.get(&window.crew.axis).copied(),
+        );
+        let mut survey = Self { thresholds: Vec::new(), factors: Vec::new(), has_unknowns: false, is_block, fixed };
         walk(trace, &roots, MAX_SURVEYED_TERMS, |term| {
             survey.note(trace, term);
             true
@@ -123,22 +131,22 @@ impl Survey {
         truncate(value, bits)
     }
 
-    /// The worlds to play in: one of each size at least, and `count` if there are unknowns.
-    pub(super) fn worlds(&self, paradigm: Paradigm, mode: Mode, count: usize) -> Vec<World> {
-        let is_block = matches!(paradigm, Paradigm::Cuda | Paradigm::OpenCl);
-        let limit = if is_block { MAX_BLOCK } else { MAX_SIZE };
+    /// At most `count` worlds to play in: one of each size, and more if there are unknowns.
+    pub(super) fn worlds(&self, mode: Mode, count: usize) -> Vec<World> {
+        let limit = if self.is_block { MAX_BLOCK } else { MAX_SIZE };
         let thresholds =
             self.thresholds.iter().filter_map(|&value| u64::try_from(value).ok()).filter(|&value| value <= limit);
-        let mut shapes = if is_block { BLOCKS.to_vec() } else { SIZES.map(|size| [size, 1, 1]).to_vec() };
+        let mut shapes = if self.is_block { BLOCKS.to_vec() } else { SIZES.map(|size| [size, 1, 1]).to_vec() };
         let hinted = thresholds.clone().flat_map(|value| [value, value + 1]).chain(self.factors.iter().copied());
         for size in hinted.filter(|size| (2..=limit).contains(size)) {
             if shapes.len() < SIZES.len() + MAX_HINTS && !shapes.contains(&[size, 1, 1]) {
                 shapes.push([size, 1, 1]);
             }
         }
+        let shapes = self.fixed.map_or(shapes, |shape| vec![shape]);
         // The small worlds are the cheapest to repeat.
         let repeated =
-            shapes[..5].iter().cycle().take(if self.has_unknowns { count.saturating_sub(shapes.len()) } else { 0 });
+            shapes.iter().take(5).cycle().take(if self.has_unknowns { count.saturating_sub(shapes.len()) } else { 0 });
         let world = |(&shape, number): (&[u64; 3], u64)| {
             let size: u64 = shape.iter().product();
             let mut ids: Vec<_> = match size {
@@ -151,6 +159,6 @@ impl Survey {
             ids.dedup();
             World { seed: hash((number, mode as u8)), shape, ids, mode }
         };
-        shapes.iter().chain(repeated).zip(0..).map(world).collect()
+        shapes.iter().chain(repeated).take(count).zip(0..).map(world).collect()
     }
 }

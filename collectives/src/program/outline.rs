@@ -18,8 +18,7 @@ pub(crate) struct Outline {
 }
 
 impl Outline {
-    pub(crate) fn new(program: &Program<'_>, unit: u32, function: Function<'_>) -> Self {
-        let mut analyses = Analyses::new();
+    pub(crate) fn new(program: &Program<'_>, unit: u32, function: Function<'_>, analyses: &mut Analyses) -> Self {
         let (cfg, loops) = (analyses.get::<Cfg>(function), analyses.get::<LoopForest>(function));
         let mut phi_inputs = FxHashMap::<_, SmallVec<_>>::default();
         for block in function.blocks() {

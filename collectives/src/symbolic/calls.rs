@@ -17,11 +17,14 @@ use crate::program::{Outline, Program, Symbol};
 /// A function is on the stack at most this often. The last time, the arguments that change are unknown.
 const MAX_RECURSION: usize = 3;
 /// A function is always run in this many contexts.
-const FREE_CONTEXTS: usize = 8;
+const FREE_CONTEXTS: usize = 4;
 /// A function of at most this size is run for each call that is written.
 const SMALL_FUNCTION: usize = 200;
 /// Further contexts of one function may hold this many instructions.
-const MAX_COPIED: usize = 200_000;
+const MAX_COPIED: usize = 100_000;
+
+/// A team that is said to be larger than this in one dimension has an unknown size.
+const MAX_TEAM: u64 = 1 << 16;
 
 /// Keeps the work proportional to the size of the program.
 pub(super) struct Budget {
@@ -38,7 +41,7 @@ impl Budget {
     pub(super) fn new(program: &Program<'_>) -> Self {
         let functions = program.functions().iter().filter_map(|&function| program.function(function));
         let size: usize = functions.map(|function| function.inst_capacity()).sum();
-        Self { contexts: FxHashMap::default(), copied: 0, allowance: 500_000 + 2 * size, fuel: 20_000_000 + 100 * size }
+        Self { contexts: FxHashMap::default(), copied: 0, allowance: 150_000 + 2 * size, fuel: 20_000_000 + 100 * size }
     }
 
     pub(super) fn spend(&mut self, work: usize) {
@@ -149,8 +152,9 @@ impl<'m> Machine<'_, 'm> {
             self.budget.copied += function.inst_capacity();
             team
         });
-        let outline =
-            self.outlines.entry(symbol).or_insert_with(|| Rc::new(Outline::new(self.program, symbol.unit, function)));
+        let outline = self.outlines.entry(symbol).or_insert_with(|| {
+            Rc::new(Outline::new(self.program, symbol.unit, function, &mut self.analyses[symbol.unit as usize]))
+        });
         let frame = Frame {
             symbol,
             function,
@@ -170,6 +174,12 @@ impl<'m> Machine<'_, 'm> {
         };
         if starts_team {
             state.published = state.memory.clone();
+            let shape = self
+                .next_shape
+                .take()
+                .or(self.usual_shape)
+                .filter(|shape| shape.iter().all(|extent| (1..=MAX_TEAM).contains(extent)));
+            self.trace.shapes.extend(shape.map(|shape| (team, shape)));
         }
         self.budget.spend(function.inst_capacity() / 16);
         self.active.entry(symbol).or_default().push(self.stack.len());

@@ -12,6 +12,9 @@ use super::term::{Operator, Term};
 use super::trace::Action;
 use super::{Machine, State};
 
+/// Siblings are merged in runs of this many, so that a switch of many cases gives shallow terms.
+const MAX_RUN: usize = 8;
+
 /// Where an edge leads. A target sorts after all that can lead to it, but for the way back in a loop.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Target {
@@ -182,18 +185,19 @@ impl<'m> Machine<'_, 'm> {
         Some(state)
     }
 
-    /// Merges two by two, so that a switch of many cases gives shallow terms. Gives the condition for them all too.
-    fn merge_siblings(&mut self, states: Vec<State>) -> Option<(Term, State)> {
+    /// Merges some siblings, and gives the condition for them all too.
+    fn merge_siblings(&mut self, mut states: Vec<State>) -> Option<(Term, State)> {
+        // The newest guards have the most tangled conditions. They go first, so that older ones choose between values.
+        states.sort_by_key(|state| Reverse(state.guard));
         let mut level: Vec<_> =
             states.into_iter().map(|state| (self.trace.paths[state.guard].literal, state)).collect();
         while level.len() > 1 {
             let mut sides = std::mem::take(&mut level).into_iter();
-            while let Some((mut literal, mut state)) = sides.next() {
-                if let Some((other_literal, other)) = sides.next() {
-                    self.choose(literal, &mut state, &other);
-                    literal = self.trace.terms.or(literal, other_literal);
-                }
-                level.push((literal, state));
+            while let Some(first) = sides.next() {
+                level.push(sides.by_ref().take(MAX_RUN - 1).fold(first, |(others, merged), (literal, mut state)| {
+                    self.choose(literal, &mut state, &merged);
+                    (self.trace.terms.or(literal, others), state)
+                }));
             }
         }
         level.pop()

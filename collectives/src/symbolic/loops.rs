@@ -9,17 +9,17 @@ use rustc_hash::FxBuildHasher;
 use super::content::Slot;
 use super::control::{Pending, Target};
 use super::memory::{Memory, ObjectId};
-use super::term::{Operator, Term};
+use super::term::Term;
 use super::trace::{Action, Carried, CarriedId, ContextId, Loop, LoopId};
 use super::{Machine, State};
 use crate::program::Outline;
 
 /// A loop is run again this often in all, as more turns out to change in it.
-const MAX_RERUNS: u32 = 5;
+const MAX_RERUNS: u32 = 6;
 /// A loop inside this many others is never run again.
 const MAX_RERUN_DEPTH: usize = 16;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Variable {
     Phi(usize),
     Memory(ObjectId, Slot),
@@ -28,7 +28,7 @@ enum Variable {
 /// What is known of a loop from the times that it was run before.
 #[derive(Default)]
 struct History {
-    slots: BTreeSet<(ObjectId, Slot)>,
+    changed: BTreeSet<Variable>,
     reruns: u32,
 }
 
@@ -95,20 +95,26 @@ impl Machine<'_, '_> {
     pub(super) fn begin_round(&mut self, header: Block, entry: State) {
         let history = self.loops.histories.entry((self.frame().context, header));
         let id = LoopId(history.index() as u32);
-        let slots: Vec<_> = history.or_default().slots.iter().copied().collect();
+        let changed = &mut history.or_default().changed;
+        // A phi that starts as a constant is sure to change. Another may only be reloaded, and stay what it was.
+        let is_last_run = self.loops.running.len() >= MAX_RERUN_DEPTH;
+        let phis = (0..entry.values.len())
+            .filter(|&phi| is_last_run || self.trace.terms.as_constant(entry.values[phi]).is_some());
+        changed.extend(phis.map(Variable::Phi));
+        let changed = changed.clone();
         if id.index() == self.trace.loops.len() {
             self.trace.loops.push(Loop { again: Term::FALSE, steps: None });
         }
         let mut state = State { guard: self.trace.paths.root(Some(entry.guard)), ..entry.clone() };
-        let phis = (0..entry.values.len()).map(Variable::Phi);
+
         let mut variables = Vec::new();
-        for variable in phis.chain(slots.into_iter().map(|(object, slot)| Variable::Memory(object, slot))) {
+        for variable in changed {
             let initial = self.read_variable(&entry, variable);
             let known = self.loops.variables.entry((id, variable));
             let number = CarriedId(known.index() as u32);
             known.or_default();
             let terms = &mut self.trace.terms;
-            let term = terms.make_in_loop(Operator::Carried(number), terms[initial].bits, &[], Some(id));
+            let (term, initial) = terms.carried(number, id, initial);
             let carried = Carried { owner: id, initial, next: term };
             match self.trace.carried.get_mut(number.index()) {
                 Some(old) => *old = carried,
@@ -184,12 +190,18 @@ impl Machine<'_, '_> {
                 (*stride, has_news) = (moved, true);
             }
         }
+        let changed = &mut self.loops.histories[round.id.index()].changed;
+        for (position, _) in
+            round.entry.values.iter().zip(&latch.values).enumerate().filter(|(_, (first, next))| first != next)
+        {
+            has_news |= changed.insert(Variable::Phi(position));
+        }
         for object in round.memory_at_header.changes(&latch.memory) {
             let [before, after] =
                 [&round.memory_at_header, &latch.memory].map(|memory| self.objects.content(memory, object));
             self.budget.spend(after.piece_count());
             for slot in before.changes(&mut self.trace.terms, after) {
-                has_news |= self.loops.histories[round.id.index()].slots.insert((object, slot));
+                has_news |= changed.insert(Variable::Memory(object, slot));
             }
         }
         has_news

@@ -7,6 +7,7 @@ mod access;
 mod calls;
 mod content;
 mod control;
+mod entry_points;
 mod fold;
 mod library;
 mod loops;
@@ -20,12 +21,14 @@ mod values;
 use std::rc::Rc;
 
 use irtool_ir::{Const, IdMap, Inst};
+use irtool_passes::Analyses;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use calls::{Budget, Entry, Frame};
+use calls::{Budget, Frame};
+pub(crate) use entry_points::execute;
 pub(crate) use fold::{apply, bytes_from, holds};
-pub(crate) use library::{COMM_NULL, COMM_SELF, COMM_WORLD, Model, SUB_GROUP_SIZE, UNDEFINED_COLOUR};
+pub(crate) use library::{COMM_NULL, COMM_SELF, COMM_WORLD, Model, SUB_GROUP_SIZE, UNDEFINED_COLOUR, reduce};
 use loops::LoopTable;
 use memory::Memory;
 use objects::Objects;
@@ -53,85 +56,48 @@ struct Machine<'p, 'm> {
     /// The places on the stack of each function's frames.
     active: FxHashMap<Symbol, SmallVec<[usize; 2]>>,
     outlines: FxHashMap<Symbol, Rc<Outline>>,
+    /// The analyses, and the term of each constant, of each module.
+    analyses: Vec<Analyses>,
     constants: Vec<IdMap<Const, Option<Term>>>,
     objects: Objects,
     loops: LoopTable,
     budget: Budget,
     /// The extent in each dimension of each Cartesian communicator.
     grids: FxHashMap<Term, Vec<Term>>,
+    /// The memory of each window.
+    windows: FxHashMap<Term, Term>,
+    /// The address, length and width of what each persistent collective delivers to all.
+    persistent: FxHashMap<EventId, (Term, Option<i64>, u8)>,
+    /// The size that the next team was asked to have, and that all were.
+    next_shape: Option<[u64; 3]>,
+    usual_shape: Option<[u64; 3]>,
     /// Whether the program starts at `main`, so that its variables have their initial values.
     is_whole: bool,
     /// Whether the instructions being run are in a critical section.
     is_critical: bool,
 }
 
-/// The trace of a program, from each of its entry points.
-pub(crate) fn execute(program: &Program<'_>) -> Trace {
-    let (main, kernels) = (program.main(), program.kernels());
-    let mut machine = Machine {
-        program,
-        trace: Trace::new(),
-        stack: Vec::new(),
-        active: FxHashMap::default(),
-        outlines: FxHashMap::default(),
-        constants: vec![IdMap::new(); program.unit_count()],
-        objects: Objects::default(),
-        loops: LoopTable::default(),
-        budget: Budget::new(program),
-        grids: FxHashMap::default(),
-        is_whole: main.is_some(),
-        is_critical: false,
-    };
-    if !program.has_collectives() {
-        return machine.trace;
-    }
-    let is_library = main.is_none() && kernels.is_empty();
-    let mut memory = Memory::default();
-    if is_library {
-        let entry_points = program.uncalled();
-        if program.functions().len() > 1 {
-            program
-                .constructors()
-                .iter()
-                .chain(&entry_points)
-                .for_each(|&function| machine.learn_globals(function, &mut memory));
-            machine.trace.steps.clear();
+impl<'p, 'm> Machine<'p, 'm> {
+    fn new(program: &'p Program<'m>) -> Self {
+        Self {
+            program,
+            trace: Trace::new(),
+            stack: Vec::new(),
+            active: FxHashMap::default(),
+            outlines: FxHashMap::default(),
+            analyses: (0..program.unit_count()).map(|_| Analyses::new()).collect(),
+            constants: vec![IdMap::new(); program.unit_count()],
+            objects: Objects::default(),
+            loops: LoopTable::default(),
+            budget: Budget::new(program),
+            grids: FxHashMap::default(),
+            windows: FxHashMap::default(),
+            persistent: FxHashMap::default(),
+            next_shape: None,
+            usual_shape: None,
+            is_whole: program.main().is_some(),
+            is_critical: false,
         }
-        for function in entry_points {
-            machine.start(function, memory.clone(), false);
-        }
-    } else if let Some(main) = main {
-        for function in program.constructors().into_iter().chain([main]) {
-            memory = machine.start(function, memory.clone(), true).unwrap_or(memory);
-        }
-    }
-    for kernel in kernels {
-        machine.start(kernel, Memory::default(), false);
-    }
-    // Code outside the program may call what it has the address of.
-    let taken = program.address_taken();
-    for &function in program.functions().iter().filter(|function| is_library || taken.contains(function)) {
-        if program.communicates(function) && !machine.budget.has_run(function) {
-            machine.start(function, memory.clone(), false);
-        }
-    }
-    machine.trace.find_loops();
-    machine.trace
-}
-
-impl<'m> Machine<'_, 'm> {
-    /// Runs an entry point on arguments that all members share. Gives the memory at its end, if it returns.
-    fn start(&mut self, function: Symbol, memory: Memory, is_serial: bool) -> Option<Memory> {
-        let body = self.program.function(function)?;
-        let key = self.program.name(function);
-        let argument =
-            |(position, &ty)| self.trace.terms.opaque((key, position), values::width(body.context(), ty), &[]);
-        let args = body.arg_types().iter().enumerate().map(argument).collect();
-        let guard = self.trace.paths.root(None);
-        let state = State { guard, published: memory.clone(), memory, values: SmallVec::new() };
-        let end = self.run(Entry { function, args, state, starts_team: !is_serial });
-        self.push_step(guard, Action::Exit);
-        end.map(|state| state.memory)
     }
 
     fn frame(&self) -> &Frame<'m> {

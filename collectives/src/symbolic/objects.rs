@@ -196,23 +196,4 @@ impl<'m> Machine<'_, 'm> {
         let id = SourceId(self.trace.sources.insert_full(source).0 as u32);
         self.trace.terms.make_in_loop(Operator::Varying(id), bits, otherwise.as_slice(), within)
     }
-
-    /// Runs one entry point of a library to see what it leaves in global variables for the others, such as a rank.
-    pub(super) fn learn_globals(&mut self, function: Symbol, lasting: &mut Memory) {
-        let Some(end) = self.start(function, lasting.clone(), false) else { return };
-        for object in lasting.changes(&end) {
-            let terms = &mut self.trace.terms;
-            if !matches!(terms[self.objects.base(object)].operator, Operator::Symbol(_) | Operator::Allocation(_)) {
-                continue;
-            }
-            let after = self.objects.content(&end, object);
-            for slot in self.objects.content(lasting, object).changes(terms, after) {
-                // A constant may be overwritten by the time that another is called.
-                let value = after.get(terms, slot);
-                if terms.as_constant(value).is_none() {
-                    self.objects.content_mut(lasting, object).set(terms, slot, value);
-                }
-            }
-        }
-    }
 }

@@ -14,6 +14,9 @@ use crate::program::Symbol;
 /// An operand that is higher than this is sealed in [`Operator::Deep`], which bounds all recursion over terms.
 const MAX_HEIGHT: u8 = 96;
 
+/// What has been through this many loops is sealed before the next, for the same reason.
+const MAX_LOOPS: u8 = 12;
+
 /// The width of a term that is not a number of at most 64 bits: an aggregate, a stretch of memory.
 pub(crate) const BLOB: u8 = 0;
 
@@ -111,6 +114,8 @@ pub(crate) struct Node {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Traits {
     height: u8,
+    /// How many loops it has been through, one after the other.
+    loops: u8,
     /// Whether it depends on anything but constants, ranks and sizes.
     pub(crate) has_unknowns: bool,
     /// Whether its value may change while a trace is played.
@@ -168,12 +173,13 @@ impl Terms {
             }
             let below = self.traits(*operand);
             traits.height = traits.height.max(below.height + 1);
+            traits.loops = traits.loops.max(below.loops);
             traits.has_unknowns |= below.has_unknowns;
             traits.is_stateful |= below.is_stateful;
             traits.latest_loop = traits.latest_loop.max(below.latest_loop);
         }
         match operator {
-            Operator::Deep => (traits.height, traits.has_unknowns) = (0, true),
+            Operator::Deep => (traits.height, traits.loops, traits.has_unknowns) = (0, 0, true),
             Operator::Index { .. } | Operator::Count { .. } => traits.has_unknowns = false,
             Operator::Created(_) => traits.is_stateful = true,
             Operator::Received(_) => (traits.is_stateful, traits.has_unknowns) = (true, true),
@@ -200,6 +206,17 @@ impl Terms {
         traits.latest_loop = traits.latest_loop.max(within);
         traits.is_stateful |= within.is_some();
         term
+    }
+
+    /// A variable of a loop, and what it starts as.
+    pub(crate) fn carried(&mut self, id: CarriedId, owner: LoopId, mut initial: Term) -> (Term, Term) {
+        let bits = self[initial].bits;
+        if self.traits(initial).loops >= MAX_LOOPS {
+            initial = self.make(Operator::Deep, bits, &[initial]);
+        }
+        let term = self.make_in_loop(Operator::Carried(id), bits, &[], Some(owner));
+        self.traits[term.index()].loops = self.traits(initial).loops + 1;
+        (term, initial)
     }
 
     pub(crate) fn constant(&mut self, bits: u8, value: u64) -> Term {

@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 use irtool_ir::Inst;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::paths::{Guard, Paths};
 use super::term::{Term, Terms};
@@ -78,7 +78,7 @@ pub(crate) struct Event {
     pub(crate) group: Term,
     pub(crate) root: Option<Term>,
     pub(crate) operation: Option<Term>,
-    /// What a broadcast sends, if this member is its root.
+    /// What this member puts into an all-reduce, or into a broadcast if it is the root.
     pub(crate) sent: Option<Term>,
     pub(crate) creation: Option<Creation>,
 }
@@ -145,6 +145,8 @@ pub(crate) struct Trace {
     pub(crate) contexts: IndexMap<(Option<Site>, Symbol), Axis, FxBuildHasher>,
     pub(crate) events: IndexMap<(Site, Kind), Event, FxBuildHasher>,
     pub(crate) sources: IndexSet<Source, FxBuildHasher>,
+    /// The threads in each dimension of each team whose size the program fixes.
+    pub(crate) shapes: FxHashMap<Axis, [u64; 3]>,
     pub(crate) loops: Vec<Loop>,
     pub(crate) carried: Vec<Carried>,
     /// Whether a limit on the work left out code that may reach collectives.
@@ -160,6 +162,7 @@ impl Trace {
             contexts: IndexMap::default(),
             events: IndexMap::default(),
             sources: IndexSet::default(),
+            shapes: FxHashMap::default(),
             loops: Vec::new(),
             carried: Vec::new(),
             is_cut_short: false,

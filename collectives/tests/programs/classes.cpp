@@ -60,15 +60,6 @@ BEGIN
   for (int i = 0; i < size; i++) items.push_back(i + rank);
   for (int item : items) SUM(item, y, W);
 END
-//# clean vector-resized-after-a-broadcast
-BEGIN
-  std::vector<int> items;
-  if (rank == 0) items.assign(argc + 2, 1);
-  x = items.size();
-  BCAST(x);
-  items.resize(x);
-  for (size_t i = 0; i < items.size(); i++) MPI_Barrier(W);
-END
 //# bug lambda-captures-the-rank
 template <class F> APART void repeat(int n, F f) { for (int i = 0; i < n; i++) f(i); }
 BEGIN

@@ -26,7 +26,7 @@ BEGIN
   if (!rank) MPI_Barrier(W);
   for (int i = 0; i < 150; i++) MPI_Barrier(W);
 END
-//# bug switch-without-default
+//# bug switch-without-default unobserved
 BEGIN
   switch (rank) { case 0: puts("a"); BCAST(x); break; case 1: BCAST(y); puts("b"); break; }
 END
@@ -254,4 +254,42 @@ BEGIN
   MPI_Barrier_init(W, MPI_INFO_NULL, &request);
   if (rank == 0) { MPI_Start(&request); MPI_Wait(&request, MPI_STATUS_IGNORE); }
   MPI_Request_free(&request);
+END
+//# clean failing-status-ends-the-job
+BEGIN
+  for (int i = 0; i < 3; i++) {
+    MPI_Scan(&x, &y, 1, MPI_INT, MPI_SUM, W);
+    if (y != rank + 1) { puts("wrong sum"); return 1; }
+  }
+END
+//# bug early-success
+BEGIN
+  if (rank == 1) return 0;
+  MPI_Barrier(W);
+END
+//# bug early-exit-with-success
+BEGIN
+  if (rank == 1) exit(0);
+  MPI_Barrier(W);
+END
+//# clean persistent-broadcast-of-a-flag
+BEGIN
+  MPI_Request request;
+  MPI_Bcast_init(&y, 1, MPI_INT, 0, W, MPI_INFO_NULL, &request);
+  for (int i = 0; !y; i++) { if (rank == 0) y = i > 2; MPI_Start(&request); MPI_Wait(&request, MPI_STATUS_IGNORE); }
+  MPI_Request_free(&request);
+END
+//# bug nested-loops-by-rank unobserved
+BEGIN
+  for (int t = 0; t < 1000; t++) for (int i = 0; i < 500; i++) for (int j = rank; j < 3; j++) MPI_Barrier(W);
+END
+//# clean nested-loops-in-both-branches unobserved
+BEGIN
+  if (rank) for (int t = 0; t < 100; t++) for (int i = 0; i < 100; i++) { MPI_Barrier(W); puts("."); }
+  else for (int t = 0; t < 100; t++) for (int i = 0; i < 100; i++) MPI_Barrier(W);
+END
+//# bug after-nested-loops-in-both-branches unobserved
+BEGIN
+  if (rank) { for (int t = 0; t < 100; t++) for (int i = 0; i < 100; i++) { MPI_Barrier(W); puts("."); } SUM(x, y, W); }
+  else for (int t = 0; t < 100; t++) for (int i = 0; i < 100; i++) MPI_Barrier(W);
 END

@@ -217,3 +217,110 @@ BEGIN
     MPI_Allreduce(MPI_IN_PLACE, &change, 1, MPI_DOUBLE, MPI_SUM, W);
   } while (change > 0.01);
 END
+//# clean same-value-on-both-sides
+BEGIN
+  if (rank == 0) { puts("a"); x = size; } else x = size;
+  if (rank - rank + x > 1) MPI_Barrier(W);
+END
+//# clean colour-from-a-function
+APART static int colour_of(int rank) { return rank % 2 ? 7 : 9; }
+BEGIN
+  MPI_Comm team;
+  MPI_Comm_split(W, colour_of(rank), rank, &team);
+  switch (colour_of(rank)) { case 7: MPI_Barrier(team); break; default: SUM(x, y, team); }
+  MPI_Comm_free(&team);
+END
+//# clean error-agreed-on
+BEGIN
+  FILE *f = NULL;
+  if (rank == 0) { f = fopen("in", "r"); x = f != NULL; }
+  BCAST(x);
+  if (!x) { MPI_Finalize(); return 0; }
+  if (rank == 0 && fscanf(f, "%d", &y) != 1) y = 0;
+  BCAST(y);
+  while (y--) MPI_Barrier(W);
+END
+//# clean own-error-implies-any-error
+BEGIN
+  int failed = rank > 100, any;
+  MPI_Allreduce(&failed, &any, 1, MPI_INT, MPI_MAX, W);
+  if (failed || any) { MPI_Finalize(); return 0; }
+  MPI_Barrier(W);
+END
+//# clean count-of-ranks-by-sum
+BEGIN
+  SUM(x, y, W);
+  if (rank < y) MPI_Barrier(W);
+END
+//# bug size-of-a-message
+BEGIN
+  MPI_Status status; int data[8];
+  MPI_Sendrecv(data, rank % 2, MPI_INT, (rank + 1) % size, 0, data + 4, 4, MPI_INT, MPI_ANY_SOURCE, 0, W, &status);
+  MPI_Get_count(&status, MPI_INT, &y);
+  if (y) MPI_Barrier(W);
+END
+//# bug short-circuit
+APART static int agree(int v) { int t; SUM(v, t, W); return t; }
+BEGIN
+  if (rank > 0 && agree(1)) puts("yes");
+END
+//# bug callback-in-a-struct
+struct ops { int n; void (*sync)(void); };
+static void wait_all(void) { MPI_Barrier(W); }
+static void skip(void) {}
+APART static void go(struct ops *o) { o->sync(); }
+BEGIN
+  struct ops o = {1, skip};
+  if (rank) o.sync = wait_all;
+  go(&o);
+END
+//# bug variadic-wrapper
+#include <stdarg.h>
+APART static void maybe(int n, ...) { va_list l; va_start(l, n); if (va_arg(l, int)) MPI_Barrier(W); va_end(l); }
+BEGIN
+  maybe(1, rank);
+END
+//# bug null-on-odd-ranks
+BEGIN
+  MPI_Barrier(rank % 2 ? MPI_COMM_NULL : W);
+END
+//# bug root-from-a-loop unobserved
+BEGIN
+  for (int i = 0; i < rank; i++) y = (y + 1) % size;
+  MPI_Bcast(&x, 1, MPI_INT, y, W);
+END
+//# bug union
+BEGIN
+  union { int i; char c[4]; } u; u.i = rank;
+  if (u.c[0]) MPI_Barrier(W);
+END
+//# clean bit-fields
+BEGIN
+  struct { unsigned leads : 1, many : 1; } f = {rank == 0, size > 1};
+  printf("%d\n", f.leads);
+  for (int i = 0; i < argc; i++) if (f.many) MPI_Barrier(W);
+END
+//# clean copy-of-a-broadcast-array
+BEGIN
+  int *a = malloc(16 * sizeof *a), b[16];
+  if (rank == 0) for (int i = 0; i < 16; i++) a[i] = rand() % 2;
+  MPI_Bcast(a, 16, MPI_INT, 0, W);
+  memcpy(b, a, sizeof b);
+  for (int i = 0; i < 16; i++) if (b[i]) MPI_Barrier(W);
+END
+//# clean array-summed-in-place
+BEGIN
+  int n = argc + 3, *a = calloc(n, sizeof *a);
+  a[rank % n] = 1;
+  MPI_Allreduce(MPI_IN_PLACE, a, n, MPI_INT, MPI_SUM, W);
+  for (int i = 0; i < n; i++) if (a[i]) MPI_Bcast(&x, 1, MPI_INT, i % size, W);
+END
+//# bug window-written-by-another-rank
+BEGIN
+  MPI_Win w;
+  MPI_Win_create(&y, 4, 4, MPI_INFO_NULL, W, &w);
+  MPI_Win_fence(0, w);
+  if (rank == 0) MPI_Put(&x, 1, MPI_INT, 1, 0, 1, MPI_INT, w);
+  MPI_Win_fence(0, w);
+  if (y) MPI_Barrier(W);
+END

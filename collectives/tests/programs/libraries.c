@@ -34,3 +34,15 @@ END
 BEGIN
   if (scanf("%d", &x) == 1) MPI_Barrier(W);
 END
+//# bug rank-kept-in-a-struct unobserved
+struct solver { int steps, rank; MPI_Comm comm; };
+struct solver *solver_new(MPI_Comm comm) {
+  struct solver *s = malloc(sizeof *s);
+  s->comm = comm; MPI_Comm_rank(comm, &s->rank); MPI_Comm_size(comm, &s->steps);
+  return s;
+}
+void solver_step(const struct solver *s) { if (s->rank) MPI_Barrier(s->comm); }
+//# clean size-kept-in-a-struct unobserved
+typedef struct { int steps, rank; MPI_Comm comm; } solver;
+void solver_init(solver *s, MPI_Comm comm) { s->comm = comm; MPI_Comm_rank(comm, &s->rank); MPI_Comm_size(comm, &s->steps); }
+void solver_step(const solver *s, const int *more) { for (int i = 0; i < s->steps + more[1]; i++) MPI_Barrier(s->comm); }

@@ -2,12 +2,14 @@
 
 use irtool_ir::{BinaryOp, IntPredicate};
 
+use super::mpi::SIGNED_INTEGERS;
 use super::threads::Query;
 use super::{COMM_NULL, COMM_WORLD, Call, UNDEFINED_COLOUR};
+use crate::registry::Roles;
 use crate::symbolic::term::{BLOB, Operator, Term, width_of};
 use crate::symbolic::trace::{Action, Axis, Creation, Event, EventId, Membership};
 use crate::symbolic::{Machine, State};
-use crate::{Binding, Collective, Kind, Paradigm, Scope};
+use crate::{Binding, Collective, Completion, Kind, Paradigm, Scope};
 
 /// What a broadcast sends is followed up to this many bytes.
 const MAX_SENT: i64 = 256;
@@ -29,7 +31,6 @@ impl<'m> Machine<'_, 'm> {
         let [root, operation] = [collective.root_argument(), collective.operation_argument()]
             .map(|position| position.map(|position| self.scalar(state, call, position)));
         let length = self.buffer_length(roles, call, state);
-        let broadcast = roles.position(b"B").zip(length.filter(|length| (1..=MAX_SENT).contains(&length.0)));
         let event = Event {
             site: self.site(call.inst.id()),
             collective,
@@ -39,7 +40,7 @@ impl<'m> Machine<'_, 'm> {
             group,
             root,
             operation,
-            sent: broadcast.map(|(buffer, (bytes, _))| self.load(state, call.arg(buffer), bytes)),
+            sent: length.and_then(|length| self.sent(roles, length, call, state)),
             creation: roles.position(b"N").map(|_| self.creation(collective, group, call, state)),
         };
         let id = self.add_event(event, is_checked);
@@ -54,9 +55,26 @@ impl<'m> Machine<'_, 'm> {
         match roles.result() {
             _ if paradigm == Paradigm::Mpi => self.succeed(call, state),
             Some(b'U') if is_scan => self.varying(call.inst, 0, false, call.result_width(), None),
-            Some(b'U') => self.trace.terms.make(Operator::Received(id), call.result_width(), &[group]),
+            Some(b'U') => self.trace.terms.make_in_loop(
+                Operator::Received(id),
+                call.result_width(),
+                &[group],
+                self.loops.innermost(),
+            ),
             _ => result,
         }
+    }
+
+    /// What a member puts into a broadcast, or into an all-reduce of one integer.
+    fn sent(&mut self, roles: Roles, (bytes, element): (i64, i64), call: &Call<'m>, state: &State) -> Option<Term> {
+        if let Some(buffer) = roles.position(b"B") {
+            return (1..=MAX_SENT).contains(&bytes).then(|| self.load(state, call.arg(buffer), bytes));
+        }
+        let (result, datatype) =
+            (roles.position(b"U")?, self.trace.terms.as_constant(call.arg(roles.position(b"t")?))?);
+        let is_in_place = self.trace.terms.as_constant(call.arg(0)).is_some();
+        let buffer = call.arg(if is_in_place { result } else { 0 });
+        (bytes == element && SIGNED_INTEGERS.contains(&datatype)).then(|| self.load(state, buffer, bytes))
     }
 
     fn add_event(&mut self, event: Event, is_checked: bool) -> EventId {
@@ -138,19 +156,34 @@ impl<'m> Machine<'_, 'm> {
             let (address, terms) = (call.arg(position), &mut self.trace.terms);
             match (letter, event.creation) {
                 (b'B' | b'U', _) => {
-                    let received = terms.make(Operator::Received(id), bits, &[event.group]);
+                    let received =
+                        terms.make_in_loop(Operator::Received(id), bits, &[event.group], self.loops.innermost());
                     self.fill_uniformly(state, address, bytes, received);
+                    if event.collective.completion() == Completion::Persistent {
+                        self.persistent.insert(id, (address, bytes, bits));
+                    }
                 }
                 (b'R', _) => {
-                    let received = terms.make(Operator::Received(id), bits, &[event.group]);
+                    let received =
+                        terms.make_in_loop(Operator::Received(id), bits, &[event.group], self.loops.innermost());
                     let rank = self.rank(call.inst, event.group);
                     let is_root = self.trace.terms.compare(IntPredicate::Eq, rank, event.root.unwrap_or(rank));
                     self.fill(state, address, bytes, received, is_root);
                 }
                 (b'N', Some(creation)) => {
-                    let created = terms.make(Operator::Created(id), 32, &[event.group, creation.colour]);
+                    let created = terms.make_in_loop(
+                        Operator::Created(id),
+                        32,
+                        &[event.group, creation.colour],
+                        self.loops.innermost(),
+                    );
                     self.store(state, address, if is_wide { 8 } else { 4 }, created);
                     self.note_grid(kind, created, event.group, call, state);
+                    let memory = match event.collective.roles().position(b"A") {
+                        Some(pointer) => Some(self.load(state, call.arg(pointer), 8)),
+                        None => (kind == Kind::MpiWinCreate).then(|| call.arg(0)),
+                    };
+                    self.windows.extend(memory.map(|memory| (created, memory)));
                 }
                 (b'q', _) => {
                     let request = terms.make(Operator::Request(id), 32, &[]);
@@ -184,8 +217,10 @@ impl<'m> Machine<'_, 'm> {
     /// Gives each variable in the list of a `copyprivate` the same value on all threads.
     fn copy_private(&mut self, id: EventId, call: &Call<'m>, state: &mut State) {
         let (group, terms) = (self.trace.event(id).group, &mut self.trace.terms);
-        let (received, pointer) =
-            (terms.make(Operator::Received(id), BLOB, &[group]), i64::from(terms[call.arg(3)].bits / 8).max(1));
+        let (received, pointer) = (
+            terms.make_in_loop(Operator::Received(id), BLOB, &[group], self.loops.innermost()),
+            i64::from(terms[call.arg(3)].bits / 8).max(1),
+        );
         for number in 0..terms.as_signed(call.arg(2)).map_or(0, |bytes| bytes / pointer).min(MAX_LISTED) {
             let place = self.trace.terms.offset(call.arg(3), number * pointer);
             let (variable, value) =
@@ -204,7 +239,17 @@ impl<'m> Machine<'_, 'm> {
             let request = self.int_at(state, call.arg(is_list.into()), index * words);
             if let Operator::Request(id) = self.trace.terms[request].operator {
                 let (site, guard) = (self.site(call.inst.id()), state.guard);
-                self.add_event(Event { site, guard, is_start: true, sent: None, ..*self.trace.event(id) }, true);
+                let event = Event { site, guard, is_start: true, sent: None, ..*self.trace.event(id) };
+                let start = self.add_event(event, true);
+                if let Some(&(address, bytes, bits)) = self.persistent.get(&id) {
+                    let received = self.trace.terms.make_in_loop(
+                        Operator::Received(start),
+                        bits,
+                        &[event.group],
+                        self.loops.innermost(),
+                    );
+                    self.fill_uniformly(state, address, bytes, received);
+                }
             }
         }
         self.succeed(call, state)

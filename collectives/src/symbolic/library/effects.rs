@@ -90,11 +90,8 @@ impl<'m> Machine<'_, 'm> {
                         let is_address = matches!(base.operator, Operator::Symbol(_) | Operator::Allocation(_));
                         if terms.is_undefined(old) || (range.start == target.offset && !is_address) {
                             operands[position] = old;
-                            let new = terms.opaque(
-                                (call.key, position, range.start),
-                                width_of(range.end - range.start),
-                                &operands,
-                            );
+                            let new = terms.opaque((call.key, position, range.start), BLOB, &operands);
+                            let new = terms.part(new, 0, range.end - range.start);
                             content.write(terms, range, new);
                         }
                     }

@@ -10,7 +10,7 @@ mod threads;
 use irtool_ir::{Instruction, Type};
 use smallvec::SmallVec;
 
-pub(crate) use mpi::{COMM_NULL, COMM_SELF, COMM_WORLD, UNDEFINED_COLOUR};
+pub(crate) use mpi::{COMM_NULL, COMM_SELF, COMM_WORLD, UNDEFINED_COLOUR, reduce};
 pub(crate) use table::Model;
 pub(crate) use threads::SUB_GROUP_SIZE;
 
@@ -125,6 +125,11 @@ impl<'m> Machine<'_, 'm> {
             Model::Effects { roles, by_process } => self.effects(roles, by_process, call, state),
             Model::Query(query) => self.query(query, call.inst, call.args.first().map(|arg| arg.0)),
             Model::Intrinsic(intrinsic) => self.intrinsic(intrinsic, call, state),
+            Model::TeamSize { is_once } => {
+                let count = call.args.last().and_then(|count| self.trace.terms.as_constant(count.0));
+                *if is_once { &mut self.next_shape } else { &mut self.usual_shape } = Some([count.unwrap_or(0), 1, 1]);
+                Term::UNDEFINED
+            }
             Model::Critical(is_entered) => {
                 self.is_critical = is_entered;
                 Term::UNDEFINED

@@ -5,7 +5,7 @@ use irtool_ir::{BinaryOp, Instruction, IntPredicate, Type};
 use super::{Call, Model};
 use crate::Binding;
 use crate::registry::{MpiName, Roles};
-use crate::symbolic::term::{Operator, Term};
+use crate::symbolic::term::{BLOB, Operator, Term};
 use crate::symbolic::trace::Axis;
 use crate::symbolic::{Machine, State};
 
@@ -20,12 +20,17 @@ const BASIC_DATATYPE: u64 = 0x4c00_0000;
 /// `MPI_FLOAT_INT` and the other pairs are this, with their number.
 const PAIR_DATATYPE: u64 = 0x8c00_0000;
 
+/// `MPI_INT`, `MPI_LONG` and `MPI_LONG_LONG`.
+pub(super) const SIGNED_INTEGERS: [u64; 3] = [0x4c00_0405, 0x4c00_0807, 0x4c00_0809];
+
 #[derive(Clone, Copy)]
 pub(crate) enum MpiFunction {
     Rank,
     Size,
     /// `MPI_Cart_coords` and `MPI_Cart_get`, with the position of the rank if one is given.
     Coordinates(Option<usize>),
+    /// Writes to the memory of the window at this position, on some process.
+    Put(usize),
     Effects(Roles),
     /// Any other, which is taken to write through its last argument alone.
     Other,
@@ -33,7 +38,7 @@ pub(crate) enum MpiFunction {
 
 /// The functions that write anything else, or whose output differs between members.
 const FUNCTIONS: &[(&str, &str)] = &[
-    ("MPI_Init MPI_Send MPI_Bsend MPI_Ssend MPI_Rsend MPI_Put MPI_Accumulate MPI_Request_free", "."),
+    ("MPI_Init MPI_Send MPI_Bsend MPI_Ssend MPI_Rsend MPI_Request_free", "."),
     ("MPI_Recv", "Vnt...S"),
     ("MPI_Mrecv", "Vnt.S"),
     ("MPI_Irecv MPI_Imrecv MPI_Recv_init MPI_Get MPI_Rget MPI_Isendrecv_replace", "Vnt"),
@@ -62,6 +67,7 @@ const FUNCTIONS: &[(&str, &str)] = &[
     ("MPI_Dist_graph_neighbors_count", ".vv"),
     ("MPI_Dist_graph_neighbors", "..VV.VV"),
     ("MPI_Alloc_mem", "..A"),
+    ("MPI_Dims_create", "..O"),
     ("MPI_Pack", "...O"),
     ("MPI_Unpack", "...Ont"),
     ("MPI_File_read MPI_File_iread", ".Ont"),
@@ -77,6 +83,8 @@ pub(super) fn model(name: &MpiName<'_>) -> Model {
         None if is_any("MPI_Start MPI_Startall") => return Model::Start(name.binding),
         None if is_any("MPI_Comm_rank MPI_Group_rank") => MpiFunction::Rank,
         None if is_any("MPI_Comm_size") => MpiFunction::Size,
+        None if is_any("MPI_Put MPI_Rput") => MpiFunction::Put(7),
+        None if is_any("MPI_Accumulate MPI_Raccumulate") => MpiFunction::Put(8),
         None if is_any("MPI_Cart_coords") => MpiFunction::Coordinates(Some(1)),
         None if is_any("MPI_Cart_get") => MpiFunction::Coordinates(None),
         None => MpiFunction::Other,
@@ -104,6 +112,19 @@ pub(super) fn datatype_size(handle: u64) -> Option<i64> {
         PAIR_DATATYPE => [8, 16, 16, 8, 32].get((handle - PAIR_DATATYPE) as usize).copied(),
         _ => None,
     }
+}
+
+/// What one of MPICH's predefined operations makes of two signed integers.
+pub(crate) fn reduce(operation: u64, one: i64, other: i64) -> Option<i64> {
+    Some(match operation.checked_sub(0x5800_0000)? {
+        1 => one.max(other),
+        2 => one.min(other),
+        3 => one.wrapping_add(other),
+        5 => (one != 0 && other != 0).into(),
+        7 => (one != 0 || other != 0).into(),
+        8 => one | other,
+        _ => return None,
+    })
 }
 
 impl<'m> Machine<'_, 'm> {
@@ -155,6 +176,14 @@ impl<'m> Machine<'_, 'm> {
                 for (dimension, coordinate) in (0..).zip(self.coordinates(group, rank)) {
                     let place = self.trace.terms.offset(output, 4 * dimension);
                     self.store(state, place, 4, coordinate);
+                }
+            }
+            MpiFunction::Put(position) => {
+                // Which process is written to is not followed: it is enough that their windows then differ.
+                let window = self.handle(state, call, position);
+                if let Some(&memory) = self.windows.get(&window) {
+                    let contents = self.varying(call.inst, 0, true, BLOB, None);
+                    self.fill(state, memory, None, contents, Term::TRUE);
                 }
             }
             MpiFunction::Effects(roles) => {

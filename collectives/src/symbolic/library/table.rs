@@ -23,6 +23,10 @@ pub(crate) enum Model {
     Intrinsic(Intrinsic),
     /// Runs an OpenMP parallel region.
     Fork,
+    /// Sets the size of the next team alone, or of all later ones.
+    TeamSize {
+        is_once: bool,
+    },
     /// Enters or leaves a critical section.
     Critical(bool),
     Throw,
@@ -91,6 +95,8 @@ const MODELS: &[(&str, Model)] = &[
     ("__kmpc_fork_call __kmpc_fork_teams", Model::Fork),
     ("omp_get_thread_num __kmpc_global_thread_num", Model::Query(Query::ThreadNumber)),
     ("omp_get_num_threads", Model::Query(Query::ThreadCount)),
+    ("__kmpc_push_num_threads", Model::TeamSize { is_once: true }),
+    ("omp_set_num_threads", Model::TeamSize { is_once: false }),
     ("__kmpc_master", Model::Query(Query::IsMaster)),
     ("__kmpc_masked omp_test_lock", thread_effects(">b")),
     ("__kmpc_dispatch_next_4*", thread_effects("..vvvv>b")),

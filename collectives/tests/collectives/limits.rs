@@ -1,0 +1,107 @@
+//! Inputs that are deep, wide or odd: the checker must end, on a small stack, and say if it left something out.
+
+use irtool_collectives::Rule::Sequence;
+
+use crate::support::{branch, check, main_with, mpi, rules};
+
+const BARRIER: &str = "call i32 @MPI_Barrier(i32 WORLD)\n";
+
+fn each(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).map(line).collect()
+}
+
+/// A chain of functions that each call the next `calls` times, and of which the last waits if its argument is set.
+fn chain(length: usize, calls: usize) -> String {
+    let link = |n| {
+        format!(
+            "define void @f{n}(i1 %c) {{\n{}ret void\n}}\n",
+            format!("call void @f{}(i1 %c)\n", n + 1).repeat(calls)
+        )
+    };
+    let last = format!(
+        "define void @f{length}(i1 %c) {{\n{}ret void\n}}\n",
+        branch("a", "%c", &BARRIER.replace("WORLD", "1140850688"), "")
+    );
+    main_with("call void @f0(i1 %leads)") + &each(length, link) + &last
+}
+
+#[test]
+fn a_long_chain_of_calls_is_followed_to_its_end() {
+    assert_eq!(rules(&chain(5000, 1)), [Sequence]);
+}
+
+#[test]
+fn exponentially_many_contexts_are_rationed_and_that_is_said() {
+    // The padding makes each context count for more, so that the ration is soon used up.
+    let padding = each(400, |n| format!("%p{n} = freeze i1 %c\n"));
+    let text = chain(40, 2)
+        .replace("(i1 %c) {\n", &format!("(i1 %c) {{\nbr label %run\nunused:\n{padding}unreachable\nrun:\n"));
+    let report = check(&text);
+    assert_eq!((report.findings().len(), report.is_complete()), (1, false));
+}
+
+#[test]
+fn a_long_chain_of_arithmetic_keeps_its_difference() {
+    let sums = each(5000, |n| format!("%v{} = add i32 %v{n}, %size\n", n + 1));
+    let program = |start| {
+        main_with(&format!(
+            "%v0 = freeze i32 {start}\n{sums}%c = trunc i32 %v5000 to i1\n{}",
+            branch("a", "%c", BARRIER, "")
+        ))
+    };
+    assert_eq!(rules(&program("%rank")), [Sequence]);
+    assert_eq!(rules(&program("%size")), []);
+}
+
+#[test]
+fn a_long_chain_of_loops_is_evaluated_within_the_stack() {
+    let one = |n| {
+        format!(
+            "br label %l{n}\nl{n}:\n%old{n} = load i32, ptr %x\n%new{n} = add i32 %old{n}, 1\nstore i32 %new{n}, ptr %x
+             %more{n} = icmp slt i32 %new{n}, %size\nbr i1 %more{n}, label %l{n}, label %e{n}\ne{n}:\n"
+        )
+    };
+    let test = format!("%last = load i32, ptr %x\n%c = trunc i32 %last to i1\n{}", branch("a", "%c", BARRIER, ""));
+    assert_eq!(rules(&main_with(&(each(1000, one) + &test))), [Sequence]);
+}
+
+#[test]
+fn deeply_nested_loops_end() {
+    let (enter, leave) = (
+        |n| format!("br label %l{n}\nl{n}:\n"),
+        |n| format!("br i1 %more, label %l{0}, label %e{0}\ne{0}:\n", 299 - n),
+    );
+    let body = format!(
+        "%more = icmp eq i32 %size, 77\n{}{}{}",
+        each(300, enter),
+        branch("a", "%leads", BARRIER, ""),
+        each(300, leave)
+    );
+    assert_eq!(rules(&main_with(&body)), [Sequence]);
+}
+
+#[test]
+fn a_loop_with_two_entries_is_checked() {
+    let body = format!(
+        "%big = icmp sgt i32 %size, 4\nbr i1 %big, label %one, label %two\none:\n{BARRIER}br label %two
+         two:\nbr i1 %leads, label %one, label %done\ndone:"
+    );
+    assert_eq!(rules(&main_with(&body)), [Sequence]);
+}
+
+#[test]
+fn functions_declared_with_the_wrong_arguments_are_harmless() {
+    let names = [
+        "MPI_Reduce",
+        "MPI_Comm_split_type",
+        "MPI_Cart_sub",
+        "mpi_startall_",
+        "__kmpc_fork_call",
+        "__kmpc_copyprivate",
+        "memcpy",
+        "exit",
+    ];
+    let calls: String = names.iter().map(|name| format!("call void @{name}()\n")).collect();
+    let declarations: String = names.iter().map(|name| format!("declare void @{name}()\n")).collect();
+    assert_eq!(rules(&mpi(&format!("define void @main() {{\n{calls}ret void\n}}\n{declarations}"))), []);
+}

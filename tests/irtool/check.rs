@@ -1,0 +1,50 @@
+//! `irtool check`.
+
+use crate::command::{SAMPLE, irtool};
+
+const DIVERGENT: &str = "\
+declare i64 @_Z12get_local_idj(i32)
+declare void @_Z7barrierj(i32)
+define spir_kernel void @k() {
+  %id = call i64 @_Z12get_local_idj(i32 0)
+  %first = icmp eq i64 %id, 0
+  br i1 %first, label %wait, label %done
+wait:
+  call void @_Z7barrierj(i32 1)
+  br label %done
+done:
+  ret void
+}";
+
+#[test]
+fn findings_are_quoted_and_exit_with_three() {
+    let run = irtool(&["check", "-"], DIVERGENT);
+    let text = String::from_utf8(run.stdout).unwrap();
+    assert_eq!((run.status, &*run.stderr), (3, ""));
+    assert!(text.starts_with("<stdin>:8:3: error: barrier is not matched on all work-items"), "{text}");
+    assert!(text.contains("6 |   br i1 %first, label %wait, label %done\n"), "{text}");
+    for (format, key) in [("json", "findings"), ("sarif", "runs")] {
+        let run = irtool(&["check", "-", "--format", format], DIVERGENT);
+        let report: serde_json::Value = serde_json::from_slice(&run.stdout).unwrap();
+        assert_eq!((run.status, report[key].as_array().unwrap().len()), (3, 1));
+    }
+}
+
+#[test]
+fn a_correct_program_or_another_paradigm_gives_nothing() {
+    assert_eq!(irtool(&["check", SAMPLE], "").text(), "");
+    assert_eq!(irtool(&["check", "-", "--paradigm", "mpi,omp"], DIVERGENT).text(), "");
+}
+
+#[test]
+fn the_list_has_the_calls_of_all_files() {
+    let text = irtool(&["check", "-", SAMPLE, "--list"], DIVERGENT).text();
+    assert!(text.starts_with("<stdin>:8:3: barrier\n") && text.lines().count() == 3, "{text}");
+}
+
+#[test]
+fn bad_input_and_bad_usage_are_not_findings() {
+    assert_eq!(irtool(&["check", "-"], "define").status, 1);
+    assert_eq!(irtool(&["check", "-", "--paradigm", "pvm"], "").status, 2);
+    assert_eq!(irtool(&["check", "-", "--list", "--format", "sarif"], "").status, 2);
+}
