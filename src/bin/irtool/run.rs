@@ -48,7 +48,8 @@ pub(crate) fn run(args: &RunArgs) -> Result<(), Failure> {
     };
     let values: Vec<Val> = args.args.iter().zip(function.arg_types()).map(argument).collect::<Result<_, _>>()?;
 
-    let options = args.max_steps.into_iter().fold(RunOptions::default(), RunOptions::step_budget);
+    let options = irtool::genx::with_region_functions(RunOptions::default());
+    let options = args.max_steps.into_iter().fold(options, RunOptions::step_budget);
     let options = args.max_memory.into_iter().fold(options, RunOptions::memory_budget);
     let result =
         Interpreter::with_options(&module, options).and_then(|mut interpreter| interpreter.call(name, &values));
