@@ -6,14 +6,13 @@ use crate::MAX_NESTING;
 use crate::body::Locals;
 use crate::cache::Caches;
 use crate::error::{ParseError, Result, quote};
-use crate::lexer::{Lexer, Tok, Token};
+use crate::lexer::{Tok, Token, token_at};
 use crate::scope::{Deferred, Scope};
 
 /// Reads top-level entities, from wherever it is [sent](Self::seek). It only reads the module's tables, or adds to
 /// its context, so several can work at once.
 pub(crate) struct Parser<'a> {
     pub(crate) source: &'a [u8],
-    lexer: Lexer<'a>,
     /// The next token to be taken.
     pub(crate) token: Token,
     /// The end of the last token that was taken.
@@ -36,11 +35,9 @@ pub(crate) struct Parser<'a> {
 impl<'a> Parser<'a> {
     /// A parser at the end of the text.
     pub(crate) fn new(source: &'a [u8], module: &'a Module, scope: &'a Scope<'a>) -> Self {
-        let mut lexer = Lexer::new(source, source.len());
         Self {
             source,
-            token: lexer.next_token(),
-            lexer,
+            token: Token { kind: Tok::Eof, start: source.len() as u32, end: source.len() as u32 },
             taken_end: 0,
             depth: 0,
             ctx: module.context(),
@@ -59,8 +56,8 @@ impl<'a> Parser<'a> {
     #[inline]
     pub(crate) fn seek(&mut self, offset: u32) {
         if self.token.start != offset {
-            self.lexer = Lexer::new(self.source, offset as usize);
-            self.token = self.lexer.next_token();
+            self.token.end = offset;
+            self.advance();
         }
     }
 
@@ -83,7 +80,7 @@ impl<'a> Parser<'a> {
 
     /// The token after the next, which is lexed again when it is reached.
     pub(crate) fn peek(&self) -> Token {
-        self.lexer.clone().next_token()
+        token_at(self.source, self.token.end)
     }
 
     /// Takes the next token.
@@ -97,7 +94,7 @@ impl<'a> Parser<'a> {
     #[inline(never)]
     fn advance(&mut self) {
         self.taken_end = self.token.end;
-        self.token = self.lexer.next_token();
+        self.token = token_at(self.source, self.token.end);
     }
 
     /// One token that covers all that was taken from `first` on.

@@ -6,6 +6,7 @@ use irtool_ir::SourcePos;
 use logos::Logos;
 
 use crate::ParseError;
+use crate::shortcut::plain_token;
 
 /// The class of a token.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,7 +83,7 @@ pub(crate) enum Tok {
     Less,
     #[token(b">")]
     Greater,
-    /// Skipped by [`Lexer`], whose loop takes no stack however many there are in a row.
+    /// Skipped by [`any_token`], whose loop takes no stack however many there are in a row.
     #[token(b";", line_comment)]
     #[token(b"/*", block_comment)]
     Comment,
@@ -171,45 +172,43 @@ impl Token {
     }
 }
 
+/// The first token from `offset` on, by the patterns of [`Tok`].
+#[inline(never)]
+pub(crate) fn any_token(source: &[u8], offset: usize) -> Token {
+    let mut lexer = Tok::lexer(source);
+    lexer.bump(offset);
+    let (kind, span) = loop {
+        match lexer.next() {
+            Some(Ok(Tok::Comment)) => {}
+            Some(kind) => break (kind.unwrap_or(Tok::Invalid), lexer.span()),
+            None => break (Tok::Eof, source.len()..source.len()),
+        }
+    };
+    Token { kind, start: span.start as u32, end: span.end as u32 }
+}
+
+/// The first token from `offset` on: `Eof` at the end.
+#[inline(always)]
+pub(crate) fn token_at(source: &[u8], offset: u32) -> Token {
+    plain_token(source, offset as usize).unwrap_or_else(|| any_token(source, offset as usize))
+}
+
 /// The tokens of a text from some offset on.
-#[derive(Clone)]
-pub(crate) struct Lexer<'a>(logos::Lexer<'a, Tok>);
+pub(crate) struct Lexer<'a> {
+    source: &'a [u8],
+    offset: u32,
+}
 
 impl<'a> Lexer<'a> {
     pub(crate) fn new(source: &'a [u8], offset: usize) -> Self {
-        let mut lexer = Tok::lexer(source);
-        lexer.bump(offset);
-        Self(lexer)
+        Self { source, offset: offset as u32 }
     }
 
     /// The next token: `Eof`, again and again, at the end.
-    #[inline]
     pub(crate) fn next_token(&mut self) -> Token {
-        // Commas and single spaces are half of the text's tokens and gaps, and these branches predict better than
-        // the automaton's jump.
-        match self.0.remainder() {
-            [b',', ..] => {
-                self.0.bump(1);
-                let end = self.0.span().end as u32;
-                return Token { kind: Tok::Comma, start: end - 1, end };
-            }
-            [b' ', ..] => self.0.bump(1),
-            [b'\n', b' ', b' ', ..] => self.0.bump(3),
-            _ => {}
-        }
-        loop {
-            let kind = match self.0.next() {
-                Some(Ok(Tok::Comment)) => continue,
-                Some(Ok(kind)) => kind,
-                Some(Err(())) => Tok::Invalid,
-                None => {
-                    let end = self.0.source().len() as u32;
-                    return Token { kind: Tok::Eof, start: end, end };
-                }
-            };
-            let span = self.0.span();
-            return Token { kind, start: span.start as u32, end: span.end as u32 };
-        }
+        let token = token_at(self.source, self.offset);
+        self.offset = token.end;
+        token
     }
 
     /// The tokens before the end.

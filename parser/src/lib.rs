@@ -37,6 +37,7 @@ mod module;
 mod outline;
 mod schedule;
 mod scope;
+mod shortcut;
 mod top_level;
 mod types;
 

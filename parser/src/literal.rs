@@ -65,7 +65,7 @@ impl Token {
     #[inline(always)]
     pub(crate) fn name(self, source: &[u8]) -> Result<Name<'_>> {
         match self.text(source) {
-            [b'%', digits @ ..] if matches!(digits, [b'0'..=b'9', ..]) && digits.len() <= 9 => {
+            [b'%', digits @ ..] if digits.len() < 10 && digits.first().is_some_and(u8::is_ascii_digit) => {
                 Ok(Name::Number(digits.iter().fold(0, |value, digit| value * 10 + u32::from(digit & 15))))
             }
             _ => self.any_name(source),

@@ -33,13 +33,20 @@ impl<T: Copy> NumberMap<T> {
     }
 
     /// Returns the value that it replaces.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn insert(&mut self, number: u32, value: T) -> Option<T> {
+        if number as usize != self.dense.len() || !self.sparse.is_empty() {
+            return self.insert_out_of_turn(number, value);
+        }
+        self.len += 1;
+        self.dense.push(Some(value));
+        None
+    }
+
+    fn insert_out_of_turn(&mut self, number: u32, value: T) -> Option<T> {
         let (old, index) = (self.get(number), number as usize);
         self.len += 1;
-        if index == self.dense.len() {
-            self.dense.push(Some(value));
-        } else if index < 2 * self.len + 1024 {
+        if index < 2 * self.len + 1024 {
             self.dense.resize(self.dense.len().max(index + 1), None);
             self.dense[index] = Some(value);
         } else {
@@ -62,7 +69,7 @@ impl<T> Default for NameMap<'_, T> {
 }
 
 impl<'a, T: Copy> NameMap<'a, T> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(&self, name: &Name<'_>) -> Option<T> {
         match name {
             Name::Number(number) => self.numbered.get(*number),
@@ -71,7 +78,7 @@ impl<'a, T: Copy> NameMap<'a, T> {
     }
 
     /// Returns the value that it replaces.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn insert(&mut self, name: Name<'a>, value: T) -> Option<T> {
         match name {
             Name::Number(number) => self.numbered.insert(number, value),
@@ -104,7 +111,7 @@ pub(crate) struct Numbering {
 
 impl Numbering {
     /// The name of a definition at `token`, which gets the next number if it has neither a name nor a number.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn assign<'a>(&mut self, name: Option<Name<'a>>, token: Token) -> crate::error::Result<Name<'a>> {
         let number = match name {
             Some(Name::Text(text)) if !text.is_empty() => return Ok(Name::Text(text)),

@@ -58,8 +58,25 @@ impl Role {
 
 impl Parser<'_> {
     /// Any type but `void`.
-    #[inline]
     pub(crate) fn ty(&mut self) -> Result<Type> {
+        let first = self.token;
+        // The commonest types, where nothing that follows can add to them.
+        let common = match self.source.get(first.start as usize..).and_then(<[u8]>::first_chunk) {
+            Some(b"ptr %" | b"ptr @" | [b'p', b't', b'r', b',', _]) if !self.ctx.has_typed_pointers() => {
+                Some(Type::PTR)
+            }
+            Some(b"i32 %" | [b'i', b'3', b'2', b' ', b'0'..=b'9'] | [b'i', b'3', b'2', b',', _]) => Some(Type::I32),
+            Some(b"i64 %" | [b'i', b'6', b'4', b' ', b'0'..=b'9'] | [b'i', b'6', b'4', b',', _]) => Some(Type::I64),
+            _ => None,
+        };
+        let Some(ty) = common else { return self.any_value_type() };
+        self.type_height = 0;
+        self.bump();
+        Ok(ty)
+    }
+
+    #[inline(never)]
+    fn any_value_type(&mut self) -> Result<Type> {
         let first = self.token;
         match self.ty_or_void()? {
             Type::VOID => Err(first.error("only the result of a function can be `void`")),

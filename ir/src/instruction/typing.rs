@@ -45,12 +45,12 @@ fn mismatch(ctx: &Context, op: Op, what: &str, wanted: Type, found: Type) -> Typ
 }
 
 impl<F: Fn(usize) -> Type> Rule<'_, F> {
-    #[inline]
+    #[inline(always)]
     fn need(&self, holds: bool, wanted: &str, found: Type) -> Result<(), TypeError> {
         if holds { Ok(()) } else { Err(wrong_type(self.ctx, self.op, wanted, found)) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn same(&self, what: &str, wanted: Type, found: Type) -> Result<(), TypeError> {
         if wanted == found { Ok(()) } else { Err(mismatch(self.ctx, self.op, what, wanted, found)) }
     }
@@ -61,13 +61,14 @@ impl<F: Fn(usize) -> Type> Rule<'_, F> {
     }
 
     /// The types of exactly `N` operands.
-    #[inline]
+    #[inline(always)]
     fn exactly<const N: usize>(&self) -> Result<[Type; N], TypeError> {
         self.count(self.operands.len() == N)?;
         Ok(std::array::from_fn(&self.type_of))
     }
 
     /// The type of the first of at least `least` operands.
+    #[inline]
     fn first_of(&self, least: usize) -> Result<Type, TypeError> {
         self.count(self.operands.len() >= least)?;
         Ok((self.type_of)(0))
@@ -83,8 +84,12 @@ impl<F: Fn(usize) -> Type> Rule<'_, F> {
     }
 
     /// Checks an address, which in a module with typed pointers must point to `accessed`.
-    #[inline]
+    #[inline(always)]
     fn address(&self, pointer: Type, accessed: Type) -> Result<(), TypeError> {
+        if pointer == Type::PTR { Ok(()) } else { self.other_address(pointer, accessed) }
+    }
+
+    fn other_address(&self, pointer: Type, accessed: Type) -> Result<(), TypeError> {
         match *pointer.kind(self.ctx) {
             TypeKind::Pointer { pointee: Some(pointee), space } if pointee != accessed => {
                 self.same("a pointer", self.ctx.pointer_to(accessed, space), pointer)
@@ -94,7 +99,7 @@ impl<F: Fn(usize) -> Type> Rule<'_, F> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn sized(&self, ty: Type) -> Result<(), TypeError> {
         self.need(ty.is_sized(self.ctx), "a type with a size", ty)
     }
@@ -300,7 +305,7 @@ impl<F: Fn(usize) -> Type> Rule<'_, F> {
         let (mut shaped, mut current) = (base, source);
         for (position, operand) in self.operands.iter().enumerate().skip(1) {
             let ty = (self.type_of)(position);
-            if !ty.is_int(ctx) {
+            if ty != Type::I32 && ty != Type::I64 && !ty.is_int(ctx) {
                 self.need(ty.scalar(ctx).is_int(ctx), "integer indices", ty)?;
                 let fits = shaped.vector_shape(ctx).is_none_or(|shape| Some(shape) == ty.vector_shape(ctx));
                 self.need(fits, "vectors of one length", ty)?;
@@ -310,8 +315,12 @@ impl<F: Fn(usize) -> Type> Rule<'_, F> {
                 _ if position == 1 => self.sized(source).map(|()| source)?,
                 TypeKind::Array { element, .. } | TypeKind::Vector { element, .. } => *element,
                 TypeKind::Struct(_) => {
-                    let index = operand.as_const().filter(|_| ty.scalar(ctx) == Type::I32 && !ty.is_scalable(ctx));
-                    let field = index.and_then(|index| current.member(ctx, index.splat_value(ctx)?.as_u64(ctx)?));
+                    let index = operand
+                        .as_const()
+                        .filter(|_| ty == Type::I32 || ty.lanes(ctx).is_some() && ty.scalar(ctx) == Type::I32);
+                    let field =
+                        index.and_then(|index| index.as_u64(ctx).or_else(|| index.splat_value(ctx)?.as_u64(ctx)));
+                    let field = field.and_then(|field| current.member(ctx, field));
                     field.ok_or_else(|| {
                         error(self.op, format_args!("needs a constant `i32` field of `{}`", current.display(ctx)))
                     })?

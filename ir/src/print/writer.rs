@@ -45,8 +45,21 @@ impl<'a> Writer<'a> {
     }
 
     #[inline]
-    pub(super) fn int(&mut self, value: impl itoa::Integer) -> &mut Self {
-        self.text(itoa::Buffer::new().format(value))
+    pub(super) fn int(&mut self, value: impl itoa::Integer + TryInto<u32>) -> &mut Self {
+        let Ok(mut rest @ ..100_000_000) = value.try_into() else {
+            return self.text(itoa::Buffer::new().format(value));
+        };
+        // The digits are gathered in a register and written at once, which beats a copy of unknown length.
+        let (mut digits, mut end) = (0u64, self.out.len());
+        loop {
+            (digits, rest, end) = (digits << 8 | u64::from(0x30 + rest % 10), rest / 10, end + 1);
+            if rest == 0 {
+                break;
+            }
+        }
+        self.out.extend_from_slice(&digits.to_le_bytes());
+        self.out.truncate(end);
+        self
     }
 
     /// For what is rare enough to go through `core::fmt`.

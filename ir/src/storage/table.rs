@@ -5,28 +5,33 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// Each doubling of the table is cut into this many (as a power of two) chunks, which bounds the unused tail.
 const STEP_BITS: u32 = 2;
-/// The first chunks hold this many (as a power of two) entries.
+/// The smallest chunks hold this many (as a power of two) entries.
 const FIRST_BITS: u32 = 5;
 const CHUNKS: usize = ((32 - FIRST_BITS) << STEP_BITS) as usize;
+
+/// The first entries, which are the most used, are found with no arithmetic.
+const HEAD: usize = 1 << (FIRST_BITS + STEP_BITS);
 
 type Chunk<T> = OnceLock<Box<[OnceLock<T>]>>;
 
 pub(crate) struct Table<T> {
+    head: Box<[OnceLock<T>; HEAD]>,
     chunks: Box<[Chunk<T>; CHUNKS]>,
     len: AtomicUsize,
 }
 
-/// The chunk of an index, the offset in it, and the chunk's size: the exponent and mantissa of a small float.
+/// The chunk of an index past the head, the offset in it, and the chunk's size: the exponent and mantissa of a small float.
 #[inline]
 fn locate(index: usize) -> (usize, usize, usize) {
-    let size_bits = (index | 1 << (FIRST_BITS + STEP_BITS)).ilog2() - STEP_BITS;
+    let size_bits = (index | HEAD).ilog2() - STEP_BITS;
     let chunk = (((size_bits - FIRST_BITS) as usize) << STEP_BITS) + (index >> size_bits);
     (chunk, index & ((1 << size_bits) - 1), 1 << size_bits)
 }
 
 impl<T> Table<T> {
     pub(crate) fn new() -> Self {
-        Self { chunks: Box::new([const { OnceLock::new() }; CHUNKS]), len: AtomicUsize::new(0) }
+        let head = Box::new([const { OnceLock::new() }; HEAD]);
+        Self { head, chunks: Box::new([const { OnceLock::new() }; CHUNKS]), len: AtomicUsize::new(0) }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -40,6 +45,9 @@ impl<T> Table<T> {
 
     /// Fills a reserved entry. Returns false, and changes nothing, if it is full already.
     pub(crate) fn fill(&self, index: usize, value: T) -> bool {
+        if index < HEAD {
+            return self.head[index].set(value).is_ok();
+        }
         let (chunk, offset, size) = locate(index);
         self.chunks[chunk].get_or_init(|| (0..size).map(|_| OnceLock::new()).collect())[offset].set(value).is_ok()
     }
@@ -50,13 +58,19 @@ impl<T> Table<T> {
         index
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(&self, index: usize) -> Option<&T> {
+        if index < HEAD {
+            return self.head[index].get();
+        }
         let (chunk, offset, _) = locate(index);
         self.chunks.get(chunk)?.get()?.get(offset)?.get()
     }
 
     pub(crate) fn get_mut(&mut self, index: usize) -> Option<&mut T> {
+        if index < HEAD {
+            return self.head[index].get_mut();
+        }
         let (chunk, offset, _) = locate(index);
         self.chunks.get_mut(chunk)?.get_mut()?.get_mut(offset)?.get_mut()
     }
@@ -73,7 +87,7 @@ impl<T> std::ops::Index<usize> for Table<T> {
 
 impl<T: Clone> Clone for Table<T> {
     fn clone(&self) -> Self {
-        Self { chunks: self.chunks.clone(), len: AtomicUsize::new(self.len()) }
+        Self { head: self.head.clone(), chunks: self.chunks.clone(), len: AtomicUsize::new(self.len()) }
     }
 }
 

@@ -28,7 +28,7 @@ impl Type {
     /// Whether it can be kept in memory.
     #[inline]
     pub fn is_sized(self, ctx: &Context) -> bool {
-        (Self::I1..=Self::PTR).contains(&self) || self.layout(ctx).is_some()
+        self.is_common_scalar() || self.layout(ctx).is_some()
     }
 
     /// Whether it is or holds a scalable vector.
@@ -70,10 +70,11 @@ impl Type {
 
     #[inline]
     fn layout(self, ctx: &Context) -> Option<&Layout> {
-        if ctx.types.values[self.index()].layout.get().is_none() {
+        let cell = &ctx.types.values[self.index()].layout;
+        if cell.get().is_none() {
             lay_out(ctx, self);
         }
-        self.known_layout(ctx)
+        cell.get()?.as_ref()
     }
 
     #[inline]

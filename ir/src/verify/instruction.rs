@@ -93,11 +93,13 @@ impl Checker<'_> {
 }
 
 /// A struct has a size only if it holds no scalable vector, or nothing but scalable vectors of one type.
-#[inline]
-fn check_scalable_struct(ctx: &Context, mut ty: Type) -> Check {
-    if !ty.is_aggregate(ctx) || !ty.is_scalable(ctx) {
-        return Ok(());
-    }
+#[inline(always)]
+fn check_scalable_struct(ctx: &Context, ty: Type) -> Check {
+    if ty.is_aggregate(ctx) && ty.is_scalable(ctx) { check_uniform(ctx, ty) } else { Ok(()) }
+}
+
+#[cold]
+fn check_uniform(ctx: &Context, mut ty: Type) -> Check {
     while let TypeKind::Array { element, .. } = *ty.kind(ctx) {
         ty = element;
     }

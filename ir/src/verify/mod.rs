@@ -41,16 +41,13 @@ mod tbaa;
 mod use_list;
 mod vector_intrinsic;
 
-use std::convert::Infallible;
-
 use report::{Check, Fault, Report};
 pub use report::{Diagnostic, VerifyErrors};
 
-use crate::parallel::for_each_in_order;
-use crate::{Context, GlobalId, IdMap, Module};
+use crate::{Context, GlobalId, IdMap, Module, parallel};
 
 /// The instructions in a batch of globals, which one thread checks with one set of tables.
-const BATCH_WORK: usize = 4_000;
+const BATCH_WORK: usize = 2_000;
 
 /// What is worked out once for a module, and then read by the checks of every function.
 struct Facts<'m> {
@@ -88,20 +85,18 @@ impl Module {
         };
         let ids: Vec<_> = self.globals().ids().collect();
         let (batches, work) = self.batches(&ids);
+        let of_batches = || parallel::map(&batches, work, |batch| facts.check_batch(batch));
+        let of_module = || {
+            let mut report = Report::default();
+            global::check_aliases(self, &mut report);
+            named_metadata::check(self, &mut report);
+            use_list::check(self, &mut report);
+            debug_info::check_module(self, &mut report);
+            report
+        };
+        let (last, parts) = parallel::join(work + ctx.node_count(), of_module, of_batches);
         let mut report = Report::default();
-        let Ok(()) = for_each_in_order(
-            &batches,
-            work,
-            |batch| facts.check_batch(batch),
-            |part| {
-                report.append(part);
-                Ok::<(), Infallible>(())
-            },
-        );
-        global::check_aliases(self, &mut report);
-        named_metadata::check(self, &mut report);
-        use_list::check(self, &mut report);
-        debug_info::check_module(self, &mut report);
+        parts.into_iter().chain([last]).for_each(|part| report.append(part));
         report.finish()
     }
 

@@ -79,7 +79,9 @@ impl Parser<'_> {
         let operation = self.operation()?;
         let op = operation.op;
         let (inst, ty) = self.append(block, operation, first, opcode)?;
-        self.attachments(inst)?;
+        if self.locals.at_attachments || self.kind() == Tok::Comma {
+            self.attachments(inst)?;
+        }
         match name {
             None if ty == Type::VOID => {}
             Some(_) if ty == Type::VOID => return Err(first.error("an instruction with no result cannot have a name")),
@@ -109,7 +111,7 @@ impl Parser<'_> {
         has_comma && !self.locals.at_attachments
     }
 
-    #[inline]
+    #[inline(never)]
     fn attachments(&mut self, inst: Inst) -> Result<()> {
         let mut attachments = SmallVec::<[Attachment; 4]>::new();
         while std::mem::take(&mut self.locals.at_attachments) || self.eat(Tok::Comma) {

@@ -1,26 +1,44 @@
 //! Reading the input.
 
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::Deref;
 use std::path::Path;
 
 use irtool::ir::{Diagnostic, Module};
 
 use crate::report::{Failure, warn};
 
+type Bytes = Box<dyn Deref<Target = [u8]> + Sync>;
+
+fn read_to_end(mut reader: impl Read) -> io::Result<Bytes> {
+    let mut text = Vec::new();
+    reader.read_to_end(&mut text)?;
+    Ok(Box::new(text))
+}
+
+/// Copying a large file is a tenth of the time of verifying it, and no thread can help, so it is mapped.
+#[allow(unsafe_code)]
+fn map_or_read(file: File) -> io::Result<Bytes> {
+    if file.metadata()?.len() < 1 << 18 {
+        return read_to_end(file);
+    }
+    // SAFETY: as for any compiler, the input must not be changed during the run. Output replaces a file by renaming.
+    Ok(Box::new(unsafe { memmap2::Mmap::map(&file)? }))
+}
+
 /// The contents of a file, and its name for messages.
 pub(crate) struct Source {
     name: String,
-    text: Vec<u8>,
+    text: Bytes,
 }
 
 impl Source {
     /// Reads a file, or standard input for `-`.
     pub(crate) fn read(path: &Path) -> Result<Self, Failure> {
-        let (name, text) = if path == Path::new("-") {
-            let mut text = Vec::new();
-            ("<stdin>".to_owned(), std::io::stdin().read_to_end(&mut text).map(|_| text))
-        } else {
-            (path.display().to_string(), std::fs::read(path))
+        let (name, text) = match path == Path::new("-") {
+            true => ("<stdin>".to_owned(), read_to_end(io::stdin())),
+            false => (path.display().to_string(), File::open(path).and_then(map_or_read)),
         };
         let text = text.map_err(|error| Failure::input(format_args!("cannot read {name}: {error}")))?;
         Ok(Self { name, text })
@@ -36,7 +54,7 @@ impl Source {
 
     /// The module that it holds as LLVM text, verified.
     pub(crate) fn load(&self) -> Result<Module, Failure> {
-        let module = irtool::parse(&self.text).map_err(|error| Failure::at(self, &error.place(), error.message()))?;
+        let module = irtool::parse(self.text()).map_err(|error| Failure::at(self, &error.place(), error.message()))?;
         for warning in self.verify(&module)? {
             warn(self, warning.place(), warning.message());
         }

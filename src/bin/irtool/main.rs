@@ -1,7 +1,5 @@
 //! The `irtool` command: a thin shell over the library.
 
-#![forbid(unsafe_code)]
-
 mod args;
 mod check;
 mod convert;

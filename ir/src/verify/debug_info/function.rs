@@ -48,7 +48,12 @@ pub(in crate::verify) fn check_function(module: &Module, function: Function<'_>,
         sound_location: None,
     };
     let assign_id = ctx.find_symbol("DIAssignID");
-    for inst in function.instructions() {
+    let is_concerned = |inst: &Instruction<'_>| {
+        inst.location().is_some()
+            || matches!(inst.op(), Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) | Op::DebugRecord(_))
+            || !function.attachments(inst.id()).is_empty()
+    };
+    for inst in function.instructions().filter(is_concerned) {
         let assignment = || function.attachments(inst.id()).iter().find(|other| Some(other.kind()) == assign_id);
         let fault = checker.location_fault(inst).or_else(|| checker.record_fault(inst.as_debug_use()?));
         if let Some(message) = fault.or_else(|| assignment_fault(inst, assignment()?.node())) {
