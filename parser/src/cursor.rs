@@ -6,8 +6,9 @@ use crate::MAX_NESTING;
 use crate::body::Locals;
 use crate::cache::Caches;
 use crate::error::{ParseError, Result, quote};
-use crate::lexer::{Tok, Token, token_at};
+use crate::lexer::{Tok, Token, any_token, token_at};
 use crate::scope::{Deferred, Scope};
+use crate::shortcut::{plain_token, usual_token};
 
 /// Reads top-level entities, from wherever it is [sent](Self::seek). It only reads the module's tables, or adds to
 /// its context, so several can work at once.
@@ -94,7 +95,24 @@ impl<'a> Parser<'a> {
     #[inline(never)]
     fn advance(&mut self) {
         self.taken_end = self.token.end;
-        self.token = token_at(self.source, self.token.end);
+        match usual_token(self.source, self.token.end) {
+            Some(token) => self.token = token,
+            None => self.advance_to_plain(),
+        }
+    }
+
+    // Each step stores the token itself: one returned through memory stalls the load that follows.
+    #[inline(never)]
+    fn advance_to_plain(&mut self) {
+        match plain_token(self.source, self.token.end as usize) {
+            Some(token) => self.token = token,
+            None => self.advance_to_any(),
+        }
+    }
+
+    #[inline(never)]
+    fn advance_to_any(&mut self) {
+        self.token = any_token(self.source, self.token.end as usize);
     }
 
     /// One token that covers all that was taken from `first` on.

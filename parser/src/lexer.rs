@@ -6,7 +6,7 @@ use irtool_ir::SourcePos;
 use logos::Logos;
 
 use crate::ParseError;
-use crate::shortcut::plain_token;
+use crate::shortcut::{plain_token, usual_token};
 
 /// The class of a token.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
@@ -188,9 +188,9 @@ pub(crate) fn any_token(source: &[u8], offset: usize) -> Token {
 }
 
 /// The first token from `offset` on: `Eof` at the end.
-#[inline(always)]
 pub(crate) fn token_at(source: &[u8], offset: u32) -> Token {
-    plain_token(source, offset as usize).unwrap_or_else(|| any_token(source, offset as usize))
+    let quick = usual_token(source, offset).or_else(|| plain_token(source, offset as usize));
+    quick.unwrap_or_else(|| any_token(source, offset as usize))
 }
 
 /// The tokens of a text from some offset on.

@@ -35,19 +35,17 @@ impl<T: Copy> NumberMap<T> {
     /// Returns the value that it replaces.
     #[inline(always)]
     pub(crate) fn insert(&mut self, number: u32, value: T) -> Option<T> {
-        if number as usize != self.dense.len() || !self.sparse.is_empty() {
-            return self.insert_out_of_turn(number, value);
-        }
         self.len += 1;
-        self.dense.push(Some(value));
-        None
+        match self.dense.get_mut(number as usize) {
+            Some(slot) if self.sparse.is_empty() => slot.replace(value),
+            _ => self.grow_and_insert(number, value),
+        }
     }
 
-    fn insert_out_of_turn(&mut self, number: u32, value: T) -> Option<T> {
+    fn grow_and_insert(&mut self, number: u32, value: T) -> Option<T> {
         let (old, index) = (self.get(number), number as usize);
-        self.len += 1;
         if index < 2 * self.len + 1024 {
-            self.dense.resize(self.dense.len().max(index + 1), None);
+            self.dense.resize(self.dense.len().max(index + 32), None);
             self.dense[index] = Some(value);
         } else {
             self.sparse.insert(number, value);

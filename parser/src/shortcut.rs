@@ -1,6 +1,6 @@
-//! A short cut past the lexer for the plainest tokens, which are nearly all of a compiler's output.
+//! Short cuts past the lexer for the plainest tokens, which are nearly all of a compiler's output.
 //!
-//! The patterns of [`Tok`] define the language. This declines whatever it is not sure of, and a test holds it to them.
+//! The patterns of [`Tok`] define the language. These decline whatever they are not sure of, and tests hold them to it.
 
 use crate::lexer::{Tok, Token};
 
@@ -32,6 +32,33 @@ fn run(source: &[u8], mut at: usize) -> (usize, u8) {
         (at, shared) = (at + 1, shared & class);
     }
     (at, shared)
+}
+
+/// The first token from `offset` on, if it is one of the few that most instructions are made of, spaced as LLVM
+/// spaces them. Most lengths are constants, so the processor can run ahead without waiting for the bytes.
+#[inline(always)]
+pub(crate) fn usual_token(source: &[u8], offset: u32) -> Option<Token> {
+    let window: &[u8; 16] = source.get(offset as usize..)?.first_chunk()?;
+    let after_digits = |from: u32| (from..16).find(|&at| !window[at as usize].is_ascii_digit());
+    let (kind, start, end) = match window {
+        [b',', ..] => (Tok::Comma, 0, 1),
+        [b' ', b'=', ..] => (Tok::Equal, 1, 2),
+        [b' ', b'%', b'0'..=b'9', ..] => (Tok::Local, 1, after_digits(3)?),
+        [b' ', b'!', b'0'..=b'9', ..] => (Tok::MdId, 1, after_digits(3)?),
+        [b'\n', b' ', b' ', b'%', b'0'..=b'9', ..] => (Tok::Local, 3, after_digits(5)?),
+        [b' ', b'0'..=b'9', b'\n' | b',', ..] => (Tok::Int, 1, 2),
+        [b' ', b'i', b'3', b'2', b' ' | b',', ..] | [b' ', b'i', b'6', b'4', b' ' | b',', ..] => (Tok::IntType, 1, 4),
+        [b' ', b'p', b't', b'r', b' ' | b',', ..] => (Tok::Word, 1, 4),
+        [b' ', b'a', ..] if window.starts_with(b" align ") => (Tok::Word, 1, 6),
+        [b' ', b'l', ..] if window.starts_with(b" load ") => (Tok::Word, 1, 5),
+        [b' ', b'g', ..] if window.starts_with(b" getelementptr ") => (Tok::Word, 1, 14),
+        [b' ', b'i', b'n', ..] if window.starts_with(b" inbounds ") => (Tok::Word, 1, 9),
+        [b' ', b'n', ..] if window.starts_with(b" noundef ") => (Tok::Word, 1, 8),
+        [b' ', b'!', b'd', ..] if window.starts_with(b" !dbg ") => (Tok::MdName, 1, 5),
+        [b'\n', b' ', b' ', b's', ..] if window.starts_with(b"\n  store ") => (Tok::Word, 3, 8),
+        _ => return None,
+    };
+    Some(Token { kind, start: offset + start, end: offset + end })
 }
 
 /// The first token from `start` on, if it is a plain one.
@@ -103,5 +130,23 @@ mod tests {
             }
         }
         assert!(taken > 50_000, "{taken}");
+    }
+
+    #[test]
+    fn usual_tokens_are_those_of_the_patterns_whatever_byte_is_changed() {
+        let line = b"\n  store \n  %12 = load ptr, i64 %3, align 4, !dbg !71 getelementptr inbounds i32 noundef 7\n";
+        let mut taken = 0;
+        for (at, &byte) in (0..line.len()).flat_map(|at| b" :.x0,\\".iter().map(move |byte| (at, byte))) {
+            let mut text = [&line[..], &[b' '; 16]].concat();
+            text[at] = byte;
+            for (offset, token) in
+                (0..line.len()).filter_map(|offset| Some((offset, usual_token(&text, offset as u32)?)))
+            {
+                let wanted = any_token(&text, offset);
+                assert_eq!((token.kind, token.span()), (wanted.kind, wanted.span()), "{}", text.escape_ascii());
+                taken += 1;
+            }
+        }
+        assert!(taken > 10_000, "{taken}");
     }
 }
