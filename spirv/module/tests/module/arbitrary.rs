@@ -115,6 +115,13 @@ impl Drawer {
     }
 
     fn operands(&mut self, specs: &[OperandSpec], list: &mut OperandList) -> Option<()> {
+        if let [_, pairs] = specs
+            && pairs.name() == "Counted Pairs"
+        {
+            let count = self.below(4);
+            list.push(count as u32);
+            return (0..count).try_for_each(|_| self.operand(pairs.kind(), list));
+        }
         for spec in specs {
             let count = match spec.quantifier() {
                 Quantifier::One => 1,

@@ -37,6 +37,10 @@ fn is_khronos(table: &'static Table, entry: &'static Entry) -> bool {
     // SPIRV-Tools 2026.4 cannot print, or cannot read back, operands of these kinds or the instructions that have them.
     let unprintable = ["InitializationModeQualifier", "CooperativeMatrixReduce", "TensorAddressingOperands"];
     let is_printable = entry.operands().iter().all(|spec| !unprintable.contains(&spec.kind().table().name()));
+    // Khronos's grammar lacks the parameters of these.
+    let corrected =
+        ["DependencyArrayALTERA", "LoopCountALTERA", "FuseLoopsInFunctionALTERA", "SingleElementVectorINTEL"];
+    let is_printable = is_printable && !corrected.contains(&entry.name());
     !entry.is_supplementary() && entry.last_version().is_none() && is_printable && !table.name().ends_with(".200")
 }
 

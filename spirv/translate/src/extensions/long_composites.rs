@@ -17,7 +17,7 @@ impl Hooks for LongComposites {
             Op::TypeStruct => Op::TypeStructContinuedINTEL,
             Op::ConstantComposite => Op::ConstantCompositeContinuedINTEL,
             Op::SpecConstantComposite => Op::SpecConstantCompositeContinuedINTEL,
-            _ => Op::CompositeConstructContinuedINTEL,
+            _ => return None,
         };
         // Every instruction but the last must be full.
         let (first, rest) = members.split_at(members.len().min(MAX_WORDS - 2 - usize::from(ty.is_some())));

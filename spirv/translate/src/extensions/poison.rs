@@ -15,10 +15,7 @@ impl Hooks for PoisonFreeze {
     }
 
     fn constant(&self, t: &mut Translator<'_>, constant: Const) -> Result<Option<Id>> {
-        // An initializer or a member of a constant must be a constant or `OpUndef`.
-        if !matches!(constant.kind(t.ctx), ConstKind::Poison) || !t.locals.emits_code {
-            return Ok(None);
-        }
+        let ConstKind::Poison = constant.kind(t.ctx) else { return Ok(None) };
         let ty = t.ty(constant.ty(t.ctx))?;
         Ok(Some(t.out.emit(Op::PoisonKHR, ty, ())))
     }

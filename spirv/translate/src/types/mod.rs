@@ -4,7 +4,7 @@ pub(crate) mod handles;
 mod query;
 
 use irtool_ir::{FloatKind, IdMap, StructType, Type, TypeKind};
-use irtool_spirv::{Decoration, Extension, FPEncoding, Id, Op, StorageClass};
+use irtool_spirv::{Capability, Decoration, Extension, FPEncoding, Id, Op, StorageClass};
 
 use crate::error::{Error, Result};
 use crate::survey::Recovered;
@@ -65,7 +65,7 @@ impl Translator<'_> {
 
     #[inline]
     pub(crate) fn storage_class(&self, space: u32) -> Result<StorageClass> {
-        let has_usm = || self.settings.allows(Extension::SPV_INTEL_usm_storage_classes);
+        let has_usm = || self.settings.target.supports(Capability::USMStorageClassesINTEL);
         Ok(match space {
             0 => StorageClass::Function,
             2 => StorageClass::UniformConstant,

@@ -57,13 +57,13 @@ impl Hooks for Annotations {
         let Some(blocks) = blocks(text) else { return Ok(None) };
         let cache_size = blocks.iter().find_map(|block| block.strip_prefix("cache-size:")).unwrap_or("0");
         let (mut wanted, mut others) = (Vec::new(), Vec::new());
-        for block in blocks {
+        for &block in &blocks {
             match decorations(t.settings, block, cache_size) {
                 Some(decorations) => wanted.extend(decorations),
                 None => others.push(block),
             }
         }
-        if others.len() == text.matches('{').count() {
+        if others.len() == blocks.len() {
             return Ok(None);
         }
         // Compilers write the default kind of memory even beside another.
