@@ -1,7 +1,8 @@
 //! `call`, `invoke` and `callbr`.
 
 use irtool_ir::{
-    AsmFlags, AttrSet, CallInfo, CallSig, CallingConv, Const, ConstKind, Flags, InlineAsm, Op, Symbol, Type, Value,
+    AsmFlags, AttrSet, CallInfo, CallSig, CallingConv, Const, ConstKind, Flags, InlineAsm, Intrinsic, Op, Symbol, Type,
+    Value,
 };
 use smallvec::SmallVec;
 
@@ -12,6 +13,17 @@ use crate::lexer::{Tok, Token};
 use crate::literal::Name;
 use crate::scope::ImplicitCall;
 use crate::types::Role;
+
+/// The first words, after `llvm.`, of the intrinsics that LLVM knows and [`Intrinsic`] may not.
+const FAMILIES: &str = "aarch64 amdgcn arm bpf dx hexagon loongarch mips nvvm ppc r600 riscv s390 spv ve wasm x86 \
+    arithmetic convert coro eh experimental fptrunc frameaddress get instrprof masked matrix objc ptrauth \
+    readcyclecounter returnaddress sdiv set smul type udiv umul vector vp";
+
+/// Whether LLVM declares the function by itself when it is called.
+fn needs_no_declaration(name: &[u8]) -> bool {
+    let family = name.strip_prefix(b"llvm.").and_then(|rest| rest.split(|&byte| byte == b'.').next());
+    Intrinsic::from_function_name(name).is_some() || FAMILIES.split(' ').any(|known| Some(known.as_bytes()) == family)
+}
 
 /// A callee, which is written before the arguments that settle its type.
 enum Callee {
@@ -121,7 +133,7 @@ impl Parser<'_> {
     /// An intrinsic needs no declaration. The function that calls it is read again once it has been given one.
     fn implicit(&mut self, token: Token, function: Type, pointer: Type) -> Option<Const> {
         let Ok(Name::Text(text)) = token.name(self.source) else { return None };
-        let name = text.starts_with(b"llvm.").then(|| self.ctx.symbol(text))?;
+        let name = needs_no_declaration(&text).then(|| self.ctx.symbol(text))?;
         if let Some(address) = self.scope.implicit.get(&(name, function)) {
             return (address.ty == pointer).then_some(address.value);
         }
