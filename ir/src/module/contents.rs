@@ -60,7 +60,7 @@ impl Module {
         module
     }
 
-    /// Makes a definition print an unnamed parameter without its number, which LLVM 9 and earlier cannot read.
+    /// Prints unnamed parameters without their numbers, and unnamed blocks with theirs in comments, as LLVM 8 needs.
     pub fn omit_argument_numbers(&mut self) {
         self.ctx.omits_argument_numbers = true;
     }

@@ -38,6 +38,8 @@ impl Writer<'_> {
         let is_entry = body.entry() == Some(block);
         if let Some(locals) = self.locals.filter(|_| !is_entry || body.name(block).is_some()) {
             let start = self.text("\n").out.len();
+            // LLVM 8 cannot read a number as a label, and writes it in a comment.
+            self.text_if(self.ctx.omits_argument_numbers && body.name(block).is_none(), "; <label>:");
             self.local_name(locals, block.into()).text(":");
             if !is_entry {
                 self.out.resize((start + COMMENT_COLUMN).max(self.out.len() + 1), b' ');

@@ -9,5 +9,6 @@ declare i64 @llvm.objectsize.i64.p0i8(i8*, i1, i1)
 define webkit_jscc void @indirect(i32* %p, i8* %q, i8 zeroext) {
   call void asm "", "=*m"(i32* %p)
   %size = call i64 @llvm.objectsize.i64.p0i8(i8* %q, i1 false, i1 true)
+  br label %2
   ret void
 }
