@@ -22,7 +22,7 @@ impl Hooks for IntelFastMath {
 
     fn fast_math_mode(&self, _: &Translator<'_>, inst: Instruction<'_>, mode: &mut Mode) {
         if *mode != Mode::Fast {
-            *mode = *mode | added_bits(inst.flags());
+            *mode |= added_bits(inst.flags());
         }
     }
 }
@@ -39,10 +39,10 @@ impl Hooks for FloatControls2 {
         if *mode == Mode::Fast {
             *mode = Mode::NotNaN | Mode::NotInf | Mode::NSZ | Mode::AllowRecip;
         }
-        *mode = *mode | added_bits(inst.flags());
+        *mode |= added_bits(inst.flags());
         // `AllowTransform` may only come with both of the others, so `reassoc` alone cannot have it.
         if inst.flags().contains(Flags::CONTRACT | Flags::REASSOC) {
-            *mode = *mode | Mode::AllowTransform;
+            *mode |= Mode::AllowTransform;
         }
     }
 

@@ -47,7 +47,7 @@ impl Hooks for OptNone {
 
     fn function_control(&self, t: &Translator<'_>, function: GlobalId, control: &mut FunctionControl) {
         if t.module[function].has_attribute(t.ctx, AttrKind::OptimizeNone) {
-            *control = *control | FunctionControl::OptNoneEXT;
+            *control |= FunctionControl::OptNoneEXT;
         }
     }
 }
