@@ -1,6 +1,6 @@
 //! LLVM IR in pure Rust: a parser, a verifier, passes, and a translator to SPIR-V. No LLVM is linked or run.
 //!
-//! This crate gathers the others. [`parse`] and [`ir`] are always there; the rest are features, all on by default.
+//! This crate gathers the others. [`parse`] and [`ir`] are always there; the rest are features.
 //!
 //! | Feature | Gives |
 //! |---|---|
@@ -11,7 +11,8 @@
 //! | `collectives` | `irtool::collectives`: the registry of collectives, and the checker |
 //! | `testkit` | `irtool::testkit`: an interpreter, and a generator of valid modules |
 //! | `threads` | large modules are read, verified and written on rayon's current pool |
-//! | `cli` | all of those, and the `irtool` command |
+//! | `cli` (default) | all of those, and the `irtool` command |
+//! | `proptest` | `irtool::testkit::programs`: the generator as a proptest strategy |
 
 #![forbid(unsafe_code)]
 
@@ -37,7 +38,10 @@ pub use irtool_testkit as testkit;
 #[cfg(feature = "spirv")]
 pub mod spirv {
     pub use irtool_spirv::*;
-    pub use irtool_translate::*;
+    // By name, so that a new operand kind in the grammar cannot make one of these ambiguous.
+    pub use irtool_translate::{
+        DebugInfoVersion, Error, Extensions, FpContract, OptionError, Options, translate, translate_in_place,
+    };
 }
 
 /// Every pass of the crates that are enabled, by the name that `--passes` knows it by.

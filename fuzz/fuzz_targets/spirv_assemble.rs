@@ -6,7 +6,7 @@ use irtool_spirv::Module;
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     match Module::assemble(text) {
-        Err(error) => assert!(error.span.end <= text.len()),
+        Err(error) => assert!(error.span().end <= text.len()),
         Ok(module) => {
             let words = module.encode().expect("a module that was read can be written");
             let again = Module::decode(&words).expect("what was written can be read");

@@ -18,6 +18,7 @@ pub(crate) const TAGGED_POINTERS: &str = "pointers tagged";
 
 /// A named address space that a generic pointer can point into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Space {
     /// The memory of one work-item: address space 0.
     Private,

@@ -98,6 +98,9 @@ fn parse_bytes(text: &[u8], options: &ParseOptions) -> Result<Module, ParseError
 }
 
 /// Cuts the text into tokens, and counts them: the floor under the time that [`parse`] takes.
+///
+/// It is for the benchmarks, and no part of the stable API.
+#[doc(hidden)]
 pub fn count_tokens(text: impl AsRef<[u8]>) -> usize {
     lexer::Lexer::new(text.as_ref(), 0).tokens().count()
 }

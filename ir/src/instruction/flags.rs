@@ -59,5 +59,5 @@ impl Flags {
     /// The flags that make a result poison when their promise is broken.
     pub const POISON_GENERATING: Self = Self::from_bits_truncate(0xff).union(Self::NNAN).union(Self::NINF);
     /// The markers that come before `call`.
-    pub const TAIL_KINDS: Self = Self::TAIL.union(Self::MUSTTAIL).union(Self::NOTAIL);
+    pub(crate) const TAIL_KINDS: Self = Self::TAIL.union(Self::MUSTTAIL).union(Self::NOTAIL);
 }

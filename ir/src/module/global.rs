@@ -234,7 +234,7 @@ impl Global {
     }
 
     /// A place inside it, for an error message.
-    pub fn place_at(&self, ctx: &Context, pos: Option<SourcePos>) -> Place {
+    pub(crate) fn place_at(&self, ctx: &Context, pos: Option<SourcePos>) -> Place {
         let place = Place::new(pos.or(self.pos));
         match self.name {
             Some(name) => place.in_global(name.text(ctx)),

@@ -10,12 +10,21 @@ pub(crate) const UNIVERSAL_BOUND: usize = 4_194_303;
 /// A damaged module.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("word {offset}: {damage}")]
-#[non_exhaustive]
 pub struct DecodeError {
+    offset: usize,
+    damage: Damage,
+}
+
+impl DecodeError {
     /// The header word, or the first word of the instruction, that is at fault.
-    pub offset: usize,
+    pub fn offset(&self) -> usize {
+        self.offset
+    }
+
     /// What is wrong there.
-    pub damage: Damage,
+    pub fn damage(&self) -> Damage {
+        self.damage
+    }
 }
 
 /// What can be wrong with a module's binary form.

@@ -97,5 +97,5 @@ impl From<LegalizeError> for Error {
 }
 
 pub(crate) fn from_inference(cause: &InferError) -> Error {
-    Error::new(format_args!("{} {}", cause.feature, cause.lack)).with_flag_for(&cause.lack)
+    Error::new(format_args!("{} {}", cause.feature(), cause.lack())).with_flag_for(cause.lack())
 }

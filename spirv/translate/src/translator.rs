@@ -115,7 +115,7 @@ pub(crate) fn run(module: &Module, options: &Options) -> Result<irtool_spirv::Mo
     let mut translator = Translator::new(&settings, &survey, MAX_BOUND);
     translator.translate_module()?;
     if let Some(misuse) = translator.out.error() {
-        return Err(Error::unsupported(format_args!("this {}: {}", misuse.op, misuse.misuse)));
+        return Err(Error::unsupported(format_args!("this {}: {}", misuse.op(), misuse.misuse())));
     }
     if let Err(cause) = translator.out.infer(&settings.target) {
         return Err(error::from_inference(&cause).at(translator.place_of(&cause).unwrap_or_default()));
@@ -170,7 +170,7 @@ impl<'m> Translator<'m> {
     #[inline]
     pub(crate) fn checkpoint(&self) -> Result<()> {
         match self.out.error() {
-            Some(misuse) => Err(Error::unsupported(format_args!("this {}: {}", misuse.op, misuse.misuse))),
+            Some(misuse) => Err(Error::unsupported(format_args!("this {}: {}", misuse.op(), misuse.misuse()))),
             None if self.out.bound() > self.watched => Err(Error::unsupported(format_args!("over {MAX_BOUND} ids"))),
             None => Ok(()),
         }
@@ -191,11 +191,11 @@ impl<'m> Translator<'m> {
     /// Where the instruction that inference refused comes from. Places are not kept, so this translates again.
     #[cold]
     fn place_of(&self, cause: &InferError) -> Option<Place> {
-        let function = match cause.site.location {
+        let function = match cause.site().location() {
             Location::Function(id, _) => Some(id),
             Location::Section(..) => None,
         };
-        let id = cause.site.id.or(function)?;
+        let id = cause.site().id().or(function)?;
         if let Some((global, _)) = self.globals.iter().find(|&(_, &held)| held == Some(id)) {
             return Some(self.module[global].place(self.ctx));
         }

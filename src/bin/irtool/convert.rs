@@ -66,7 +66,7 @@ pub(crate) fn run(args: &ConvertArgs) -> Result<(), Failure> {
             spirv::Module::from_bytes(source.text()).map_err(|error| Failure::at(&source, &Place::default(), error))?
         }
         Some(Format::Spvasm) => spirv::Module::assemble(source.text()).map_err(|error| {
-            Failure::at(&source, &Place::new(Some(SourcePos::new(error.span.start))), &error.message)
+            Failure::at(&source, &Place::new(Some(SourcePos::new(error.span().start))), error.message())
         })?,
         _ => return convert_llvm(args, &source, pipeline, format.unwrap_or(Format::Ll)),
     };

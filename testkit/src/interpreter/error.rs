@@ -8,6 +8,7 @@ use irtool_ir::Place;
 pub enum Fault {
     /// An access that is not within one live object.
     #[error("undefined behaviour: the access of {size} bytes at {address:#x} is out of bounds")]
+    #[non_exhaustive]
     OutOfBounds {
         /// The first byte accessed.
         address: u64,
@@ -16,6 +17,7 @@ pub enum Fault {
     },
     /// An access through a pointer that cannot reach the object's address space.
     #[error("undefined behaviour: an object in address space {object} is accessed through address space {pointer}")]
+    #[non_exhaustive]
     WrongAddressSpace {
         /// The address space of the pointer.
         pointer: u32,
@@ -24,6 +26,7 @@ pub enum Fault {
     },
     /// An access at an address that lacks the alignment that it claims.
     #[error("undefined behaviour: the address {address:#x} is not aligned to {align} bytes")]
+    #[non_exhaustive]
     Misaligned {
         /// The address.
         address: u64,

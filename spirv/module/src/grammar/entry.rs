@@ -235,6 +235,7 @@ pub enum Quantifier {
 
 /// The families of operand kinds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Category {
     /// An id.
     Id,

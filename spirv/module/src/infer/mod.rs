@@ -17,39 +17,78 @@ use crate::{Capability, Extension, Id, Location, Malformed, Module, Op, Version}
 
 /// What a module needs, with what it declares already.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Requirements {
+    version: Version,
+    capabilities: Vec<Capability>,
+    extensions: Vec<Extension>,
+}
+
+impl Requirements {
     /// The lowest version that serves.
-    pub version: Version,
+    pub fn version(&self) -> Version {
+        self.version
+    }
+
     /// The capabilities to declare.
-    pub capabilities: Vec<Capability>,
+    pub fn capabilities(&self) -> &[Capability] {
+        &self.capabilities
+    }
+
     /// The extensions to declare.
-    pub extensions: Vec<Extension>,
+    pub fn extensions(&self) -> &[Extension] {
+        &self.extensions
+    }
 }
 
 /// An instruction that the target cannot take.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{feature} {lack} ({site})")]
-#[non_exhaustive]
 pub struct InferError {
+    site: Site,
+    feature: String,
+    lack: Lack,
+}
+
+impl InferError {
     /// The first instruction with this need.
-    pub site: Site,
+    pub fn site(&self) -> Site {
+        self.site
+    }
+
     /// What in the instruction has the need, such as `OpBitReverse` or `Decoration NoSignedWrap`.
-    pub feature: String,
+    pub fn feature(&self) -> &str {
+        &self.feature
+    }
+
     /// What is lacking.
-    pub lack: Lack,
+    pub fn lack(&self) -> &Lack {
+        &self.lack
+    }
 }
 
 /// An instruction's opcode and place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Site {
+    op: Op,
+    id: Option<Id>,
+    location: Location,
+}
+
+impl Site {
     /// Its opcode.
-    pub op: Op,
+    pub fn op(&self) -> Op {
+        self.op
+    }
+
     /// Its result, or the id that it decorates or gives an execution mode to.
-    pub id: Option<Id>,
+    pub fn id(&self) -> Option<Id> {
+        self.id
+    }
+
     /// Where it stands.
-    pub location: Location,
+    pub fn location(&self) -> Location {
+        self.location
+    }
 }
 
 impl fmt::Display for Site {

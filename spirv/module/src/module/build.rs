@@ -7,14 +7,27 @@ use crate::{ExtSet, Id, MAX_WORDS, Op, Operands};
 /// An instruction that could not be added as it was asked for.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{op}{}: {misuse}", function.map(|id| format!(" in function {id}")).unwrap_or_default())]
-#[non_exhaustive]
 pub struct BuildError {
+    pub(super) op: Op,
+    pub(super) function: Option<Id>,
+    pub(super) misuse: Misuse,
+}
+
+impl BuildError {
     /// Its opcode.
-    pub op: Op,
+    pub fn op(&self) -> Op {
+        self.op
+    }
+
     /// The function that was open.
-    pub function: Option<Id>,
+    pub fn function(&self) -> Option<Id> {
+        self.function
+    }
+
     /// What was wrong.
-    pub misuse: Misuse,
+    pub fn misuse(&self) -> Misuse {
+        self.misuse
+    }
 }
 
 /// What can be wrong with an instruction that is added.

@@ -15,16 +15,33 @@ use crate::{ExtSet, Id, Instruction, MAX_WORDS, Module, Op, OperandList, Version
 /// A fault in assembly text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{line}:{column}: {message}")]
-#[non_exhaustive]
 pub struct AssembleError {
+    span: Range<usize>,
+    line: usize,
+    column: usize,
+    message: String,
+}
+
+impl AssembleError {
     /// The bytes at fault.
-    pub span: Range<usize>,
+    pub fn span(&self) -> Range<usize> {
+        self.span.clone()
+    }
+
     /// Their line, counted from one.
-    pub line: usize,
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
     /// Their column in bytes, counted from one.
-    pub column: usize,
+    pub fn column(&self) -> usize {
+        self.column
+    }
+
     /// What is wrong.
-    pub message: String,
+    pub fn message(&self) -> &str {
+        &self.message
+    }
 }
 
 type Result<T> = std::result::Result<T, AssembleError>;
@@ -50,8 +67,9 @@ fn assemble(text: &[u8]) -> Result<Module> {
     assembler.out.words[3] =
         assembler.bound.max(least_bound.filter(|&bound| bound <= UNIVERSAL_BOUND as u32).unwrap_or(0));
     let mut module = Module::decode(&assembler.out.words).map_err(|error| {
-        let before = &starts[..starts.partition_point(|start| start.0 <= error.offset)];
-        assembler.error(before.last().map_or(Token { text: b"", offset: 0 }, |start| start.1), error.damage.to_string())
+        let before = &starts[..starts.partition_point(|start| start.0 <= error.offset())];
+        assembler
+            .error(before.last().map_or(Token { text: b"", offset: 0 }, |start| start.1), error.damage().to_string())
     })?;
     module.version = header_field(text, "Version").and_then(Version::from_name).unwrap_or(Version::LATEST);
     Ok(module)

@@ -151,6 +151,7 @@ impl Drawer {
                 list.push(word);
                 kind.enumerants(word).try_for_each(|entry| self.operands(entry?.operands(), list))?;
             }
+            other => panic!("no operands can be made of the category {other:?}"),
         }
         Some(())
     }

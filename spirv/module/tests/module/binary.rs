@@ -61,7 +61,7 @@ proptest! {
             *at.get_mut(&mut words) ^= 1 << (bit % 20);
         }
         match Module::decode(&words) {
-            Err(error) => prop_assert!(error.offset < words.len()),
+            Err(error) => prop_assert!(error.offset() < words.len()),
             Ok(mut module) => {
                 prop_assert_eq!(&module.encode()?, &words);
                 prop_assert!(module.disassemble().lines().count() >= module.instructions().count());
@@ -118,7 +118,7 @@ fn damage_is_reported_with_its_offset() {
         assert_eq!(Module::decode(&words).unwrap_err().to_string(), message);
     }
     let bytes = kernel().to_bytes().unwrap();
-    assert_eq!(Module::from_bytes(&bytes[..bytes.len() - 1]).unwrap_err().damage, Damage::PartialWord);
+    assert_eq!(Module::from_bytes(&bytes[..bytes.len() - 1]).unwrap_err().damage(), Damage::PartialWord);
 }
 
 #[test]

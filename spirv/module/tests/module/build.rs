@@ -128,7 +128,7 @@ fn the_caller_picks_and_orders_functions() {
     assert_eq!(order(&m), [declared, outer, inner]);
     assert_eq!(Vec::from_iter(m.section(Section::Names).map(|name| name.input_string(1).unwrap())), ["outer"]);
     m.set_function_order(&[dropped]);
-    assert_eq!(m.encode().unwrap_err().misuse, Misuse::NoSuchFunction(dropped));
+    assert_eq!(m.encode().unwrap_err().misuse(), Misuse::NoSuchFunction(dropped));
 }
 
 #[test]
@@ -149,7 +149,7 @@ fn misuse_is_reported_by_encode() {
         let mut m = kernel();
         let void = m.type_void();
         build(&mut m, void);
-        m.encode().err().map(|error| error.misuse)
+        m.encode().err().map(|error| error.misuse())
     }
     assert_eq!(misuse(|m, ty| m.type_struct(&vec![ty; MAX_WORDS - 2])), None);
     assert_eq!(misuse(|m, ty| m.type_struct(&vec![ty; MAX_WORDS - 1])), Some(Misuse::TooLong(65_536)));

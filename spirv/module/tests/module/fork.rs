@@ -67,7 +67,7 @@ fn merging_tells_the_new_ids_and_finds_double_definitions() {
     assert_ne!(relocation.get(in_fork), in_fork);
     assert_eq!(m.error(), None);
     m.merge(second);
-    assert_eq!(m.error().unwrap().misuse, Misuse::BadResultId(reserved));
+    assert_eq!(m.error().unwrap().misuse(), Misuse::BadResultId(reserved));
 }
 
 #[test]
@@ -76,5 +76,5 @@ fn a_fork_cannot_rewrite_what_it_began_with() {
     let mut fork = m.fork();
     fork.complete_interfaces();
     m.merge(fork);
-    assert_eq!(m.encode().unwrap_err().misuse, Misuse::RewrittenFork);
+    assert_eq!(m.encode().unwrap_err().misuse(), Misuse::RewrittenFork);
 }

@@ -6,15 +6,15 @@ use crate::support::{function, kernel, shader};
 
 /// What `body` needs beyond an empty module's needs, as text, or the error.
 fn needs(mut m: Module, target: &Target, body: impl FnOnce(&mut Module)) -> String {
-    let usual = m.requirements(target).unwrap().capabilities;
+    let usual = m.requirements(target).unwrap().capabilities().to_vec();
     function(&mut m, body);
     assert_eq!(m.error(), None);
     match m.requirements(target) {
         Ok(needs) => {
             let capabilities =
-                needs.capabilities.iter().filter(|each| !usual.contains(each)).map(|each| format!(" {each:?}"));
-            let extensions = needs.extensions.iter().map(|each| format!(" {each}"));
-            format!("{}{}", needs.version, String::from_iter(capabilities.chain(extensions)))
+                needs.capabilities().iter().filter(|each| !usual.contains(each)).map(|each| format!(" {each:?}"));
+            let extensions = needs.extensions().iter().map(|each| format!(" {each}"));
+            format!("{}{}", needs.version(), String::from_iter(capabilities.chain(extensions)))
         }
         Err(error) => error.to_string(),
     }
@@ -31,7 +31,7 @@ fn one(m: &mut Module, width: u32) -> (Id, Id) {
 
 #[test]
 fn an_empty_module_needs_its_models() {
-    let capabilities = |m: Module| m.requirements(&Target::any()).unwrap().capabilities;
+    let capabilities = |m: Module| m.requirements(&Target::any()).unwrap().capabilities().to_vec();
     assert_eq!(capabilities(kernel()), [Capability::Addresses, Capability::Kernel, Capability::Linkage]);
     assert_eq!(capabilities(shader()), [Capability::Shader, Capability::Linkage]);
 }

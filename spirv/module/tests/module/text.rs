@@ -66,7 +66,7 @@ proptest! {
             *at.get_mut(&mut text) = byte;
         }
         if let Err(error) = Module::assemble(&text) {
-            prop_assert!(error.span.end <= text.len());
+            prop_assert!(error.span().end <= text.len());
         }
     }
 
@@ -132,7 +132,7 @@ fn numbers() {
     let bad_floats = [("Float 16", "65536"), ("Float 32", "1e39"), ("Float 32", "nan"), ("Float 64", "0x1p1025")];
     for (ty, written) in bad.into_iter().chain(bad_floats) {
         let error = Module::assemble(format!("%1 = OpType{ty} %2 = OpConstant %1 {written}")).unwrap_err();
-        assert!(error.message.ends_with(&format!("bits, found `{written}`")), "{error}");
+        assert!(error.message().ends_with(&format!("bits, found `{written}`")), "{error}");
     }
 }
 
