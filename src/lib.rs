@@ -57,6 +57,8 @@ pub fn pass_registry() -> passes::Registry {
 /// Runs the snippets of the manual as tests.
 #[cfg(all(doctest, feature = "cli"))]
 mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
     #[doc = include_str!("../docs/embedding.md")]
     struct Embedding;
     #[doc = include_str!("../docs/fuzzing.md")]

@@ -37,3 +37,10 @@ fn the_front_end_computes_square_roots_on_opencl() {
 fn collectives_are_found_by_lookup() {
     assert_eq!(example("find_collectives", &[SAMPLE]).text(), "histogram: barrier (opencl)\n".repeat(2));
 }
+
+#[test]
+fn the_custom_pass_guards_only_the_division_that_needs_it() {
+    let text = example("custom_pass", &[]).text();
+    assert_eq!((text.matches(" = udiv ").count(), text.matches(" = phi ").count()), (2, 1), "{text}");
+    assert!(text.ends_with("50 generated programs keep their meaning\n"), "{text}");
+}

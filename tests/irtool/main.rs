@@ -10,3 +10,4 @@ mod legalization;
 mod opencl;
 mod output_files;
 mod run_and_generate;
+mod translation;

@@ -1,0 +1,29 @@
+use crate::command::{SAMPLE, irtool, run};
+
+#[test]
+fn the_sample_becomes_a_kernel_whose_binary_and_text_agree() {
+    let binary = irtool(&[SAMPLE, "--emit", "spv"], "").stdout;
+    let text = irtool(&[SAMPLE, "--emit", "spvasm"], "").text();
+    assert!(text.contains("OpEntryPoint Kernel %histogram \"histogram\"") && text.contains("OpAtomicIAdd"), "{text}");
+    assert_eq!(irtool(&["-"], binary).text(), text);
+}
+
+#[test]
+#[ignore = "needs spirv-val"]
+fn the_sample_is_valid() {
+    assert_eq!(run("spirv-val", &["-"], irtool(&[SAMPLE, "--emit", "spv"], "").stdout).text(), "");
+}
+
+#[test]
+fn any_number_of_threads_gives_the_same_bytes_and_the_same_first_error() {
+    let sample = std::fs::read_to_string(SAMPLE).unwrap();
+    let kernel = &sample[sample.find("define").unwrap()..sample.find("\n}\n").unwrap() + 3];
+    let copies = (0..120).map(|copy| kernel.replace("@histogram(", &format!("@copy{copy}(")));
+    let valid = sample.clone() + &copies.collect::<String>();
+    let invalid = valid.replace("@copy40(", "@copy40(i0, ").replace("@copy90(", "@copy90(i0, ");
+    for (text, format, status) in [(&valid, "ll", 0), (&valid, "spv", 0), (&invalid, "ll", 1)] {
+        let [one, many] = ["1", "3"].map(|threads| irtool(&["-", "--emit", format, "--threads", threads], text));
+        assert_eq!((one.status, &one.stderr), (status, &many.stderr));
+        assert!(one.stdout == many.stdout, "{format} differs");
+    }
+}
