@@ -12,6 +12,7 @@ pub(crate) fn start_of_text(text: &[u8]) -> Result<usize> {
     let problem = match text {
         _ if text.len() > MAX_INPUT_SIZE => "the input is larger than the limit of 1 GiB",
         [b'B', b'C', 0xc0, 0xde, ..] | [0xde, 0xc0, 0x17, 0x0b, ..] => BITCODE,
+        [3, 2, 0x23, 7, ..] | [7, 0x23, 2, 3, ..] => "this is binary SPIR-V, not LLVM text",
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => UTF32,
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..0x80, 0, 1..0x80, 0, ..] | [0, 1..0x80, 0, 1..0x80, ..] => UTF16,
         [0xef, 0xbb, 0xbf, ..] => return Ok(3),

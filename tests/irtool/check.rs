@@ -39,7 +39,7 @@ fn a_correct_program_or_another_paradigm_gives_nothing() {
 #[test]
 fn the_list_has_the_calls_of_all_files() {
     let text = irtool(&["check", "-", SAMPLE, "--list"], DIVERGENT).text();
-    assert!(text.starts_with("<stdin>:8:3: barrier\n") && text.lines().count() == 3, "{text}");
+    assert!(text.starts_with("<stdin>:8:3: barrier\n") && text.lines().count() == 5, "{text}");
 }
 
 #[test]

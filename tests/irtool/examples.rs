@@ -35,7 +35,10 @@ fn the_front_end_computes_square_roots_on_opencl() {
 
 #[test]
 fn collectives_are_found_by_lookup() {
-    assert_eq!(example("find_collectives", &[SAMPLE]).text(), "histogram: barrier (opencl)\n".repeat(2));
+    // clang writes the body of a kernel a second time, as a function that other kernels can call.
+    let wanted =
+        ["histogram", "__clang_ocl_kern_imp_histogram"].map(|name| format!("{name}: barrier (opencl)\n").repeat(2));
+    assert_eq!(example("find_collectives", &[SAMPLE]).text(), wanted.concat());
 }
 
 #[test]

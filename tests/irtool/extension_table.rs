@@ -26,7 +26,7 @@ fn the_supported_extensions_are_those_that_a_probe_brings_into_a_module() {
     for probe in PROBES.split("\n== ").skip(1) {
         let (heading, text) = probe.split_once('\n').unwrap();
         let (names, others) = heading.split_once(" with ").unwrap_or((heading, ""));
-        let module = irtool::parse(&format!("target triple = \"spir64\"\n{text}")).expect(heading);
+        let module = irtool::parse(format!("target triple = \"spir64\"\n{text}")).expect(heading);
         for name in names.split(' ') {
             let allowed = others.split_whitespace().chain([name]).map(|name| Extension::from_name(name).unwrap());
             // Later versions have some of these extensions in their core.

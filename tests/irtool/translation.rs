@@ -27,3 +27,9 @@ fn any_number_of_threads_gives_the_same_bytes_and_the_same_first_error() {
         assert!(one.stdout == many.stdout, "{format} differs");
     }
 }
+
+#[test]
+fn spirv_given_where_llvm_text_is_wanted_is_named() {
+    let run = irtool(&["check", "-"], irtool(&[SAMPLE, "--emit", "spv"], "").stdout);
+    assert!(run.stderr.starts_with("<stdin>:1:1: error: this is binary SPIR-V"), "{}", run.stderr);
+}

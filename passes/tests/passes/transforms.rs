@@ -84,3 +84,10 @@ fn exponential_inlining_stops() {
     assert!(pipeline("inline").run(&mut module).unwrap().changed());
     assert!(module.functions().map(|function| function.insts().count()).sum::<usize>() < 200_000);
 }
+
+#[test]
+fn integers_too_wide_to_print_and_read_back_are_not_folded() {
+    let mut module = parse("define i400000 @f() {\n  %x = shl i400000 1, 399000\n  ret i400000 %x\n}");
+    pipeline("constant-fold").run(&mut module).unwrap();
+    assert!(module.to_string().contains("%x = shl i400000 1, 399000"));
+}

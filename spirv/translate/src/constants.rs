@@ -1,6 +1,6 @@
 //! Translating constants.
 
-use irtool_ir::{ApInt, Const, ConstKind, Value};
+use irtool_ir::{ApInt, Const, ConstExpr, ConstKind, Value};
 use irtool_spirv::{Id, MAX_WORDS, Op, SamplerAddressingMode, SamplerFilterMode};
 use smallvec::SmallVec;
 
@@ -9,6 +9,9 @@ use crate::translator::Translator;
 
 /// The most members that one instruction can list.
 pub(crate) const MAX_CONSTITUENTS: usize = MAX_WORDS - 3;
+
+/// The most operations in one constant expression.
+const MAX_EXPANDED: u32 = 4096;
 
 /// An integer as a literal, lowest word first.
 pub(crate) fn words_of(value: &ApInt) -> Vec<u32> {
@@ -82,6 +85,21 @@ impl Translator<'_> {
         result
     }
 
+    /// Shared parts are expanded at each use, and aliases can make a short text share them exponentially often.
+    fn expression(&mut self, constant: Const, expr: &ConstExpr) -> Result<Id> {
+        let is_outermost = self.expanded == 0;
+        self.expanded += 1;
+        let operands: SmallVec<[Value; 4]> = expr.operands().iter().map(|&part| part.into()).collect();
+        let result = match self.expanded > MAX_EXPANDED {
+            true => Err(Error::unsupported(format_args!("a constant expression of over {MAX_EXPANDED} operations"))),
+            false => self.nested(|t| t.compute(expr.op(), expr.flags(), constant.ty(t.ctx), &operands, None)),
+        };
+        if is_outermost {
+            self.expanded = 0;
+        }
+        result
+    }
+
     fn new_constant(&mut self, constant: Const) -> Result<Id> {
         let id = match constant.kind(self.ctx) {
             ConstKind::Int(value) => self.integer(constant, value)?,
@@ -92,10 +110,7 @@ impl Translator<'_> {
             kind => match (self.ask_hooks(|hooks, t| hooks.constant(t, constant))?, kind) {
                 (Some(id), _) => id,
                 (None, &ConstKind::Global(global)) => return self.global_address(global),
-                (None, ConstKind::Expr(expr)) => {
-                    let operands: SmallVec<[Value; 4]> = expr.operands().iter().map(|&part| part.into()).collect();
-                    return self.nested(|t| t.compute(expr.op(), expr.flags(), constant.ty(t.ctx), &operands, None));
-                }
+                (None, ConstKind::Expr(expr)) => return self.expression(constant, expr),
                 (None, _) => self.nested(|t| t.outside_code(|t| t.data(constant)))?,
             },
         };

@@ -104,6 +104,8 @@ pub(crate) struct Translator<'m> {
     pub(crate) locals: Locals<'m>,
     /// How many types and constants are being translated inside one another.
     nesting: u32,
+    /// The operations so far of the constant expression that is being translated.
+    pub(crate) expanded: u32,
     /// An id whose maker is looked for: translation stops with an error at the place that makes it.
     watched: u32,
 }
@@ -143,6 +145,7 @@ impl<'m> Translator<'m> {
             variable_count: 0,
             locals: Locals::default(),
             nesting: 0,
+            expanded: 0,
             watched,
         }
     }

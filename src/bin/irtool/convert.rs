@@ -59,6 +59,9 @@ pub(crate) fn run(args: &ConvertArgs) -> Result<(), Failure> {
     let Some(file) = args.file.as_deref().filter(|_| !args.passes.list_passes) else { return passes::list() };
     let pipeline = args.passes.pipeline()?;
     let format = args.emit.or_else(|| Format::of(args.output.as_deref()?));
+    if format.is_none() && args.output.as_deref().and_then(Path::extension).is_some_and(|extension| extension == "bc") {
+        return Err(Failure::usage("bitcode is not written: write `.ll`, and convert that with `llvm-as`"));
+    }
     // Freeing is left to the end of the process, which does it at once.
     let source = ManuallyDrop::new(Source::read(file)?);
     let module = match Format::of(file) {

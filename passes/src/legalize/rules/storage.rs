@@ -70,14 +70,21 @@ impl Rules {
                 slots(ctx, ty).into_iter().zip(0..).map(|(slot, to)| member(source(slot), to)).collect()
             }
             _ if ty.is_aggregate(ctx) || ty.is_vector(ctx) && self.has_plain_lanes(ctx, ty) => {
-                (0..storage.member_count(ctx)?).map(|index| member(index, index)).collect()
+                // A run of equal members, such as a splat, is converted once.
+                let mut last = None;
+                let convert = |index| {
+                    let source = value.member(ctx, index);
+                    last = last.filter(|&(held, _)| held == source).or_else(|| Some((source, member(index, index)?)));
+                    last.map(|(_, converted)| converted)
+                };
+                (0..storage.member_count(ctx)?).map(convert).collect()
             }
             _ => {
                 let bits = bits_of(ctx, value)?.zext_or_trunc(8 * size_of(ctx, ty) as u32);
                 let Some(unit) = storage.member(ctx, 0) else { return Some(ctx.const_ap_int(bits)) };
                 let width = unit.int_width(ctx)?;
-                let unit = |at| ctx.const_ap_int(bits.lshr(at).zext_or_trunc(width));
-                Some((0..bits.width()).step_by(width as usize).map(unit).collect())
+                let unit = |bytes| ctx.const_ap_int(ApInt::from_le_bytes(width, bytes));
+                Some(bits.to_le_bytes().chunks(width.div_ceil(8) as usize).map(unit).collect())
             }
         };
         Some(ctx.const_aggregate(storage, &members?))

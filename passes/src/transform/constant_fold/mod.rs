@@ -52,8 +52,14 @@ impl FunctionPass for ConstantFold {
     }
 }
 
+/// Each result is kept, so wider integers could take far more memory than their text.
+const MAX_FOLDED_WIDTH: u32 = 1 << 16;
+
 fn simplify(inst: Instruction<'_>, tree: &DomTree) -> Option<Value> {
     let (ctx, operands) = (inst.context(), inst.operands());
+    if inst.ty().scalar(ctx).int_width(ctx).is_some_and(|width| width > MAX_FOLDED_WIDTH) {
+        return None;
+    }
     let constants =
         |values: &[Value]| values.iter().map(|value| value.as_const()).collect::<Option<SmallVec<[Const; 4]>>>();
     let constant = match (inst.op(), operands) {

@@ -46,10 +46,10 @@ impl Translator<'_> {
     }
 
     pub(super) fn shuffle(&mut self, ty: Type, lhs: Value, rhs: Value, mask: Value) -> Result<Id> {
-        let source = |lane: u32| Some(mask.as_const()?.member(self.ctx, lane.into())?.as_u64(self.ctx)? as u32);
         let lanes = 0..ty.lanes(self.ctx).unwrap_or(0);
-        let sources: SmallVec<[u32; 16]> = lanes.map(|lane| source(lane).unwrap_or(UNDEFINED_LANE)).collect();
         let (ty, lhs, rhs) = (self.ty(ty)?, self.value(lhs)?, self.value(rhs)?);
+        let source = |lane: u32| Some(mask.as_const()?.member(self.ctx, lane.into())?.as_u64(self.ctx)? as u32);
+        let sources: SmallVec<[u32; 16]> = lanes.map(|lane| source(lane).unwrap_or(UNDEFINED_LANE)).collect();
         Ok(self.operation(Op::VectorShuffle, ty, (lhs, rhs, &sources[..])))
     }
 

@@ -62,12 +62,18 @@ impl Translator<'_> {
         if kernel.value_type().as_function(ctx).is_some_and(|ty| ty.result() != Type::VOID) {
             return Err(Error::unsupported("a kernel that returns a value"));
         }
+        if kernel.name().is_none() {
+            return Err(Error::unsupported("an entry point with no name"));
+        }
         self.out.entry_point(ExecutionModel::Kernel, entry, &self.global_name(id), &[]);
 
         for (kind, mode, count) in SIZES {
             let Some(node) = kernel.metadata(ctx, kind) else { continue };
             let sizes =
                 Vec::from_iter((0..count).map(|at| node.operand(ctx, at).as_u64(ctx).map_or(1, |it| it as u32)));
+            if mode == ExecutionMode::LocalSize && sizes.contains(&0) {
+                return Err(Error::unsupported(format_args!("a size of zero in `!{kind}`")));
+            }
             // A sub-group size of -1 stands for the device's primary size, which is an extension's to say.
             if !sizes.contains(&u32::MAX) {
                 self.execution_mode(entry, mode, sizes);

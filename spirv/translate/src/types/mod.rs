@@ -10,6 +10,9 @@ use crate::error::{Error, Result};
 use crate::survey::Recovered;
 use crate::translator::Translator;
 
+/// A splat or a shuffle lists every lane, however short its text.
+const MAX_LANES: u32 = 1 << 20;
+
 /// The specification's universal limit.
 const MAX_MEMBERS: usize = 16_383;
 
@@ -114,6 +117,9 @@ impl Translator<'_> {
                 self.out.type_float(16, Some(FPEncoding::BFloat16KHR))
             }
             &TypeKind::Pointer { space, pointee } => self.make_pointer(ty, space, pointee.unwrap_or(Type::I8))?,
+            &TypeKind::Vector { len, .. } if len > MAX_LANES => {
+                return Err(Error::unsupported(format_args!("a vector of {len} lanes")));
+            }
             &TypeKind::Vector { element, len, scalable: false } if legal.allows_lanes(len) => {
                 if element.is_pointer(self.ctx) {
                     self.settings.require(Extension::SPV_INTEL_masked_gather_scatter, "a vector of pointers")?;

@@ -69,3 +69,31 @@ fn the_universal_limits_are_errors() {
         assert!(error.message().contains(limit), "{error}");
     }
 }
+
+#[test]
+fn what_would_be_invalid_or_endless_is_refused() {
+    let doubling = lines(60, |n| {
+        format!(
+            "@a{} = alias i8, ptr addrspace(1) getelementptr (i8, ptr addrspace(1) @a{n}, i64 ptrtoint (ptr addrspace(1) @a{n} to i64))",
+            n + 1
+        )
+    });
+    let aliases = format!(
+        "@a0 = addrspace(1) global i8 0\n{doubling}define void @f() {{ store i8 0, ptr addrspace(1) @a60 ret void }}"
+    );
+    let cases = [
+        ("define spir_kernel void @0() { ret void }", "an entry point with no name"),
+        ("define spir_kernel void @k() !reqd_work_group_size !{i32 4, i32 0, i32 1} { ret void }", "a size of zero"),
+        ("@g = addrspace(1) global <4000000000 x i8> splat (i8 1)", "a vector of 4000000000 lanes"),
+        (
+            "define void @f() { shufflevector <2 x i8> poison, <2 x i8> poison, <4000000000 x i32> zeroinitializer ret void }",
+            "a vector of 4000000000 lanes",
+        ),
+        (&aliases, "a constant expression of over 4096 operations"),
+    ];
+    let options = Options::default().with_extensions("+SPV_EXT_long_vector".parse().unwrap());
+    for (text, wanted) in cases {
+        let error = try_translate(text, &options).err().unwrap().to_string();
+        assert!(error.contains(wanted), "{error}");
+    }
+}
