@@ -38,7 +38,3 @@ attributes #0 = { "key"="value" }
 !named = !{!0, !1}
 !0 = !{!"text\0A", null, i1 true, ptr @group, !{}}
 !1 = distinct !{!1, !0}
-
-^0 = module: (path: "a.o", hash: (0, 0, 0, 0, 0))
-^1 = gv: (name: "group") ; guid = 1
-^2 = flags: 8
