@@ -101,8 +101,7 @@ macro_rules! instruction_kinds {
             }
 
             $(
-                #[doc = concat!("Visits ", $text, ". Falls back to [`", stringify!($fallback), "`](Self::")]
-                #[doc = concat!(stringify!($fallback), ").")]
+                #[doc = concat!("Visits ", $text, ". Falls back to `", stringify!($fallback), "`.")]
                 fn $visit(&mut self, inst: structs::$view<'_>) {
                     self.$fallback(*inst);
                 }
