@@ -123,14 +123,6 @@ fn infer(bencher: Bencher) {
     bencher.bench_local(|| module.requirements(&target).unwrap());
 }
 
-#[divan::bench(sample_count = 20)]
-fn merge(bencher: Bencher) {
-    let empty = || Module::new(AddressingModel::Physical64, MemoryModel::OpenCL);
-    bencher
-        .with_inputs(|| (empty(), build_ours()))
-        .bench_local_values(|(mut module, part)| (module.merge(part), module));
-}
-
 #[divan::bench(sample_count = 5)]
 fn disassemble(bencher: Bencher) {
     let module = build_ours();

@@ -1,5 +1,7 @@
 //! Writing a module in its binary form.
 
+use std::io;
+
 use crate::{BuildError, Module};
 
 pub(crate) const MAGIC: u32 = 0x0723_0203;
@@ -22,6 +24,24 @@ impl Module {
         words.extend(self.header().map(u32::to_le_bytes));
         self.buffers().for_each(|buffer| words.extend(buffer.iter().map(|word| word.to_le_bytes())));
         Ok(words.into_flattened())
+    }
+
+    /// Writes the [bytes](Module::to_bytes) in large pieces, without holding them all.
+    ///
+    /// After a misuse of the builder nothing is written, and the error, of the kind `InvalidData`, holds the [`BuildError`].
+    pub fn write_to(&self, mut out: impl io::Write) -> io::Result<()> {
+        const PIECE: usize = 1 << 14;
+        self.check().map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))?;
+        let mut piece = Vec::with_capacity(self.word_count().min(2 * PIECE));
+        piece.extend(self.header().map(u32::to_le_bytes));
+        for words in self.buffers().flat_map(|buffer| buffer.chunks(PIECE)) {
+            piece.extend(words.iter().map(|word| word.to_le_bytes()));
+            if piece.len() >= PIECE {
+                out.write_all(piece.as_flattened())?;
+                piece.clear();
+            }
+        }
+        out.write_all(piece.as_flattened())
     }
 
     fn word_count(&self) -> usize {

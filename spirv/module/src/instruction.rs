@@ -83,11 +83,11 @@ impl<'a> Instruction<'a> {
 
     /// Where the ids end, if they come first and nothing after them asks for a capability or a version.
     /// That spares most instructions of a function the division into operands.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn end_of_plain_ids(self) -> Option<usize> {
         const PLAIN: u32 = MemoryAccess::Volatile.0 | MemoryAccess::Nontemporal.0;
         let end = match self.op() {
-            Op::Load | Op::CompositeExtract => 4,
+            Op::Load | Op::CompositeExtract | Op::BranchConditional => 4,
             Op::Store => 3,
             Op::CompositeInsert | Op::VectorShuffle => 5,
             op => return op.entry().filter(|entry| entry.has_only_ids()).map(|_| self.words.len()),

@@ -47,7 +47,7 @@ pub use generated::ext;
 pub use grammar::{ExtSet, Extension, Op, Version};
 pub use infer::{InferError, Lack, Requirements, Site, Target};
 pub use instruction::{Instruction, Instructions, MAX_WORDS, Malformed, Operand, OperandIter};
-pub use module::{BuildError, Function, Misuse, Module, Relocation, Section};
+pub use module::{BuildError, Function, Misuse, Module, Section};
 pub use operands::{Id, OperandList, Operands, With};
 pub use text::AssembleError;
 pub use visit::{Direction, Location, Phase, Visitor};

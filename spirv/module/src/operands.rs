@@ -134,8 +134,8 @@ operands! {
         list.has_nul |= other.has_nul;
     };
     {T: Operands + ?Sized} for &T: |operands, list| T::append_to(operands, list);
-    {T: Operands} for Option<T>: |operands, list| list.push(operands.as_slice());
-    {T: Operands} for [T]: |operands, list| operands.iter().for_each(|operand| operand.append_to(list));
+    {T: Operands} for Option<T>: |operands, list| if let Some(operands) = operands { list.push(operands) };
+    {T: Operands} for [T]: |operands, list| for operand in operands { list.push(operand) };
     {T: Operands} for Vec<T>: |operands, list| list.push(operands.as_slice());
     {T: Operands, const N: usize} for [T; N]: |operands, list| list.push(operands.as_slice());
 }

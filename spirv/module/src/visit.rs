@@ -86,15 +86,24 @@ impl Module {
     }
 }
 
+#[inline]
 fn walk<'m, V: Visitor<'m>>(
     instructions: Instructions<'m>,
     direction: Direction,
     visitor: &mut V,
     locate: impl Fn(usize) -> Location,
 ) -> ControlFlow<V::Break> {
-    let visit = |(index, instruction)| visitor.instruction(instruction, locate(index));
     match direction {
-        Direction::Forward => instructions.enumerate().try_for_each(visit),
-        Direction::Backward => Vec::from_iter(instructions).into_iter().enumerate().rev().try_for_each(visit),
+        Direction::Forward => {
+            for (index, instruction) in instructions.enumerate() {
+                visitor.instruction(instruction, locate(index))?;
+            }
+        }
+        Direction::Backward => {
+            for (index, instruction) in Vec::from_iter(instructions).into_iter().enumerate().rev() {
+                visitor.instruction(instruction, locate(index))?;
+            }
+        }
     }
+    ControlFlow::Continue(())
 }

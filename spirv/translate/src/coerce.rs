@@ -5,6 +5,7 @@ use irtool_spirv::{Id, Op, Operands, StorageClass};
 
 use crate::error::{Error, Result};
 use crate::translator::Translator;
+use crate::types::Pointer;
 
 impl Translator<'_> {
     /// An operation, as an instruction inside a function and as `OpSpecConstantOp` inside an initializer.
@@ -43,32 +44,51 @@ impl Translator<'_> {
     /// A pointer of the IR, as a pointer to `pointee` in its own storage class.
     #[inline]
     pub(crate) fn pointer_as(&mut self, pointer: Value, pointee: Id) -> Result<Id> {
-        let id = self.address(pointer)?;
-        self.repoint(id, pointee)
+        self.pointer_to(pointer, pointee).map(|pointer| pointer.id)
+    }
+
+    /// As [`Self::pointer_as`], with what the result's type says.
+    #[inline(always)]
+    pub(crate) fn pointer_to(&mut self, pointer: Value, pointee: Id) -> Result<Pointer> {
+        let pointer = self.pointer(pointer)?;
+        Ok(Pointer { id: self.point_at(pointer, pointee), pointee: pointer.pointee.and(Some(pointee)), ..pointer })
     }
 
     /// A pointer of the IR, as some pointer, even if it was taken for a handle.
-    #[inline]
-    pub(crate) fn address(&mut self, pointer: Value) -> Result<Id> {
+    #[inline(always)]
+    pub(crate) fn pointer(&mut self, pointer: Value) -> Result<Pointer> {
         let id = self.value(pointer)?;
-        if self.class_of(self.type_of(id)).is_some() {
-            return Ok(id);
-        }
-        let space = self.ir_type_of(pointer).address_space(self.ctx);
+        self.as_pointer(id).map_or_else(|| self.handle_as_pointer(pointer, id), Ok)
+    }
+
+    /// The id of [`Self::pointer`].
+    pub(crate) fn address(&mut self, pointer: Value) -> Result<Id> {
+        self.pointer(pointer).map(|pointer| pointer.id)
+    }
+
+    #[cold]
+    fn handle_as_pointer(&mut self, value: Value, handle: Id) -> Result<Pointer> {
+        let space = self.ir_type_of(value).address_space(self.ctx);
         let space = space.ok_or_else(|| Error::new("an operand that must be a pointer is not one"))?;
         let (class, byte) = (self.storage_class(space)?, self.int_type(8));
         let ty = self.pointer_type(class, byte);
-        self.coerce(id, ty)
+        Ok(Pointer { id: self.coerce(handle, ty)?, class, pointee: self.pointee_of(ty) })
     }
 
     /// The same address as a pointer to `pointee`.
-    #[inline]
-    pub(crate) fn repoint(&mut self, pointer: Id, pointee: Id) -> Result<Id> {
-        if self.pointee_of(self.type_of(pointer)).is_none_or(|old| old == pointee) {
-            return Ok(pointer);
-        }
-        let ty = self.pointer_type(self.class_of_value(pointer)?, pointee);
-        Ok(self.operation(Op::Bitcast, ty, pointer))
+    #[inline(always)]
+    pub(crate) fn point_at(&mut self, pointer: Pointer, pointee: Id) -> Id {
+        if pointer.pointee.is_none_or(|old| old == pointee) { pointer.id } else { self.cast_pointee(pointer, pointee) }
+    }
+
+    fn cast_pointee(&mut self, pointer: Pointer, pointee: Id) -> Id {
+        let ty = self.pointer_type(pointer.class, pointee);
+        self.operation(Op::Bitcast, ty, pointer.id)
+    }
+
+    /// As [`Self::point_at`], for any value. One that is not a pointer stays as it is.
+    pub(crate) fn repoint(&mut self, value: Id, pointee: Id) -> Id {
+        self.as_pointer(value).map_or(value, |pointer| self.point_at(pointer, pointee))
     }
 
     /// The same address as a pointer to `pointee`, for an instruction that takes no untyped pointer.
@@ -155,7 +175,7 @@ impl Translator<'_> {
             return Ok(self.operation(Op::Bitcast, to, value));
         }
         let slot = self.spill(value);
-        let slot = self.repoint(slot, to)?;
+        let slot = self.repoint(slot, to);
         Ok(self.out.load(to, slot, ()))
     }
 

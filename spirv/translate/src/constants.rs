@@ -38,7 +38,7 @@ impl Translator<'_> {
     }
 
     /// A constant. Inside a function an expression becomes instructions, which more consumers understand.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn constant(&mut self, constant: Const) -> Result<Id> {
         match self.constants[constant] {
             Some(id) => Ok(id),
@@ -100,6 +100,7 @@ impl Translator<'_> {
         result
     }
 
+    #[inline(never)]
     fn new_constant(&mut self, constant: Const) -> Result<Id> {
         let id = match constant.kind(self.ctx) {
             ConstKind::Int(value) => self.integer(constant, value)?,

@@ -4,12 +4,12 @@ use irtool_ir::views::Call;
 use irtool_ir::{Const, GlobalId, Instruction, Linkage, MdNode, Type, Value};
 use irtool_spirv::ext::opencl;
 use irtool_spirv::{
-    ExecutionMode, FPFastMathMode, FunctionControl, Id, LinkageType, LoopControl, MemoryAccess, Op, OperandList,
-    StorageClass,
+    ExecutionMode, FPFastMathMode, FunctionControl, Id, LinkageType, LoopControl, MemoryAccess, Op, StorageClass,
 };
 
 use crate::builtins::{Declaration, Lowering};
 use crate::error::Result;
+use crate::mask::Mask;
 use crate::translator::{Settings, Translator};
 
 /// What an extension adds. Every method does nothing by default.
@@ -99,7 +99,7 @@ pub(crate) trait Hooks: Sync {
     /// Changes the fast-math mask of an instruction that may have one.
     fn fast_math_mode(&self, t: &Translator<'_>, inst: Instruction<'_>, mode: &mut FPFastMathMode) {}
 
-    /// Adds to the memory operands of a load, a store or a copy.
+    /// Adds to the memory operands of a load, a store or a copy that has metadata.
     fn memory_access(
         &self,
         t: &mut Translator<'_>,
@@ -151,50 +151,8 @@ impl Translator<'_> {
     }
 
     /// Lets every active extension act.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn run_hooks(&mut self, mut act: impl FnMut(&dyn Hooks, &mut Self) -> Result<()>) -> Result<()> {
         self.settings.hooks.iter().try_for_each(|&hooks| act(hooks, self))
     }
 }
-
-/// A mask whose bits have parameters. Bits may be set in any order; their parameters come out in the right one.
-pub(crate) struct Mask<K> {
-    bits: u32,
-    /// Each word, with the bit that it belongs to.
-    parameters: smallvec::SmallVec<[(u32, u32); 4]>,
-    kind: std::marker::PhantomData<K>,
-}
-
-impl<K: Into<u32>> Mask<K> {
-    pub(crate) fn new() -> Self {
-        Self { bits: 0, parameters: Default::default(), kind: Default::default() }
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.bits == 0
-    }
-
-    /// Sets a bit, unless it is set already.
-    #[inline]
-    pub(crate) fn set(&mut self, bit: K, parameters: &[u32]) {
-        let bit = bit.into();
-        if self.bits & bit == 0 {
-            self.bits |= bit;
-            let at = self.parameters.partition_point(|&(earlier, _)| earlier < bit);
-            self.parameters.insert_many(at, parameters.iter().map(|&word| (bit, word)));
-        }
-    }
-}
-
-/// An empty mask is no operand at all.
-impl<K> irtool_spirv::Operands for Mask<K> {
-    #[inline]
-    fn append_to(&self, list: &mut OperandList) {
-        if self.bits != 0 {
-            list.push(self.bits);
-            self.parameters.iter().for_each(|&(_, word)| list.push(word));
-        }
-    }
-}
-
-impl<K> irtool_spirv::With<K> for Mask<K> {}

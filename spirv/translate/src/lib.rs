@@ -33,6 +33,7 @@ mod debug;
 mod error;
 mod extensions;
 mod hooks;
+mod mask;
 mod module;
 mod options;
 mod survey;

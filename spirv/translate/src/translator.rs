@@ -1,7 +1,7 @@
 //! The state of one translation, and the order of its steps.
 
 use std::fmt;
-use std::sync::Arc;
+use std::rc::Rc;
 
 use irtool_ir::{Align, Const, Context, GlobalId, IdMap, Module, Place};
 use irtool_spirv::grammar::Entry;
@@ -95,7 +95,7 @@ pub(crate) struct Translator<'m> {
     pub(crate) headers: IdMap<GlobalId, Option<FunctionHeader>>,
     /// The variable of each built-in that is used, and the type that it holds.
     pub(crate) builtin_variables: FxHashMap<BuiltIn, (Id, Id)>,
-    pub(crate) debug_info: Option<Arc<DebugInfo>>,
+    pub(crate) debug_info: Option<Rc<DebugInfo>>,
     /// The execution modes that metadata spells out, by entry point.
     pub(crate) stated_modes: FxHashSet<(Id, ExecutionMode)>,
     pub(crate) constant_variables: FxHashMap<(Const, Align), Id>,
@@ -155,7 +155,7 @@ impl<'m> Translator<'m> {
         self.for_each_global(Self::declare_function)?;
         self.declare_structors()?;
         self.for_each_global(Self::declare_variable)?;
-        self.debug_info = self.describe_module()?.map(Arc::new);
+        self.debug_info = self.describe_module()?.map(Rc::new);
         self.for_each_global(Self::define_function)?;
         self.explicit_execution_modes()?;
         self.for_each_global(Self::declare_entry_point)?;

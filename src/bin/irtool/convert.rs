@@ -103,10 +103,11 @@ fn convert_llvm(
 
 fn write_spirv(args: &ConvertArgs, module: spirv::Module, format: Format) -> Result<(), Failure> {
     let module = ManuallyDrop::new(module);
-    let bytes = match format {
-        Format::Spv => module.to_bytes().map_err(Failure::input)?,
-        Format::Spvasm => module.disassemble().into_bytes(),
-        _ => return Ok(()),
-    };
-    output::write(args.output.as_deref(), format == Format::Spv, |out| out.write_all(&bytes))
+    match format {
+        Format::Spv => output::write(args.output.as_deref(), true, |out| module.write_to(out)),
+        Format::Spvasm => {
+            output::write(args.output.as_deref(), false, |out| out.write_all(module.disassemble().as_bytes()))
+        }
+        _ => Ok(()),
+    }
 }

@@ -33,8 +33,13 @@ impl Rules {
     /// The steps that a function's body needs.
     pub(in crate::legalize) fn of_function(&self, function: Function<'_>) -> Steps {
         let order = Steps::BLOCKS.when(!has_ordered_blocks(function));
-        let args: Steps = function.arg_types().iter().map(|&ty| self.of_type(function.context(), ty)).collect();
-        function.insts().fold(order | args, |steps, inst| steps | self.of_definition(function, inst))
+        let mut steps: Steps = function.arg_types().iter().map(|&ty| self.of_type(function.context(), ty)).collect();
+        for block in function.blocks() {
+            for inst in function.block_insts(block) {
+                steps |= self.of_definition(function, inst);
+            }
+        }
+        steps | order
     }
 
     /// The steps that an instruction needs.
@@ -45,7 +50,7 @@ impl Rules {
     }
 
     /// The same but for the types of the variables that it uses, which a look at a whole function has seen already.
-    #[inline]
+    #[inline(always)]
     fn of_definition(&self, function: Function<'_>, inst: Inst) -> Steps {
         let ctx = function.context();
         let (op, ty, operands) = (function.op(inst), function.inst_type(inst), function.operands(inst));
@@ -65,7 +70,7 @@ impl Rules {
     }
 
     /// The steps that a constant's type needs, and [`Steps::CONSTANTS`] if an expression in it needs any.
-    #[inline]
+    #[inline(always)]
     pub(in crate::legalize) fn of_constant(&self, ctx: &Context, constant: Const) -> Steps {
         let known = self.constants.borrow()[constant];
         known.unwrap_or_else(|| self.learn_constant(ctx, constant))
@@ -98,7 +103,7 @@ impl Rules {
     }
 
     /// The steps that an operation needs besides those of its types.
-    #[inline]
+    #[inline(always)]
     fn of_operation(&self, ctx: &Context, op: Op, ty: Type, count: usize, operand: impl Fn(usize) -> Type) -> Steps {
         let is_boolean = |ty: Type| ty.scalar(ctx) == Type::I1;
         let is_wider = |ty: Type, than| ty.int_width(ctx).is_some_and(|w| w > than && !self.target.allows_width(w));
@@ -122,9 +127,11 @@ impl Rules {
             Op::Select if ty.is_aggregate(ctx) => Steps::AGGREGATES,
             Op::Freeze => Steps::FREEZE.when(!self.target.has(Feature::Freeze)),
             Op::Alloca { allocated: source, .. } | Op::Gep { source } => {
-                let indices: Steps =
-                    (usize::from(matches!(op, Op::Gep { .. }))..count).map(operand).map(selector).collect();
-                indices | self.of_memory(ctx, source, Steps::MEMORY)
+                let mut steps = self.of_memory(ctx, source, Steps::MEMORY);
+                for index in usize::from(matches!(op, Op::Gep { .. }))..count {
+                    steps |= selector(operand(index));
+                }
+                steps
             }
             Op::Load(access) | Op::Store(access) => {
                 let accessed = if let Op::Load(_) = op { ty } else { operand(0) };
@@ -140,7 +147,7 @@ impl Rules {
     }
 
     /// Whether a value of this type can be an index, a count or an address.
-    #[inline]
+    #[inline(always)]
     pub(in crate::legalize) fn is_selector(&self, ctx: &Context, ty: Type) -> bool {
         ty == Type::I32
             || ty == Type::I64
@@ -157,7 +164,7 @@ impl Rules {
         Steps::BITCASTS.when(!(is_plain(from) && is_plain(to) && a.max(b).is_multiple_of(a.min(b))))
     }
 
-    #[inline]
+    #[inline(always)]
     fn of_access(&self, ctx: &Context, ty: Type) -> Steps {
         let facts = self.facts(ctx, ty);
         if facts.storable {

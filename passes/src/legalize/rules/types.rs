@@ -63,10 +63,12 @@ impl Rules {
         (step | Steps::TOO_LARGE.when(facts.depth > MAX_DEPTH)).when(!facts.storable)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn facts(&self, ctx: &Context, ty: Type) -> TypeFacts {
-        let known = self.types.borrow()[ty];
-        known.unwrap_or_else(|| self.learn(ctx, ty))
+        if let Some(known) = self.types.borrow()[ty] {
+            return known;
+        }
+        self.learn(ctx, ty)
     }
 
     /// Works out a type after its members, without recursion.

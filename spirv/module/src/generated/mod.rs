@@ -112,32 +112,28 @@ macro_rules! method {
         #[doc = concat!("`Op", stringify!($op), "`.")]
         #[inline]
         pub fn $name(&mut self, result_type: Id, $($arg: $ty),*) -> Id {
-            $(self.pending.push($arg);)*
-            self.add_result(Op::$op, Some(result_type)).0
+            self.add_value(Op::$op, Some(result_type), |_list| { $(_list.push($arg);)* }).0
         }
     };
     (result $op:ident $name:ident ($($arg:ident: $ty:ty),*)) => {
         #[doc = concat!("`Op", stringify!($op), "`.")]
         #[inline]
         pub fn $name(&mut self, $($arg: $ty),*) -> Id {
-            $(self.pending.push($arg);)*
-            self.add_result(Op::$op, None).0
+            self.add_value(Op::$op, None, |_list| { $(_list.push($arg);)* }).0
         }
     };
     (once $op:ident $name:ident ($($arg:ident: $ty:ty),*)) => {
         #[doc = concat!("`Op", stringify!($op), "`. Tells whether it was new.")]
         #[inline]
         pub fn $name(&mut self, $($arg: $ty),*) -> bool {
-            $(self.pending.push($arg);)*
-            self.add_effect(Op::$op)
+            self.add_effect(Op::$op, |_list| { $(_list.push($arg);)* })
         }
     };
     (effect $op:ident $name:ident ($($arg:ident: $ty:ty),*)) => {
         #[doc = concat!("`Op", stringify!($op), "`.")]
         #[inline]
         pub fn $name(&mut self, $($arg: $ty),*) {
-            $(self.pending.push($arg);)*
-            self.add_effect(Op::$op);
+            self.add_effect(Op::$op, |_list| { $(_list.push($arg);)* });
         }
     };
 }
@@ -169,9 +165,7 @@ macro_rules! extended_methods {
                 #[doc = concat!("`", stringify!($op), "`.")]
                 #[inline]
                 pub fn $name(self, result_type: Id, $($arg: $ty),*) -> Id {
-                    self.0.begin_extended(SET, Op::$op.0);
-                    $(self.0.pending.push($arg);)*
-                    self.0.add_result(crate::Op::ExtInst, Some(result_type)).0
+                    self.0.add_extended(SET, Op::$op.0, result_type, |_list| { $(_list.push($arg);)* })
                 }
             )*
         }

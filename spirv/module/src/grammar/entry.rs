@@ -48,7 +48,7 @@ impl Entry {
 
     /// The number that stands for it in a module.
     #[inline]
-    pub fn value(&self) -> u32 {
+    pub const fn value(&self) -> u32 {
         self.value
     }
 
@@ -71,13 +71,13 @@ impl Entry {
 
     /// Whether the instruction has a result type.
     #[inline]
-    pub fn has_result_type(&self) -> bool {
+    pub const fn has_result_type(&self) -> bool {
         self.flags & Self::HAS_TYPE != 0
     }
 
     /// Whether the instruction has a result.
     #[inline]
-    pub fn has_result(&self) -> bool {
+    pub const fn has_result(&self) -> bool {
         self.flags & Self::HAS_RESULT != 0
     }
 
@@ -117,13 +117,13 @@ impl Entry {
     }
 
     #[inline]
-    pub(crate) fn output_count(&self) -> usize {
-        usize::from(self.has_result_type()) + usize::from(self.has_result())
+    pub(crate) const fn output_count(&self) -> usize {
+        self.has_result_type() as usize + self.has_result() as usize
     }
 
     /// Whether the instruction is a type, a constant or something else that stands outside functions.
     #[inline]
-    pub(crate) fn is_declaration(&self) -> bool {
+    pub(crate) const fn is_declaration(&self) -> bool {
         self.flags & Self::DECLARATION != 0
     }
 
@@ -134,13 +134,13 @@ impl Entry {
 
     /// The fewest words that can follow the opcode.
     #[inline]
-    pub(crate) fn least_words(&self) -> usize {
-        self.least_words.into()
+    pub(crate) const fn least_words(&self) -> usize {
+        self.least_words as usize
     }
 
     /// Whether so many words can follow the opcode: a quick test that does not look at their values.
     #[inline]
-    pub(crate) fn admits_length(&self, words: usize) -> bool {
+    pub(crate) const fn admits_length(&self, words: usize) -> bool {
         let least = self.least_words();
         words == least || words > least && self.flags & Self::FIXED_LENGTH == 0
     }

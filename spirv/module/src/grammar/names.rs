@@ -28,7 +28,7 @@ impl Op {
 
     /// Whether it ends a block.
     #[inline]
-    pub fn is_terminator(self) -> bool {
+    pub const fn is_terminator(self) -> bool {
         matches!(
             self,
             Op::Branch

@@ -8,8 +8,8 @@ use super::{InferError, Lack, Site, Target};
 use crate::generated::tables::ENTRIES;
 use crate::grammar::{Category, Entry, OperandKind, Table};
 use crate::{
-    Capability, Direction, Extension, Id, Instruction, Location, Malformed, Module, Op, Operand, Section, Version,
-    Visitor,
+    Capability, Direction, ExtSet, Extension, Id, Instruction, Location, Malformed, Module, Op, Operand, Section,
+    Version, Visitor,
 };
 
 /// One need: any of the capabilities, and the version or any of the extensions. An empty part asks for nothing.
@@ -36,8 +36,14 @@ pub(super) struct Collector<'m> {
     pub(super) is_kernel: bool,
     /// By id, what `rules` has noted of it.
     pub(super) traits: Vec<u8>,
+    /// Whether a 16-bit float type has been declared, after which any value may need something.
+    pub(super) has_half: bool,
     needs: Vec<Need>,
     seen_entries: Vec<bool>,
+    /// By opcode: it has been seen and has no rule, so another with plain ids can need nothing new.
+    is_routine: [bool; 512],
+    /// What follows the target in each `OpDecorate` that has been seen.
+    seen_decorations: FxHashSet<&'m [u32]>,
     seen_rules: FxHashSet<(&'static str, &'static [Capability])>,
     current: Option<(Instruction<'m>, Location)>,
 }
@@ -50,6 +56,9 @@ pub(super) fn collect(module: &Module, target: &Target) -> Result<Vec<Need>, Inf
         traits: vec![0; module.bound() as usize],
         needs: Vec::new(),
         seen_entries: vec![false; ENTRIES.len()],
+        is_routine: [false; _],
+        has_half: false,
+        seen_decorations: FxHashSet::default(),
         seen_rules: FxHashSet::default(),
         current: None,
     };
@@ -62,16 +71,24 @@ pub(super) fn collect(module: &Module, target: &Target) -> Result<Vec<Need>, Inf
 impl<'m> Visitor<'m> for Collector<'m> {
     type Break = InferError;
 
-    #[inline]
+    #[inline(always)]
     fn instruction(&mut self, instruction: Instruction<'m>, location: Location) -> ControlFlow<InferError> {
-        self.current = Some((instruction, location));
-        if let Err(reason) = self.apply_grammar(instruction) {
-            let (site, feature) = (site(instruction, location), instruction.op().to_string());
-            return ControlFlow::Break(InferError { site, feature, lack: Lack::Malformed(reason) });
+        let is_routine = self.is_routine.get(usize::from(instruction.op().0)) == Some(&true);
+        if is_routine && instruction.end_of_plain_ids().is_some() && !self.has_half {
+            return ControlFlow::Continue(());
         }
-        self.apply_rules(instruction);
-        ControlFlow::Continue(())
+        self.current = Some((instruction, location));
+        match self.look_at(instruction) {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(reason) => ControlFlow::Break(malformed(instruction, location, reason)),
+        }
     }
+}
+
+#[cold]
+fn malformed(instruction: Instruction<'_>, location: Location, reason: Malformed) -> InferError {
+    let (site, feature) = (site(instruction, location), instruction.op().to_string());
+    InferError { site, feature, lack: Lack::Malformed(reason) }
 }
 
 fn site(instruction: Instruction<'_>, location: Location) -> Site {
@@ -80,11 +97,26 @@ fn site(instruction: Instruction<'_>, location: Location) -> Site {
     Site { op: instruction.op(), id, location }
 }
 
-impl Collector<'_> {
-    #[inline]
-    fn apply_grammar(&mut self, instruction: Instruction<'_>) -> Result<(), Malformed> {
-        let entry = instruction.op().entry().ok_or(Malformed::UnknownOpcode)?;
-        self.need_entry(Op::table(), entry);
+impl<'m> Collector<'m> {
+    #[inline(never)]
+    fn look_at(&mut self, instruction: Instruction<'m>) -> Result<(), Malformed> {
+        let op = instruction.op();
+        self.need_entry(Op::table(), op.entry().ok_or(Malformed::UnknownOpcode)?);
+        // Scopes and memory semantics are ids, and ask for something only in a shader.
+        if !self.is_kernel || instruction.end_of_plain_ids().is_none() {
+            self.apply_grammar(instruction)?;
+        }
+        self.apply_result_rule(instruction);
+        if let Some(rule) = self.rule_for(op) {
+            rule(self, instruction);
+        } else if let Some(is_routine) = self.is_routine.get_mut(usize::from(op.0)) {
+            *is_routine = self.is_kernel;
+        }
+        Ok(())
+    }
+
+    /// Notes what the grammar says of an instruction's operands.
+    fn apply_grammar(&mut self, instruction: Instruction<'m>) -> Result<(), Malformed> {
         if instruction.op() == Op::Capability {
             // A capability's entry lists what it implies, not what enables it: `resolve` deals with that.
             let capability = Capability(instruction.input(0).ok_or(Malformed::Missing(OperandKind::Capability))?);
@@ -94,9 +126,19 @@ impl Collector<'_> {
             }
             return Ok(());
         }
-        // Scopes and memory semantics are ids, and ask for something only in a shader.
-        if self.is_kernel && instruction.end_of_plain_ids().is_some() {
-            return Ok(());
+        match (instruction.op(), instruction.inputs()) {
+            (Op::Decorate, [_, decoration @ ..]) if !self.seen_decorations.insert(decoration) => return Ok(()),
+            (Op::ExtInst, &[set, number, ref operands @ ..]) if self.is_kernel => {
+                if let Some(table) = Id::new(set).and_then(|id| self.module.ext_set(id)).map(ExtSet::table)
+                    && let Some(entry) = table.by_value(number)
+                    && entry.has_only_ids()
+                    && entry.admits_length(operands.len())
+                {
+                    self.need_entry(table, entry);
+                    return Ok(());
+                }
+            }
+            _ => {}
         }
         for operand in instruction.operands(self.module) {
             self.apply_to_operand(instruction, operand?);

@@ -2,7 +2,7 @@
 
 use super::{Home, IdInfo, Key, Module, Section, is_aggregate};
 use crate::grammar::Entry;
-use crate::{ExtSet, Id, MAX_WORDS, Op, Operands};
+use crate::{ExtSet, Id, MAX_WORDS, Op, OperandList, Operands};
 
 /// An instruction that could not be added as it was asked for.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -59,8 +59,6 @@ pub enum Misuse {
     UnfinishedFunction,
     #[error("{0} is not a finished function, or is named twice")]
     NoSuchFunction(Id),
-    #[error("functions cannot be dropped, nor interfaces completed, in a fork")]
-    RewrittenFork,
 }
 
 impl Module {
@@ -101,15 +99,13 @@ impl Module {
     /// As [`Module::emit`], and tells whether the instruction was new.
     #[inline]
     pub fn intern(&mut self, op: Op, result_type: impl Into<Option<Id>>, inputs: impl Operands) -> (Id, bool) {
-        self.pending.push(inputs);
-        self.add_result(op, result_type.into())
+        self.add_value(op, result_type.into(), |list| list.push(inputs))
     }
 
     /// Adds any instruction that has no result, and tells whether it was new.
     #[inline]
     pub fn emit_void(&mut self, op: Op, inputs: impl Operands) -> bool {
-        self.pending.push(inputs);
-        self.add_effect(op)
+        self.add_effect(op, |list| list.push(inputs))
     }
 
     /// Adds an extended instruction, importing its set if need be.
@@ -118,37 +114,70 @@ impl Module {
     /// open, as does everything while none is.
     #[inline]
     pub fn ext_inst(&mut self, set: ExtSet, number: impl Into<u32>, result_type: Id, inputs: impl Operands) -> Id {
-        self.begin_extended(set, number.into());
-        self.emit(Op::ExtInst, result_type, inputs)
+        self.add_extended(set, number.into(), result_type, |list| list.push(inputs))
     }
 
     /// The first misuse of the builder so far.
+    #[inline]
     pub fn error(&self) -> Option<&BuildError> {
         self.error.as_ref()
     }
 
-    pub(crate) fn begin_extended(&mut self, set: ExtSet, number: u32) {
+    #[inline]
+    pub(crate) fn add_extended(
+        &mut self,
+        set: ExtSet,
+        number: u32,
+        result_type: Id,
+        write_inputs: impl FnOnce(&mut OperandList),
+    ) -> Id {
         let chosen = self.chosen_id.take();
         let import = self.import(set);
         self.chosen_id = chosen;
-        self.pending.push((import, number));
+        let write = |list: &mut OperandList| {
+            list.push((import, number));
+            write_inputs(list);
+        };
+        self.add_value(Op::ExtInst, Some(result_type), write).0
     }
 
-    pub(crate) fn add_result(&mut self, op: Op, result_type: Option<Id>) -> (Id, bool) {
-        let (id, is_new) = self.add(op, result_type, true);
+    /// Writes an instruction after the open function's last, where most belong, with holes for its head and result.
+    #[inline]
+    pub(crate) fn add_value(
+        &mut self,
+        op: Op,
+        result_type: Option<Id>,
+        write_inputs: impl FnOnce(&mut OperandList),
+    ) -> (Id, bool) {
+        let start = self.code.words.len();
+        match result_type {
+            Some(ty) => self.code.words.extend_from_slice(&[0, ty.get(), 0]),
+            None => self.code.words.extend_from_slice(&[0, 0]),
+        }
+        write_inputs(&mut self.code);
+        let (id, is_new) = self.commit_quickly(op, start, result_type, true);
         (id.unwrap_or(Id::PLACEHOLDER), is_new)
     }
 
-    pub(crate) fn add_effect(&mut self, op: Op) -> bool {
-        self.add(op, None, false).1
+    #[inline]
+    pub(crate) fn add_effect(&mut self, op: Op, write_inputs: impl FnOnce(&mut OperandList)) -> bool {
+        let start = self.code.words.len();
+        self.code.word(0);
+        write_inputs(&mut self.code);
+        self.commit_quickly(op, start, None, false).1
     }
 
-    #[inline]
-    fn add(&mut self, op: Op, result_type: Option<Id>, has_result: bool) -> (Option<Id>, bool) {
-        let outcome = self.try_add(op, result_type, has_result);
-        self.pending.clear();
-        outcome.unwrap_or_else(|misuse| {
-            self.chosen_id = None;
+    /// Completes the instruction that has been written from `start` on. Gives its result, and whether it was new.
+    pub(super) fn commit(
+        &mut self,
+        op: Op,
+        start: usize,
+        result_type: Option<Id>,
+        has_result: bool,
+    ) -> (Option<Id>, bool) {
+        self.try_commit(op, start, result_type, has_result).unwrap_or_else(|misuse| {
+            self.code.words.truncate(start);
+            (self.code.has_nul, self.chosen_id) = (false, None);
             self.fail(op, misuse);
             (None, false)
         })
@@ -160,39 +189,46 @@ impl Module {
         self.error.get_or_insert(BuildError { op, function, misuse });
     }
 
-    #[inline]
-    fn try_add(&mut self, op: Op, result_type: Option<Id>, has_result: bool) -> Result<(Option<Id>, bool), Misuse> {
+    fn try_commit(
+        &mut self,
+        op: Op,
+        start: usize,
+        result_type: Option<Id>,
+        has_result: bool,
+    ) -> Result<(Option<Id>, bool), Misuse> {
         let entry = op.entry().ok_or(Misuse::UnknownOpcode)?;
-        let length = 1 + entry.output_count() + self.pending.words.len();
-        if entry.has_result() != has_result || entry.has_result_type() != result_type.is_some() {
+        let (length, outputs) = (self.code.words.len() - start, entry.output_count());
+        if outputs != usize::from(has_result) + usize::from(result_type.is_some()) {
             return Err(Misuse::WrongResult);
         } else if length > MAX_WORDS {
             return Err(Misuse::TooLong(length));
         } else if !entry.admits_length(length - 1) {
             return Err(Misuse::WrongLength);
-        } else if self.pending.has_nul {
+        } else if self.code.has_nul {
             return Err(Misuse::NulInString);
         }
-        let head = (length as u32) << 16 | u32::from(op.0);
-        if let Some(section) = Section::of(op, entry, self.pending.words()).or_else(|| self.outside_function(op)) {
-            return self.add_to_section(section, entry, head, result_type);
+        self.code.words[start] = (length as u32) << 16 | u32::from(op.0);
+        let inputs = &self.code.words[start + 1 + outputs..];
+        if let Some(section) = Section::of(op, entry, inputs).or_else(|| self.outside_function(op, inputs)) {
+            return self.move_to_section(section, op, entry, start, result_type);
         }
         let result = if has_result { Some(self.result_id()?) } else { None };
-        self.add_to_function(head, result_type, result)?;
         if let Some(id) = result {
-            let offset = if op == Op::Phi { self.open_function_len() - length } else { 0 };
-            self.define(id, result_type, Home::Function, offset);
+            self.code.words[start + outputs] = id.get();
+        }
+        self.keep_in_function(op, start, result)?;
+        if let Some(id) = result {
+            self.define(id, op, result_type, Home::Function, start);
         }
         Ok((result, true))
     }
 
     /// The section of an instruction that may stand in a function or outside, if this one stands outside.
-    #[inline]
-    fn outside_function(&self, op: Op) -> Option<Section> {
+    fn outside_function(&self, op: Op, inputs: &[u32]) -> Option<Section> {
         match op {
             Op::Line | Op::NoLine if self.open.is_empty() => Some(Section::Globals),
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
-                let &[set, number, ..] = self.pending.words() else { return None };
+                let &[set, number, ..] = inputs else { return None };
                 let entry = Id::new(set).and_then(|id| self.ext_set(id)?.table().by_value(number));
                 (self.open.is_empty() || entry.is_some_and(Entry::is_declaration)).then_some(Section::Debug)
             }
@@ -200,7 +236,6 @@ impl Module {
         }
     }
 
-    #[inline]
     fn result_id(&mut self) -> Result<Id, Misuse> {
         match self.chosen_id.take() {
             None => Ok(self.id()),
@@ -209,48 +244,39 @@ impl Module {
         }
     }
 
-    fn add_to_section(
+    /// Moves the instruction at `start` to a section, unless that holds its equal.
+    fn move_to_section(
         &mut self,
         section: Section,
+        op: Op,
         entry: &Entry,
-        head: u32,
+        start: usize,
         result_type: Option<Id>,
     ) -> Result<(Option<Id>, bool), Misuse> {
-        let op = Op(head as u16);
         let is_chosen = entry.has_result() && self.chosen_id.is_some();
-        if is_chosen {
-            // Checked before the key is entered, which must not be left without its instruction.
-            self.chosen_id = Some(self.result_id()?);
-        }
-        let stream = &mut self.sections[section as usize];
+        // Checked before the key is entered, which must not be left without its instruction.
+        let mut result = if is_chosen { Some(self.result_id()?) } else { None };
+        let (stream, result_at) = (&mut self.sections[section as usize], start + entry.output_count());
         let offset = stream.words.len();
         if section.shares(op, entry) && !(is_chosen && is_aggregate(op)) {
-            let key = Key::new(op, result_type, self.pending.words());
+            let key = Key::new(op, result_type, &self.code.words[result_at + 1..]);
             match stream.find(key) {
-                Some(found) if !is_chosen => return Ok((stream.at(found).result(), false)),
+                Some(found) if !is_chosen => {
+                    self.code.words.truncate(start);
+                    return Ok((stream.at(found).result(), false));
+                }
                 Some(_) => {}
                 None => stream.share(key, offset),
             }
         }
-        let result = if entry.has_result() { Some(self.result_id()?) } else { None };
-        write(&mut self.sections[section as usize].words, head, result_type, result, self.pending.words());
+        if entry.has_result() {
+            self.code.words[result_at] = result.get_or_insert_with(|| self.id()).get();
+        }
+        self.sections[section as usize].words.extend(self.code.words.drain(start..));
         if let Some(id) = result {
-            self.define(id, result_type, Home::Section(section), offset);
+            self.define(id, op, result_type, Home::Section(section), offset);
             self.note_import(op, id);
         }
         Ok((result, true))
     }
-}
-
-#[inline]
-pub(super) fn write(words: &mut Vec<u32>, head: u32, result_type: Option<Id>, result: Option<Id>, inputs: &[u32]) {
-    // Word by word: a wide copy of words that were only just stored has to wait for them.
-    words.push(head);
-    if let Some(ty) = result_type {
-        words.push(ty.get());
-    }
-    if let Some(id) = result {
-        words.push(id.get());
-    }
-    inputs.iter().for_each(|&word| words.push(word));
 }

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::build::write;
 use super::{BuildError, Home, IdInfo, Misuse, Module, Section};
 use crate::{ExtSet, Id, Instruction, Instructions, Op, Operands};
 
@@ -34,7 +33,8 @@ impl Function {
 #[derive(Clone)]
 pub(super) struct OpenFunction {
     id: Id,
-    words: Vec<u32>,
+    /// Where its words start in the module's `code`.
+    start: usize,
     /// Kept apart until the end, since they must open the first block.
     variables: Vec<u32>,
     /// Where the variables go: just after the first label.
@@ -55,6 +55,7 @@ impl Module {
     }
 
     /// The label of the block that instructions are added to; `None` after a terminator.
+    #[inline]
     pub fn current_block(&self) -> Option<Id> {
         self.open.last()?.block
     }
@@ -72,7 +73,7 @@ impl Module {
         let words = &mut self.sections[Section::Debug as usize].words;
         if let Some(last) = self.definitions.last_mut().or(self.declarations.last_mut()) {
             last.words.extend(words.drain(start..));
-            self.define(id, Some(result_type), Home::Function, 0);
+            self.define(id, Op::ExtInst, Some(result_type), Home::Function, 0);
         }
         id
     }
@@ -81,18 +82,14 @@ impl Module {
     ///
     /// This lets a phi be added before the values that reach it around a loop are known.
     pub fn set_phi_source(&mut self, phi: Id, index: usize, value: Id, parent: Id) -> bool {
-        let (Some(info), Some(function)) = (self.ids.get(phi.index()), self.open.last_mut()) else { return false };
-        let Some([head, _, result, rest @ ..]) = function.words.get_mut(info.offset as usize..) else { return false };
+        let Some(info) = self.ids.get(phi.index()) else { return false };
+        let Some([head, _, result, rest @ ..]) = self.code.words.get_mut(info.offset as usize..) else { return false };
         let is_there =
             Op(*head as u16) == Op::Phi && *result == phi.get() && index < (*head as usize >> 16).saturating_sub(3) / 2;
         if is_there {
             rest[2 * index..][..2].copy_from_slice(&[value.get(), parent.get()]);
         }
         is_there
-    }
-
-    pub(super) fn open_function_len(&self) -> usize {
-        self.open.last().map_or(0, |function| function.words.len())
     }
 
     /// Keeps only these functions, in this order, except that declarations stay before definitions.
@@ -145,7 +142,7 @@ impl Module {
         for instruction in Instructions(words) {
             has_body |= instruction.op() == Op::Label;
             if let Some(id) = instruction.result() {
-                self.define(id, instruction.result_type(), Home::Function, 0);
+                self.define(id, instruction.op(), instruction.result_type(), Home::Function, 0);
             }
         }
         let is_late = has_body || !self.definitions.is_empty();
@@ -153,42 +150,39 @@ impl Module {
         list.push(Function { id, has_body, words: words.to_vec() });
     }
 
-    #[inline]
-    pub(super) fn add_to_function(&mut self, head: u32, ty: Option<Id>, result: Option<Id>) -> Result<(), Misuse> {
-        let (op, inputs) = (Op(head as u16), self.pending.words());
+    /// Makes the instruction at `start` in `code` the last of the open function, or the first of a new one.
+    pub(super) fn keep_in_function(&mut self, op: Op, start: usize, result: Option<Id>) -> Result<(), Misuse> {
         if let (Op::Function, Some(id)) = (op, result) {
-            let words = std::mem::take(&mut self.spare);
-            self.open.push(OpenFunction { id, words, variables: Vec::new(), body_start: None, block: None });
+            self.open.push(OpenFunction { id, start, variables: Vec::new(), body_start: None, block: None });
         }
         let function = self.open.last_mut().ok_or(Misuse::OutsideFunction)?;
         match op {
-            Op::Variable | Op::UntypedVariableKHR => {
-                write(&mut function.variables, head, ty, result, inputs);
-                return Ok(());
-            }
+            Op::Variable | Op::UntypedVariableKHR => function.variables.extend(self.code.words.drain(start..)),
             Op::Label | Op::FunctionEnd if function.block.is_some() => return Err(Misuse::UnterminatedBlock),
             Op::Label => {
                 function.block = result;
-                function.body_start.get_or_insert(function.words.len() + 2);
+                function.body_start.get_or_insert(self.code.words.len());
             }
+            Op::FunctionEnd => return self.finish_function(),
             Op::FunctionParameter if function.body_start.is_some() => return Err(Misuse::LateParameter),
-            Op::Function | Op::FunctionParameter | Op::FunctionEnd | Op::Line | Op::NoLine => {}
+            Op::Function | Op::FunctionParameter | Op::Line | Op::NoLine => {}
             _ if function.block.is_none() => return Err(Misuse::OutsideBlock),
             _ if op.is_terminator() => function.block = None,
             _ => {}
         }
-        write(&mut function.words, head, ty, result, inputs);
-        if op == Op::FunctionEnd { self.finish_function() } else { Ok(()) }
+        Ok(())
     }
 
     fn finish_function(&mut self) -> Result<(), Misuse> {
-        let OpenFunction { id, mut words, variables, body_start, .. } =
-            self.open.pop().ok_or(Misuse::OutsideFunction)?;
-        let start = body_start.or(variables.is_empty().then_some(0)).ok_or(Misuse::OutsideBlock)?;
-        let whole = [&words[..start], &variables, &words[start..]].concat();
-        self.push_function(Function { id, has_body: body_start.is_some(), words: whole });
-        words.clear();
-        self.spare = words;
+        let OpenFunction { id, start, variables, body_start, .. } = self.open.pop().ok_or(Misuse::OutsideFunction)?;
+        let code = &mut self.code.words;
+        let split = body_start.unwrap_or(start);
+        let words = [&code[start..split], &variables, &code[split..]].concat();
+        code.truncate(start);
+        if body_start.is_none() && !variables.is_empty() {
+            return Err(Misuse::OutsideBlock);
+        }
+        self.push_function(Function { id, has_body: body_start.is_some(), words });
         Ok(())
     }
 }

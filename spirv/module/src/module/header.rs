@@ -1,7 +1,9 @@
 //! What a module says of itself: version, memory model, capabilities, extensions, imports and source.
 
 use super::{Module, NumberType, Section};
-use crate::{AddressingModel, Capability, ExtSet, Id, MAX_WORDS, MemoryModel, Op, SourceLanguage, Version};
+use crate::{
+    AddressingModel, Capability, ExtSet, Id, MAX_WORDS, MemoryModel, Op, OperandList, SourceLanguage, Version,
+};
 
 impl Module {
     /// The version in the header.
@@ -115,8 +117,11 @@ impl Module {
         let number = self.number_type(ty).unwrap_or(NumberType::WORD);
         let bits = number.extend(bits);
         let is_negative = matches!(number, NumberType::Int { signed: true, .. }) && (bits as i64) < 0;
-        self.pending.push(bits);
-        self.pending.words.resize(number.words().min(MAX_WORDS), if is_negative { u32::MAX } else { 0 });
-        self.add_result(Op::Constant, Some(ty)).0
+        let write = |list: &mut OperandList| {
+            let end = list.words.len() + number.words().min(MAX_WORDS);
+            list.push(bits);
+            list.words.resize(end, if is_negative { u32::MAX } else { 0 });
+        };
+        self.add_value(Op::Constant, Some(ty), write).0
     }
 }

@@ -1,17 +1,15 @@
 //! The module: its sections, its functions, and what can be asked of them.
 
 mod build;
-mod fork;
 mod function;
 mod header;
 mod number_type;
+mod ordinary;
 mod section;
 
 use std::fmt;
 
 pub use build::{BuildError, Misuse};
-use fork::Origin;
-pub use fork::Relocation;
 pub use function::Function;
 use function::OpenFunction;
 pub(crate) use number_type::NumberType;
@@ -39,14 +37,11 @@ pub struct Module {
     ids: Vec<IdInfo>,
     /// The imported sets that the grammar knows.
     known_sets: Vec<(Id, ExtSet)>,
-    origin: Origin,
 
     /// Functions begun and not yet ended, innermost last.
     open: Vec<OpenFunction>,
-    /// An empty buffer for the next function to grow in.
-    spare: Vec<u32>,
-    /// The inputs of the instruction that is being added.
-    pub(crate) pending: OperandList,
+    /// The words of the open functions, and after them those of the instruction that is being added.
+    code: OperandList,
     /// The id that the next result must have.
     chosen_id: Option<Id>,
     error: Option<BuildError>,
@@ -56,6 +51,7 @@ pub struct Module {
 struct IdInfo {
     result_type: Option<Id>,
     offset: u32,
+    opcode: u16,
     home: Home,
 }
 
@@ -86,16 +82,15 @@ impl Module {
             definitions: Vec::new(),
             ids: vec![IdInfo::default(); bound as usize],
             known_sets: Vec::new(),
-            origin: Origin::default(),
             open: Vec::new(),
-            spare: Vec::new(),
-            pending: OperandList::new(),
+            code: OperandList::new(),
             chosen_id: None,
             error: None,
         }
     }
 
     /// One more than the highest id.
+    #[inline]
     pub fn bound(&self) -> u32 {
         self.ids.len() as u32
     }
@@ -134,6 +129,12 @@ impl Module {
         self.ids.get(id.index()).is_some_and(|info| info.home != Home::Nowhere)
     }
 
+    /// The opcode of the instruction that defines `id`, in a function or outside.
+    #[inline]
+    pub fn op_of(&self, id: Id) -> Option<Op> {
+        self.ids.get(id.index()).filter(|info| info.home != Home::Nowhere).map(|info| Op(info.opcode))
+    }
+
     /// The result type of the instruction that defines `id`, in a function or outside.
     #[inline]
     pub fn type_of(&self, id: Id) -> Option<Id> {
@@ -168,10 +169,7 @@ impl Module {
         let op = instruction.op();
         let is_at_home = |entry| Section::of(op, entry, instruction.inputs()) == Some(section);
         let shares = op.entry().is_some_and(|entry| is_at_home(entry) && section.shares(op, entry));
-        self.append_as(section, instruction, shares && !is_aggregate(op));
-    }
-
-    fn append_as(&mut self, section: Section, instruction: Instruction<'_>, is_shared: bool) {
+        let is_shared = shares && !is_aggregate(op);
         let stream = &mut self.sections[section as usize];
         let offset = stream.words.len();
         stream.words.extend_from_slice(instruction.words());
@@ -181,23 +179,20 @@ impl Module {
             stream.share(key, offset);
         }
         if let Some(id) = instruction.result() {
-            self.define(id, instruction.result_type(), Home::Section(section), offset);
-            self.note_import(instruction.op(), id);
+            self.define(id, op, instruction.result_type(), Home::Section(section), offset);
+            self.note_import(op, id);
         }
     }
 
     /// Takes a section's words out, to be appended again with changes.
     pub(crate) fn take_section(&mut self, section: Section) -> Vec<u32> {
-        if self.origin.is_fork() {
-            self.fail(Op::EntryPoint, Misuse::RewrittenFork);
-        }
         std::mem::take(&mut self.sections[section as usize]).words
     }
 
     #[inline]
-    fn define(&mut self, id: Id, result_type: Option<Id>, home: Home, offset: usize) {
+    fn define(&mut self, id: Id, op: Op, result_type: Option<Id>, home: Home, offset: usize) {
         if let Some(info) = self.ids.get_mut(id.index()) {
-            *info = IdInfo { result_type, offset: offset as u32, home };
+            *info = IdInfo { result_type, offset: offset as u32, opcode: op.0, home };
         }
     }
 }

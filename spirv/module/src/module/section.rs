@@ -63,7 +63,8 @@ impl Section {
 
     /// Where an instruction belongs, unless that is in a function or may be.
     #[inline]
-    pub(crate) fn of(op: Op, entry: &Entry, inputs: &[u32]) -> Option<Self> {
+    pub(crate) const fn of(op: Op, entry: &Entry, inputs: &[u32]) -> Option<Self> {
+        const FUNCTION_CLASS: u32 = StorageClass::Function.0;
         Some(match op {
             Op::Capability | Op::ConditionalCapabilityINTEL => Self::Capabilities,
             Op::Extension | Op::ConditionalExtensionINTEL => Self::Extensions,
@@ -86,7 +87,7 @@ impl Section {
             | Op::GroupDecorate
             | Op::GroupMemberDecorate => Self::Decorations,
             Op::Undef | Op::PoisonKHR | Op::AsmTargetINTEL | Op::AsmINTEL | Op::GraphConstantARM => Self::Globals,
-            Op::Variable | Op::UntypedVariableKHR if inputs.first() != Some(&StorageClass::Function.0) => Self::Globals,
+            Op::Variable | Op::UntypedVariableKHR if !matches!(inputs, [FUNCTION_CLASS, ..]) => Self::Globals,
             _ if entry.is_declaration() => Self::Globals,
             _ => return None,
         })
@@ -164,6 +165,7 @@ pub(crate) struct Stream {
 }
 
 impl Stream {
+    #[inline]
     pub(crate) fn at(&self, offset: usize) -> Instruction<'_> {
         Instruction::first_of(&self.words[offset..])
     }

@@ -3,7 +3,6 @@
 mod arbitrary;
 mod binary;
 mod build;
-mod fork;
 mod infer;
 mod precise;
 mod support;

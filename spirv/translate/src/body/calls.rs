@@ -51,8 +51,10 @@ impl Translator<'_> {
                 self.global_name(callee)
             )));
         }
-        let args = call.args().iter().zip(&*header.params).map(|(&arg, &ty)| self.value_as(arg, ty));
-        let args = args.collect::<Result<SmallVec<[Id; 8]>>>()?;
+        let mut args = SmallVec::<[Id; 8]>::new();
+        for (&arg, &ty) in call.args().iter().zip(&*header.params) {
+            args.push(self.value_as(arg, ty)?);
+        }
         let result = self.out.function_call(header.result, function, &args);
         if call.ty() == Type::VOID || returns == Some(call.ty()) {
             return Ok(result);

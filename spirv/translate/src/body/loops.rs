@@ -7,7 +7,7 @@ use irtool_spirv::{Id, LoopControl, Version};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::Result;
-use crate::hooks::Mask;
+use crate::mask::Mask;
 use crate::translator::Translator;
 
 #[derive(Default)]

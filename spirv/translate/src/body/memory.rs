@@ -5,11 +5,21 @@ use irtool_spirv::{Decoration, Extension, Id, MemoryAccess, Op, StorageClass};
 use smallvec::SmallVec;
 
 use crate::error::{Error, Result};
-use crate::hooks::Mask;
+use crate::mask::{Mask, MemoryOperands};
+use crate::module::alignment_word;
 use crate::translator::Translator;
+use crate::types::Pointer;
 
 /// The specification's universal limit.
 const MAX_VARIABLES: u32 = 524_287;
+
+#[inline]
+fn check_writable(class: StorageClass) -> Result<()> {
+    match class {
+        StorageClass::UniformConstant | StorageClass::Input => Err(Error::unsupported("a write to constant memory")),
+        _ => Ok(()),
+    }
+}
 
 impl Translator<'_> {
     /// A variable of the function that is being translated.
@@ -27,12 +37,7 @@ impl Translator<'_> {
     /// Refuses a pointer into memory that cannot be written.
     #[inline]
     pub(crate) fn writable(&self, pointer: Id) -> Result<Id> {
-        match self.class_of_value(pointer)? {
-            StorageClass::UniformConstant | StorageClass::Input => {
-                Err(Error::unsupported("a write to constant memory"))
-            }
-            _ => Ok(pointer),
-        }
+        check_writable(self.class_of_value(pointer)?).map(|()| pointer)
     }
 
     pub(super) fn alloca(
@@ -72,8 +77,9 @@ impl Translator<'_> {
             return Err(Error::unsupported("a `getelementptr` that gives a vector of pointers"));
         }
         let source_type = self.ty(source)?;
-        let base = self.pointer_as(base, source_type)?;
-        let (mut ids, mut pointee) = (SmallVec::<[Id; 6]>::from_slice(&[self.value(first)?]), source);
+        let base = self.pointer_to(base, source_type)?;
+        let (mut ids, mut pointee) = (SmallVec::<[Id; 6]>::new(), source);
+        ids.push(self.value(first)?);
         for &index in rest {
             let field = pointee.as_struct(self.ctx).and_then(|_| index.as_const()?.as_u64(self.ctx));
             ids.push(self.value(index)?);
@@ -81,38 +87,39 @@ impl Translator<'_> {
             pointee = member.ok_or_else(|| Error::new("an index of `getelementptr` names no member"))?;
         }
         let pointee = self.ty(pointee)?;
-        self.access_chain(flags.contains(Flags::INBOUNDS), source_type, base, &ids, pointee)
+        Ok(self.access_chain(flags.contains(Flags::INBOUNDS), source_type, base, &ids, pointee))
     }
 
     /// Every access chain is made here. `base` points to an array of `source`, and the result to a `pointee`.
+    #[inline]
     pub(crate) fn access_chain(
         &mut self,
         in_bounds: bool,
         source: Id,
-        base: Id,
+        base: Pointer,
         indices: &[Id],
         pointee: Id,
-    ) -> Result<Id> {
-        let base = self.repoint(base, source)?;
-        let ty = self.pointer_type(self.class_of_value(base)?, pointee);
-        if self.pointee_of(ty).is_none() {
+    ) -> Id {
+        let (class, base) = (base.class, self.point_at(base, source));
+        let ty = self.pointer_type(class, pointee);
+        if self.opcode_of(ty) == Op::TypeUntypedPointerKHR {
             let op = if in_bounds { Op::UntypedInBoundsPtrAccessChainKHR } else { Op::UntypedPtrAccessChainKHR };
-            return Ok(self.operation(op, ty, (source, base, indices)));
+            return self.operation(op, ty, (source, base, indices));
         }
-        Ok(self.operation(if in_bounds { Op::InBoundsPtrAccessChain } else { Op::PtrAccessChain }, ty, (base, indices)))
+        self.operation(if in_bounds { Op::InBoundsPtrAccessChain } else { Op::PtrAccessChain }, ty, (base, indices))
     }
 
     #[inline]
     pub(super) fn load(&mut self, inst: Instruction<'_>, access: Access, pointer: Value) -> Result<Id> {
-        if let Some(value) = self.load_builtin(inst.ty(), pointer)? {
-            return Ok(value);
+        if self.is_builtin_address(pointer) {
+            return self.load_builtin(inst.ty(), pointer);
         }
-        let address = self.address(pointer)?;
+        let address = self.pointer(pointer)?;
         let ty = match self.held_type(address, inst.ty())? {
             Some(held) if self.is_handle(held) || !self.is_recovered_handle(inst.result()) => held,
             _ => self.refined_type(inst.ty(), self.recovered(inst.result()))?,
         };
-        let address = self.repoint(address, ty)?;
+        let address = self.point_at(address, ty);
         if access.ordering().is_some() {
             return self.atomic_load(ty, address, access);
         }
@@ -122,16 +129,13 @@ impl Translator<'_> {
 
     #[inline]
     pub(super) fn store(&mut self, inst: Instruction<'_>, access: Access, value: Value, pointer: Value) -> Result<()> {
-        let address = self.address(pointer)?;
-        let is_pointer = self.ir_type_of(value).is_pointer(self.ctx);
-        let is_handle = self.known_value(value).is_some_and(|value| self.is_handle(self.type_of(value)));
+        let address = self.pointer(pointer)?;
         let value = match self.held_type(address, self.ir_type_of(value))? {
-            Some(held) if !is_pointer || value.as_const().is_some() || !is_handle && !self.is_handle(held) => {
-                self.value_as(value, held)?
-            }
+            Some(held) if self.can_become(value, held) => self.value_as(value, held)?,
             _ => self.value(value)?,
         };
-        let address = self.repoint(self.writable(address)?, self.type_of(value))?;
+        check_writable(address.class)?;
+        let address = self.point_at(address, self.type_of(value));
         if access.ordering().is_some() {
             return self.atomic_store(address, value, access);
         }
@@ -140,15 +144,21 @@ impl Translator<'_> {
         Ok(())
     }
 
+    /// Whether a value can be given another form of its type with no trip through memory, which a handle would need.
+    fn can_become(&self, value: Value, ty: Id) -> bool {
+        let is_handle = self.known_value(value).is_some_and(|value| self.is_handle(self.type_of(value)));
+        !self.ir_type_of(value).is_pointer(self.ctx) || value.as_const().is_some() || !is_handle && !self.is_handle(ty)
+    }
+
     fn is_recovered_handle(&self, value: Value) -> bool {
         self.recovered(value).is_some_and(|recovered| recovered.split().is_none())
     }
 
     /// What `address` points to, if that is another form of the type `ty`. Casting a value is then better than casting
     /// the address, which would keep a consumer from promoting the variable to a register.
-    #[inline]
-    fn held_type(&mut self, address: Id, ty: Type) -> Result<Option<Id>> {
-        let Some(held) = self.pointee_of(self.type_of(address)) else { return Ok(None) };
+    #[inline(always)]
+    fn held_type(&self, address: Pointer, ty: Type) -> Result<Option<Id>> {
+        let Some(held) = address.pointee else { return Ok(None) };
         let is_alike = match ty.address_space(self.ctx) {
             Some(_) if self.ctx.has_typed_pointers() => false,
             Some(space) => self.is_handle(held) || self.class_of(held) == Some(self.storage_class(space)?),
@@ -158,24 +168,24 @@ impl Translator<'_> {
     }
 
     /// The memory operands of a load, a store or a copy.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn memory_access(
         &mut self,
         inst: Instruction<'_>,
         align: Option<Align>,
         is_volatile: bool,
-    ) -> Result<Mask<MemoryAccess>> {
-        let mut access = Mask::new();
+    ) -> Result<MemoryOperands> {
+        let mut rest = Mask::new();
         if is_volatile {
-            access.set(MemoryAccess::Volatile, &[]);
+            rest.set(MemoryAccess::Volatile, &[]);
         }
-        if let Some(align) = align {
-            access.set(MemoryAccess::Aligned, &[align.bytes().min(1 << 31) as u32]);
+        // Both the core and the extensions find the other bits in metadata.
+        if !inst.function().attachments(inst.id()).is_empty() {
+            if inst.metadata("nontemporal").is_some() {
+                rest.set(MemoryAccess::Nontemporal, &[]);
+            }
+            self.run_hooks(|hooks, t| hooks.memory_access(t, inst, &mut rest))?;
         }
-        if inst.metadata("nontemporal").is_some() {
-            access.set(MemoryAccess::Nontemporal, &[]);
-        }
-        self.run_hooks(|hooks, t| hooks.memory_access(t, inst, &mut access))?;
-        Ok(access)
+        Ok(MemoryOperands { alignment: align.map(alignment_word), rest })
     }
 }

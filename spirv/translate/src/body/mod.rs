@@ -137,8 +137,11 @@ impl<'m> Translator<'m> {
             // The load at the end of such a chain reads the variable itself.
             (IrOp::Gep { .. } | IrOp::Cast(_), _) if self.is_builtin_address(inst.result()) => return Ok(None),
             (op, operands) => {
-                let result = self.compute(op, inst.flags(), inst.ty(), operands, self.recovered(inst.result()))?;
-                self.decorate_fast_math(inst, result);
+                let flags = inst.flags();
+                let result = self.compute(op, flags, inst.ty(), operands, self.recovered(inst.result()))?;
+                if flags.intersects(Flags::FAST) {
+                    self.decorate_fast_math(inst, result);
+                }
                 result
             }
         };
@@ -174,7 +177,7 @@ impl<'m> Translator<'m> {
     }
 
     /// What a value became. A pointer may point to anything: see [`Self::value_as`] and [`Self::pointer_as`].
-    #[inline]
+    #[inline(always)]
     pub(crate) fn value(&mut self, value: Value) -> Result<Id> {
         match value.as_const() {
             Some(constant) => self.constant(constant),
@@ -183,7 +186,7 @@ impl<'m> Translator<'m> {
     }
 
     /// What an argument or an instruction became, if it has been translated.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn known_value(&self, value: Value) -> Option<Id> {
         match value.kind() {
             ValueKind::Inst(inst) => *self.locals.values.get(inst.index())?,
@@ -224,7 +227,7 @@ impl<'m> Translator<'m> {
     }
 
     /// The type that the IR gives a value.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn ir_type_of(&self, value: Value) -> Type {
         match (value.as_const(), self.locals.function) {
             (Some(constant), _) => constant.ty(self.ctx),
@@ -234,7 +237,7 @@ impl<'m> Translator<'m> {
     }
 
     /// The type that the uses of an opaque pointer suggest.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn recovered(&self, value: Value) -> Option<Recovered> {
         self.locals.pointees?.of(value)
     }

@@ -80,10 +80,10 @@ impl Translator<'_> {
         args.extend(self.block_operands(function, literal)?);
         if let &[count, sizes] = rest {
             let size = self.size_type();
-            let first = self.pointer_as(sizes, size)?;
+            let first = self.pointer_to(sizes, size)?;
             for index in 0..constant_of(self.ctx, count).filter(|&count| count <= 255).ok_or_else(|| bad_call(call))? {
                 let index = self.word(index as u32);
-                args.push(Arg::Id(self.access_chain(false, size, first, &[index], size)?));
+                args.push(Arg::Id(self.access_chain(false, size, first, &[index], size)));
             }
         }
         self.instruction_for(call, Op::EnqueueKernel, args)

@@ -164,7 +164,7 @@ impl Translator<'_> {
     pub(crate) fn arg_pointing_to(&mut self, arg: Arg, pointee: Id) -> Result<Id> {
         match arg {
             Arg::Value(value) => self.pointer_as(value, pointee),
-            _ => self.arg(arg).and_then(|id| self.repoint(id, pointee)),
+            _ => self.arg(arg).map(|id| self.repoint(id, pointee)),
         }
     }
 

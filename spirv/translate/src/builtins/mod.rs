@@ -31,11 +31,11 @@ pub(crate) use instruction::{Arg, args_of};
 pub(crate) use work_item::builtin_variable;
 
 /// Translates one call, and gives its result if it has one.
-pub(crate) type Lowering = Box<dyn Fn(&mut Translator<'_>, Call<'_>) -> Result<Option<Id>> + Send + Sync>;
+pub(crate) type Lowering = Box<dyn Fn(&mut Translator<'_>, Call<'_>) -> Result<Option<Id>>>;
 
 /// A [`Lowering`] from a closure.
 pub(crate) fn lowering(
-    lower: impl Fn(&mut Translator<'_>, Call<'_>) -> Result<Option<Id>> + Send + Sync + 'static,
+    lower: impl Fn(&mut Translator<'_>, Call<'_>) -> Result<Option<Id>> + 'static,
 ) -> Option<Lowering> {
     Some(Box::new(lower))
 }

@@ -137,17 +137,13 @@ impl Translator<'_> {
     }
 
     /// A load through a pointer that [leads into a built-in](Self::is_builtin_address).
-    #[inline]
-    pub(crate) fn load_builtin(&mut self, ty: Type, pointer: Value) -> Result<Option<Id>> {
-        if !self.is_builtin_address(pointer) {
-            return Ok(None);
-        }
+    pub(crate) fn load_builtin(&mut self, ty: Type, pointer: Value) -> Result<Id> {
         let (mut offset, mut dynamic) = (0u64, Vec::new());
         let found = self.builtin_under(pointer, |index, stride| match constant_of(self.ctx, index) {
             Some(index) => offset = offset.wrapping_add(index.wrapping_mul(stride)),
             None => dynamic.push((index, stride)),
         });
-        let Some((builtin, global)) = found else { return Ok(None) };
+        let (builtin, global) = found.ok_or_else(|| Error::new("a pointer leads into no built-in variable"))?;
         let declared = self.module[global].value_type();
         let stride = declared.scalar(self.ctx).alloc_size(self.ctx).unwrap_or(1).max(1);
         let (wanted, lane, lanes) = (self.ty(ty)?, offset / stride, declared.lanes(self.ctx));
@@ -171,6 +167,6 @@ impl Translator<'_> {
             }
             _ => return Err(Error::unsupported("a load of a built-in variable that is not of its lanes")),
         };
-        self.coerce(value, wanted).map(Some)
+        self.coerce(value, wanted)
     }
 }

@@ -7,7 +7,8 @@ use irtool_spirv::{Decoration, Extension, Id, MemoryAccess, Op};
 use rustc_hash::FxHashMap;
 
 use crate::error::Result;
-use crate::hooks::{Hooks, Mask};
+use crate::hooks::Hooks;
+use crate::mask::Mask;
 use crate::translator::{Settings, Translator};
 
 const KINDS: [(&str, MemoryAccess, Decoration); 2] = [

@@ -54,14 +54,14 @@ fn fields(t: &Translator<'_>, node: MdNode) -> Option<(Decoration, u32, u32, usi
 
 /// The copy has the type that the instruction needs, so that no cast comes between them.
 fn copy_pointer(t: &mut Translator<'_>, inst: Instruction<'_>, index: usize, pointer: Value) -> Result<Id> {
-    let address = t.address(pointer)?;
+    let address = t.pointer(pointer)?;
     let accessed = match (inst.op(), inst.as_call()) {
         (IrOp::Load(_), _) => Some(t.ty(inst.ty())?),
         (IrOp::Store(_), _) if index == 1 => Some(t.ty(t.ir_type_of(inst.operands()[0]))?),
         (_, Some(call)) => t.stated_pointee(call, index)?,
         _ => None,
     };
-    let pointee = accessed.or(t.pointee_of(t.type_of(address))).unwrap_or_else(|| t.int_type(8));
+    let pointee = accessed.or(address.pointee).unwrap_or_else(|| t.int_type(8));
     let zero = t.word(0u32);
-    t.access_chain(false, pointee, address, &[zero], pointee)
+    Ok(t.access_chain(false, pointee, address, &[zero], pointee))
 }

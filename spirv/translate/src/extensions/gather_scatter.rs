@@ -75,7 +75,10 @@ fn lane_address(t: &mut Translator<'_>, gep: Instruction<'_>, source: Type, lane
     let (source, component) = (t.ty(source)?, t.ty(gep.ty().scalar(t.ctx))?);
     let address = match operands[1..] {
         [] => operands[0],
-        ref indices => t.access_chain(gep.flags().contains(Flags::INBOUNDS), source, operands[0], indices, pointee)?,
+        ref indices => {
+            let base = t.require_pointer(operands[0])?;
+            t.access_chain(gep.flags().contains(Flags::INBOUNDS), source, base, indices, pointee)
+        }
     };
     t.coerce(address, component)
 }

@@ -17,6 +17,12 @@ pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
     String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next().unwrap_or_default())
 }
 
+/// An alignment as a literal. The IR's largest does not fit one, and implies the next.
+#[inline]
+pub(crate) fn alignment_word(align: Align) -> u32 {
+    align.bytes().min(1 << 31) as u32
+}
+
 impl Translator<'_> {
     pub(crate) fn name(&mut self, id: Id, name: &[u8]) {
         self.out.name(id, &text(&name[..name.len().min(MAX_NAME)]));
@@ -24,7 +30,7 @@ impl Translator<'_> {
 
     pub(crate) fn decorate_alignment(&mut self, id: Id, align: Option<Align>) {
         if let Some(align) = align {
-            self.out.decorate(id, (Decoration::Alignment, align.bytes().min(1 << 31) as u32));
+            self.out.decorate(id, (Decoration::Alignment, alignment_word(align)));
         }
     }
 

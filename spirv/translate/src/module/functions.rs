@@ -1,5 +1,7 @@
 //! The signatures of functions, with their controls and the attributes of their parameters.
 
+use std::rc::Rc;
+
 use irtool_ir::{Align, AttrKind, AttrSet, CallingConv, Global, GlobalId};
 use irtool_spirv::{Decoration, FunctionControl, FunctionParameterAttribute as Attribute, Id, Op, Version};
 
@@ -27,7 +29,7 @@ const ATTRIBUTES: [(AttrKind, Attribute, bool); 8] = [
 pub(crate) struct FunctionHeader {
     pub(crate) ty: Id,
     pub(crate) result: Id,
-    pub(crate) params: std::sync::Arc<[Id]>,
+    pub(crate) params: Rc<[Id]>,
     /// The function that is the entry point, for a kernel.
     pub(crate) entry: Option<Id>,
 }
@@ -70,7 +72,7 @@ impl Translator<'_> {
             };
             self.sized_parameter(ty, attributes.param(self.ctx, index))
         };
-        let params: std::sync::Arc<[Id]> = ty.params().iter().enumerate().map(translate).collect::<Result<_>>()?;
+        let params: Rc<[Id]> = ty.params().iter().enumerate().map(translate).collect::<Result<_>>()?;
         let result = self.ty(ty.result())?;
         Ok(FunctionHeader { ty: self.out.type_function(result, &params), result, params, entry: None })
     }

@@ -7,6 +7,6 @@ mod functions;
 mod header;
 mod variables;
 
-pub(crate) use decorations::text;
+pub(crate) use decorations::{alignment_word, text};
 pub(crate) use functions::FunctionHeader;
 pub(crate) use header::{Triple, empty_module, implied_data_layout};

@@ -33,8 +33,37 @@ pub(crate) struct Facts {
 /// A function whose instructions are being looked at, from the last to the first.
 struct Visit<'m> {
     function: Function<'m>,
-    remaining: Vec<Inst>,
+    /// The instruction whose turn it is.
+    next: Option<Inst>,
     pointees: Pointees,
+    has_unfused: bool,
+}
+
+impl<'m> Visit<'m> {
+    fn new(function: Function<'m>) -> Self {
+        let next = function.blocks().last().and_then(|block| function.last_inst(block));
+        Self { function, next, pointees: Pointees::new(function), has_unfused: false }
+    }
+
+    /// The instruction that is written before this one. No block is empty, since each has a terminator.
+    #[inline]
+    fn before(&self, inst: Inst) -> Option<Inst> {
+        let body = self.function.body();
+        body.prev_inst(inst).or_else(|| body.last_inst(body.prev_block(body.block_of(inst)?)?))
+    }
+
+    /// Takes in the instructions up to the next call, whose turn it then is.
+    fn advance_to_call(&mut self) -> Option<Call<'m>> {
+        loop {
+            let inst = self.function.inst(self.next?);
+            if let Some(call) = inst.as_call() {
+                return Some(call);
+            }
+            self.has_unfused |= is_unfused(inst);
+            self.pointees.learn_from(inst);
+            self.next = self.before(inst.id());
+        }
+    }
 }
 
 impl Survey {
@@ -69,36 +98,36 @@ impl Survey {
         let mut is_started = IdMap::<GlobalId, bool>::new();
         let mut start = |function: Function<'m>| {
             let is_new = !std::mem::replace(&mut is_started[function.id()], true);
-            is_new.then(|| Visit { function, remaining: function.insts().collect(), pointees: Pointees::new(function) })
+            is_new.then(|| Visit::new(function))
         };
         let mut stack = Vec::new();
         for root in settings.module.functions() {
             stack.extend(start(root));
             while let Some(visit) = stack.last_mut() {
                 let id = visit.function.id();
-                let Some(inst) = visit.remaining.last().map(|&inst| visit.function.inst(inst)) else {
+                let call = visit.advance_to_call();
+                let facts = &mut self.functions[id.index()];
+                facts.forbids_contraction |= visit.has_unfused;
+                let Some(call) = call else {
                     visit.pointees.apply_header(visit.function);
-                    self.functions[id.index()].pointees = std::mem::take(&mut visit.pointees);
+                    facts.pointees = std::mem::take(&mut visit.pointees);
                     stack.pop();
                     continue;
                 };
-                match inst.as_call().map(callee) {
-                    Some(Some(callee)) => {
-                        if let Some(first) = settings.module.function(callee).and_then(&mut start) {
-                            stack.push(first);
-                            continue;
-                        }
-                        self.functions[callee.index()].is_called = true;
-                        if callers[callee].last() != Some(&id) {
-                            callers[callee].push(id);
-                        }
-                        visit.pointees.learn_from_call(inst, &self.facts(callee).pointees);
+                if let Some(callee) = callee(call) {
+                    if let Some(first) = settings.module.function(callee).and_then(&mut start) {
+                        stack.push(first);
+                        continue;
                     }
-                    Some(None) => self.functions[id.index()].forbids_contraction = true,
-                    None if is_unfused(inst) => self.functions[id.index()].forbids_contraction = true,
-                    None => visit.pointees.learn_from(inst),
+                    self.functions[callee.index()].is_called = true;
+                    if callers[callee].last() != Some(&id) {
+                        callers[callee].push(id);
+                    }
+                    visit.pointees.learn_from_call(*call, &self.facts(callee).pointees);
+                } else {
+                    facts.forbids_contraction = true;
                 }
-                visit.remaining.pop();
+                visit.next = visit.before(call.id());
             }
         }
         callers

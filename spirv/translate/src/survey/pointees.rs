@@ -36,7 +36,7 @@ impl Pointees {
         *self.args.get(index)?
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of(&self, value: Value) -> Option<Recovered> {
         match value.kind() {
             ValueKind::Inst(inst) => *self.insts.get(inst.index())?,
@@ -46,7 +46,7 @@ impl Pointees {
     }
 
     /// Takes in what an instruction that is not a call says of its operands. Its own uses have been seen.
-    #[inline]
+    #[inline(always)]
     pub(super) fn learn_from(&mut self, inst: Instruction<'_>) {
         let (function, own) = (inst.function(), self.of(inst.result()));
         match (inst.op(), inst.operands()) {
@@ -109,7 +109,7 @@ impl Pointees {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn points_to(&mut self, function: Function<'_>, pointer: Value, pointee: Recovered) {
         if let &TypeKind::Pointer { space, pointee: None } = function.type_of(pointer).kind(function.context())
             && let Some(recovered) = pointee.pointer(space)
@@ -131,7 +131,7 @@ impl Pointees {
     }
 
     /// Uses are seen from the last to the first, so the first wins, unless a later one finds a handle.
-    #[inline]
+    #[inline(always)]
     fn overwrite(&mut self, ctx: &Context, value: Value, recovered: Recovered) {
         let slot = match value.kind() {
             ValueKind::Inst(inst) => &mut self.insts[inst.index()],

@@ -5,10 +5,12 @@ mod query;
 
 use irtool_ir::{FloatKind, IdMap, StructType, Type, TypeKind};
 use irtool_spirv::{Capability, Decoration, Extension, FPEncoding, Id, Op, StorageClass};
+use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
 use crate::survey::Recovered;
 use crate::translator::Translator;
+pub(crate) use query::Pointer;
 
 /// A splat or a shuffle lists every lane, however short its text.
 const MAX_LANES: u32 = 1 << 20;
@@ -17,9 +19,11 @@ const MAX_LANES: u32 = 1 << 20;
 const MAX_MEMBERS: usize = 16_383;
 
 /// The types that have been translated, and those on their way.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Types {
     ids: IdMap<Type, Option<Id>>,
+    /// By storage class and pointee. The module would find them too, but every address asks for one.
+    pointers: FxHashMap<(StorageClass, Id), Id>,
     /// How many types are on their way, and which structs are among them.
     depth: u32,
     open_structs: Vec<Type>,
@@ -28,7 +32,7 @@ pub(crate) struct Types {
 }
 
 impl Translator<'_> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn ty(&mut self, ty: Type) -> Result<Id> {
         match self.types.ids[ty] {
             Some(id) => Ok(id),
@@ -45,8 +49,17 @@ impl Translator<'_> {
     /// Every pointer type is made here, but for those of recursive structs.
     #[inline]
     pub(crate) fn pointer_type(&mut self, class: StorageClass, pointee: Id) -> Id {
+        match self.types.pointers.get(&(class, pointee)) {
+            Some(&id) => id,
+            None => self.new_pointer_type(class, pointee),
+        }
+    }
+
+    fn new_pointer_type(&mut self, class: StorageClass, pointee: Id) -> Id {
         let untyped = self.settings.hooks.iter().find_map(|hooks| hooks.pointer_type(self, class));
-        untyped.unwrap_or_else(|| self.out.type_pointer(class, pointee))
+        let id = untyped.unwrap_or_else(|| self.out.type_pointer(class, pointee));
+        self.types.pointers.insert((class, pointee), id);
+        id
     }
 
     pub(crate) fn int_type(&mut self, width: u32) -> Id {
@@ -84,6 +97,7 @@ impl Translator<'_> {
         })
     }
 
+    #[cold]
     fn new_type(&mut self, ty: Type) -> Result<Id> {
         self.types.depth += 1;
         let made = self.nested(|t| match t.ask_hooks(|hooks, t| hooks.ty(t, ty))? {

@@ -5,6 +5,15 @@ use irtool_spirv::{Id, Op, StorageClass};
 use crate::error::{Error, Result};
 use crate::translator::Translator;
 
+/// A value that is a pointer, with what its type says.
+#[derive(Clone, Copy)]
+pub(crate) struct Pointer {
+    pub(crate) id: Id,
+    pub(crate) class: StorageClass,
+    /// `None` for an untyped pointer.
+    pub(crate) pointee: Option<Id>,
+}
+
 impl Translator<'_> {
     /// The type of a value.
     #[inline]
@@ -12,36 +21,57 @@ impl Translator<'_> {
         self.out.type_of(value).unwrap_or(value)
     }
 
-    /// The opcode that declares a type, a constant or a global variable.
+    /// The opcode that defines an id.
     #[inline]
     pub(crate) fn opcode_of(&self, id: Id) -> Op {
-        self.out.definition(id).map_or(Op::Nop, |definition| definition.op())
+        self.out.op_of(id).unwrap_or(Op::Nop)
+    }
+
+    /// The storage class of a pointer type, and what it points to unless it is untyped.
+    #[inline(always)]
+    fn pointer_parts(&self, ty: Id) -> Option<(StorageClass, Option<Id>)> {
+        let definition = self.out.definition(ty)?;
+        match (definition.op(), definition.words()) {
+            (Op::TypePointer, &[_, _, class, pointee]) => Some((StorageClass(class), Id::new(pointee))),
+            (Op::TypeUntypedPointerKHR, &[_, _, class]) => Some((StorageClass(class), None)),
+            _ => None,
+        }
+    }
+
+    /// A value with what its type says, if it is a pointer.
+    #[inline(always)]
+    pub(crate) fn as_pointer(&self, id: Id) -> Option<Pointer> {
+        self.pointer_parts(self.type_of(id)).map(|(class, pointee)| Pointer { id, class, pointee })
     }
 
     /// The storage class of a pointer type, typed or untyped.
-    #[inline]
     pub(crate) fn class_of(&self, ty: Id) -> Option<StorageClass> {
-        let pointer =
-            self.out.definition(ty).filter(|it| matches!(it.op(), Op::TypePointer | Op::TypeUntypedPointerKHR));
-        pointer?.input(0).map(StorageClass)
+        self.pointer_parts(ty).map(|(class, _)| class)
+    }
+
+    /// As [`Self::as_pointer`], for a value that must be one.
+    pub(crate) fn require_pointer(&self, id: Id) -> Result<Pointer> {
+        self.as_pointer(id).ok_or_else(|| Error::unsupported("memory reached through a non-pointer"))
     }
 
     /// The storage class of a value that must be a pointer.
     pub(crate) fn class_of_value(&self, pointer: Id) -> Result<StorageClass> {
-        self.class_of(self.type_of(pointer)).ok_or_else(|| Error::unsupported("memory reached through a non-pointer"))
+        self.require_pointer(pointer).map(|pointer| pointer.class)
     }
 
     /// What a typed pointer type points to.
-    #[inline]
     pub(crate) fn pointee_of(&self, ty: Id) -> Option<Id> {
-        self.out.definition(ty).filter(|definition| definition.op() == Op::TypePointer)?.input_id(1)
+        self.pointer_parts(ty)?.1
     }
 
     /// The component and the length of a vector type.
     #[inline]
     pub(crate) fn vector_parts(&self, ty: Id) -> Option<(Id, u32)> {
-        let vector = self.out.definition(ty).filter(|definition| definition.op() == Op::TypeVector)?;
-        vector.input_id(0).zip(vector.input(1))
+        if self.opcode_of(ty) != Op::TypeVector {
+            return None;
+        }
+        let &[_, _, component, lanes] = self.out.definition(ty)?.words() else { return None };
+        Some((Id::new(component)?, lanes))
     }
 
     /// The component of a vector type; any other type itself.
@@ -70,9 +100,10 @@ impl Translator<'_> {
     /// Whether it is an image, a sampler, an event or another type that older compilers write as a pointer.
     #[inline]
     pub(crate) fn is_handle(&self, ty: Id) -> bool {
-        let is_data = matches!(self.opcode_of(ty), Op::TypeVoid | Op::TypeBool | Op::TypeInt | Op::TypeFloat)
-            || matches!(self.opcode_of(ty), Op::TypeVector | Op::TypeArray | Op::TypeStruct | Op::TypeOpaque)
-            || matches!(self.opcode_of(ty), Op::TypePointer | Op::TypeUntypedPointerKHR | Op::TypeFunction);
+        let op = self.opcode_of(ty);
+        let is_data = matches!(op, Op::TypeVoid | Op::TypeBool | Op::TypeInt | Op::TypeFloat)
+            || matches!(op, Op::TypeVector | Op::TypeArray | Op::TypeStruct | Op::TypeOpaque)
+            || matches!(op, Op::TypePointer | Op::TypeUntypedPointerKHR | Op::TypeFunction);
         !is_data
     }
 }

@@ -8,8 +8,7 @@ use super::collect::Collector;
 use crate::grammar::OperandKind;
 use crate::module::NumberType;
 use crate::{
-    Capability as C, Decoration, Extension, GroupOperation, Id, Instruction, MemoryModel, Op, Scope, Section,
-    StorageClass, Version,
+    Capability as C, Decoration, Extension, Id, Instruction, MemoryModel, Op, Scope, Section, StorageClass, Version,
 };
 
 // The traits of a type: what its values hold, not counting what its pointers point to.
@@ -20,58 +19,61 @@ const HAS_BFLOAT: u8 = 8;
 /// The trait of a value that has a rounding mode.
 const IS_ROUNDED: u8 = 16;
 
+/// Notes what an instruction needs. It gives up where an operand is not what it should be: finding that is a validator's job.
+pub(super) type Rule<'m> = fn(&mut Collector<'m>, Instruction<'_>) -> Option<()>;
+
 impl<'m> Collector<'m> {
-    #[inline]
-    pub(super) fn apply_rules(&mut self, instruction: Instruction<'m>) {
-        if self.traits_of(instruction.result_type()) & HAS_HALF != 0 {
-            self.need("a 16-bit float value", &[C::Float16]);
-        }
-        // A rule gives up where an operand is not what it should be: finding that is a validator's job.
-        let _: Option<()> = match instruction.op() {
-            Op::MemoryModel | Op::Extension | Op::ExtInstImport | Op::EntryPoint => self.header(instruction),
-            Op::TypeInt | Op::TypeFloat => self.scalar_type(instruction),
+    pub(super) fn rule_for(&self, op: Op) -> Option<Rule<'m>> {
+        let is_among = |first: Op, last: Op| (first.0..=last.0).contains(&op.0);
+        let arithmetic: Rule<'m> = |collector, instruction| collector.arithmetic(instruction, 0);
+        let rule: Rule<'m> = match op {
+            Op::MemoryModel | Op::Extension | Op::ExtInstImport | Op::EntryPoint => Self::header,
+            Op::TypeInt | Op::TypeFloat => Self::scalar_type,
             Op::TypeVector | Op::TypeMatrix | Op::TypeArray | Op::TypeRuntimeArray | Op::TypeStruct => {
-                self.composite_type(instruction)
+                Self::composite_type
             }
-            Op::TypePointer => self.pointer_type(instruction),
-            Op::TypeImage => self.image_type(instruction),
-            Op::TypeCooperativeMatrixKHR => self.matrix_type(instruction),
-            Op::ImageRead | Op::ImageWrite | Op::ImageSparseRead if !self.is_kernel => self.storage_image(instruction),
+            Op::TypePointer => Self::pointer_type,
+            Op::TypeImage => Self::image_type,
+            Op::TypeCooperativeMatrixKHR => Self::matrix_type,
+            Op::ImageRead | Op::ImageWrite | Op::ImageSparseRead if !self.is_kernel => Self::storage_image,
             Op::ImageRead
             | Op::ImageWrite
             | Op::ImageSampleExplicitLod
             | Op::ImageQuerySizeLod
-            | Op::ImageQueryLevels => self.mipmap(instruction),
+            | Op::ImageQueryLevels => Self::mipmap,
             Op::Dot | Op::SDot | Op::UDot | Op::SUDot | Op::SDotAccSat | Op::UDotAccSat | Op::SUDotAccSat => {
-                self.dot_product(instruction)
+                Self::dot_product
             }
-            Op::Select | Op::Bitcast | Op::CopyMemory | Op::CopyMemorySized | Op::SpecConstantOp => {
-                self.later_form(instruction)
-            }
-            Op::GroupNonUniformBroadcast | Op::GroupNonUniformQuadBroadcast => self.later_form(instruction),
-            Op::Decorate if instruction.input(1) == Some(Decoration::FPRoundingMode.0) => {
-                self.add_traits(instruction.input_id(0), IS_ROUNDED)
-            }
+            Op::Select | Op::Bitcast | Op::CopyMemory | Op::CopyMemorySized | Op::SpecConstantOp => Self::later_form,
+            Op::GroupNonUniformBroadcast | Op::GroupNonUniformQuadBroadcast => Self::later_form,
+            Op::Decorate => Self::decoration,
             Op::FNegate | Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::FRem | Op::FMod | Op::VectorTimesScalar => {
-                self.arithmetic(instruction, 0)
+                arithmetic
             }
-            op if (Op::IsNan.0..=Op::Unordered.0).contains(&op.0) => self.arithmetic(instruction, 0),
-            op if (Op::FOrdEqual.0..=Op::FUnordGreaterThanEqual.0).contains(&op.0) => self.arithmetic(instruction, 0),
-            Op::ExtInst => self.opencl_instruction(instruction),
-            Op::ControlBarrier => self.barrier(instruction),
-            Op::RoundFToTF32INTEL | Op::ConvertFToBF16INTEL | Op::ConvertBF16ToFINTEL => {
-                self.matrix_conversion(instruction)
+            _ if is_among(Op::IsNan, Op::Unordered) || is_among(Op::FOrdEqual, Op::FUnordGreaterThanEqual) => {
+                arithmetic
             }
-            Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT => self.atomic(instruction),
-            op if (Op::AtomicLoad.0..=Op::AtomicXor.0).contains(&op.0) => self.atomic(instruction),
-            op if (Op::GroupNonUniformIAdd.0..=Op::GroupNonUniformLogicalXor.0).contains(&op.0) => {
-                if instruction.input(1).is_some_and(|operation| operation <= GroupOperation::ExclusiveScan.0) {
-                    self.need("a reduction or scan of a subgroup", &[C::GroupNonUniformArithmetic]);
-                }
-                None
-            }
-            _ => None,
+            Op::ExtInst => Self::opencl_instruction,
+            Op::ControlBarrier => Self::barrier,
+            Op::RoundFToTF32INTEL | Op::ConvertFToBF16INTEL | Op::ConvertBF16ToFINTEL => Self::matrix_conversion,
+            Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT => Self::atomic,
+            _ if is_among(Op::AtomicLoad, Op::AtomicXor) => Self::atomic,
+            _ if is_among(Op::GroupNonUniformIAdd, Op::GroupNonUniformLogicalXor) => Self::subgroup_arithmetic,
+            _ => return None,
         };
+        Some(rule)
+    }
+
+    /// The one rule for every instruction that has a result type.
+    pub(super) fn apply_result_rule(&mut self, instruction: Instruction<'_>) {
+        if self.has_half && self.traits_of(instruction.result_type()) & HAS_HALF != 0 {
+            self.need("a 16-bit float value", &[C::Float16]);
+        }
+    }
+
+    fn decoration(&mut self, instruction: Instruction<'_>) -> Option<()> {
+        instruction.input(1).filter(|&decoration| decoration == Decoration::FPRoundingMode.0)?;
+        self.add_traits(instruction.input_id(0), IS_ROUNDED)
     }
 
     pub(super) fn apply_scope_rule(&mut self, kind: OperandKind, value: u32) {

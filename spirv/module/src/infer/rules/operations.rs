@@ -4,7 +4,9 @@ use super::{Collector, HAS_BFLOAT, IS_ROUNDED};
 use crate::ext::opencl;
 use crate::grammar::OperandKind;
 use crate::module::NumberType::{Float, Int};
-use crate::{Capability as C, ExtSet, Extension, FPEncoding, Instruction, Op, Scope, StorageClass, Version};
+use crate::{
+    Capability as C, ExtSet, Extension, FPEncoding, GroupOperation, Instruction, Op, Scope, StorageClass, Version,
+};
 
 impl Collector<'_> {
     pub(super) fn atomic(&mut self, instruction: Instruction<'_>) -> Option<()> {
@@ -58,6 +60,13 @@ impl Collector<'_> {
         }
         // The math, common and geometric functions come first.
         if op.0 <= opencl::Op::fast_normalize.0 { self.arithmetic(instruction, 2) } else { None }
+    }
+
+    pub(super) fn subgroup_arithmetic(&mut self, instruction: Instruction<'_>) -> Option<()> {
+        if instruction.input(1)? <= GroupOperation::ExclusiveScan.0 {
+            self.need("a reduction or scan of a subgroup", &[C::GroupNonUniformArithmetic]);
+        }
+        Some(())
     }
 
     pub(super) fn barrier(&mut self, instruction: Instruction<'_>) -> Option<()> {

@@ -6,7 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::Result;
 use crate::extensions::support::word_at;
-use crate::hooks::{Hooks, Mask};
+use crate::hooks::Hooks;
+use crate::mask::Mask;
 use crate::translator::{Settings, Translator};
 
 /// The hints that are a control with one number, named without `llvm.loop.`. A missing number is zero.
