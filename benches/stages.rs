@@ -39,7 +39,7 @@ fn on_threads<T: Send>(bencher: Bencher, threads: usize, stage: impl Fn() -> T +
 }
 
 fn clean_up() -> Pipeline<'static> {
-    Pipeline::new().then(Mem2Reg).then(SimplifyCfg).then(Dce)
+    Pipeline::new().then(Mem2Reg).then(SimplifyCfg::default()).then(Dce)
 }
 
 /// The floor under parsing.

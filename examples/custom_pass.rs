@@ -26,15 +26,15 @@ impl FunctionPass for GuardDivisions {
             let zero = ctx.const_zero(ty);
 
             // The division gets a block of its own, which the head branches around.
-            let join = editor.split_block(next, "join");
-            let divide = editor.split_block_open(division, "divide");
+            let join = editor.split_block(next, "join")?;
+            let divide = editor.split_block_open(division, "divide")?;
             let mut builder = editor.at_end(head);
             let is_zero = builder.icmp(IntPredicate::Eq, divisor, zero)?;
             builder.cond_br(is_zero, join, divide)?;
 
             let result = editor.at_start(join).phi(ty, &[(zero.into(), head)])?;
             editor.replace_all_uses(division, result);
-            editor.add_incoming(result, division, divide);
+            editor.add_incoming(result, division, divide)?;
         }
         cx.count("divisions guarded", divisions.len());
         Ok(!divisions.is_empty())
@@ -43,7 +43,7 @@ impl FunctionPass for GuardDivisions {
 
 fn main() -> Result<(), Box<dyn Error>> {
     // The two library passes remove the guard again where the divisor is a constant.
-    let mut pipeline = Pipeline::new().then(GuardDivisions).then(ConstantFold).then(SimplifyCfg);
+    let mut pipeline = Pipeline::new().then(GuardDivisions).then(ConstantFold::default()).then(SimplifyCfg::default());
 
     let mut module = irtool::parse(
         "define i32 @half_mean(i32 %sum, i32 %count) {

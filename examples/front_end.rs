@@ -122,7 +122,7 @@ fn main() -> Result<()> {
     let mut args = std::env::args().skip(1);
     let mut module = compile(&args.next().ok_or("usage: front_end PROGRAM [NUMBER...]")?)?;
     module.verify()?;
-    Pipeline::new().then(Mem2Reg).then(SimplifyCfg).then(Dce).run(&mut module)?;
+    Pipeline::new().then(Mem2Reg).then(SimplifyCfg::default()).then(Dce).run(&mut module)?;
     let binary = irtool::spirv::translate(&module, &irtool::spirv::Options::default())?.to_bytes()?;
 
     let numbers = args.map(|number| number.parse()).collect::<std::result::Result<Vec<f32>, _>>()?;

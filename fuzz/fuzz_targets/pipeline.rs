@@ -9,13 +9,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((choices, rest)) = bytes.split_first_chunk::<8>() else { return };
     let mut pipeline = choices.iter().fold(Pipeline::new(), |pipeline, &choice| match choice % 8 {
         0 => pipeline,
-        1 => pipeline.then(ConstantFold),
+        1 => pipeline.then(ConstantFold::default()),
         2 => pipeline.then(Dce),
-        3 => pipeline.then(GlobalDce),
-        4 => pipeline.then(Inline::with_threshold(usize::from(choice / 8) * 50)),
+        3 => pipeline.then(GlobalDce::default()),
+        4 => pipeline.then(Inline::default().threshold(usize::from(choice / 8) * 50)),
         5 => pipeline.then(Mem2Reg),
-        6 => pipeline.then(SimplifyCfg),
-        _ => pipeline.then(StripDebug),
+        6 => pipeline.then(SimplifyCfg::default()),
+        _ => pipeline.then(StripDebug::default()),
     });
     let program = Program::from_bytes(rest, &GenerateOptions::default());
     if let Err(error) = Checker::default().check(&program, |module| Ok(pipeline.run(module)?)) {

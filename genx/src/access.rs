@@ -13,8 +13,8 @@ pub(crate) struct Fork {
 
 /// Copies an instruction into `count` blocks that join again. If it has a result, it becomes the phi of the copies.
 pub(crate) fn fork(editor: &mut Editor<'_>, inst: Inst, count: usize) -> Result<Fork, BuildError> {
-    let head = editor.block_of(inst).ok_or_else(|| editor.before(inst).error("the access is in no block"))?;
-    let tail = editor.split_block_open(inst, "");
+    let head = editor.block_of(inst).ok_or_else(|| editor.error_at(inst, "the access is in no block"))?;
+    let tail = editor.split_block_open(inst, "")?;
     let mut arms = SmallVec::<[(Block, Inst); 3]>::new();
     for _ in 0..count {
         let (block, copy) = (editor.create_block(), editor.clone_inst(inst));

@@ -46,6 +46,10 @@ pub fn register(registry: &mut irtool_passes::Registry) {
         })
         .add(region::NAME, "Turn GenX region reads and writes into shuffles", |_| Ok(LowerRegions))
         .add(resolve::NAME, "Remove every generic pointer; <budget=N> limits the instructions copied", |params| {
-            Ok(params.value("budget")?.map_or_else(ResolveGeneric::default, ResolveGeneric::with_budget))
+            let pass = ResolveGeneric::default();
+            Ok(match params.value("budget")? {
+                Some(instructions) => pass.budget(instructions),
+                None => pass,
+            })
         });
 }

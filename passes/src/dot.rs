@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::io::{self, Write};
 
 use indexmap::IndexMap;
-use irtool_ir::{Block, Function, FunctionPrinter, Module, Op};
+use irtool_ir::{Block, Cfg, Function, FunctionPrinter, IdMap, Module, Op};
 use rustc_hash::FxBuildHasher;
 
 use crate::{Analyses, LoopForest};
@@ -50,8 +50,8 @@ pub fn write_dot(module: &Module, mut out: impl Write) -> io::Result<()> {
 fn write_function(function: Function<'_>, number: usize, out: &mut impl Write) -> io::Result<()> {
     let printer = FunctionPrinter::new(function);
     let mut analyses = Analyses::new();
-    let (cfg, loops) = (analyses.get::<irtool_ir::Cfg>(function), analyses.get::<LoopForest>(function));
-    let mut positions = irtool_ir::IdMap::<Block, usize>::new();
+    let (cfg, loops) = (analyses.get::<Cfg>(function), analyses.get::<LoopForest>(function));
+    let mut positions = IdMap::<Block, usize>::new();
     function.blocks().enumerate().for_each(|(position, block)| positions[block] = position);
     let node = |block| format!("f{number}_{}", positions[block]);
 

@@ -1,8 +1,15 @@
 //! A pass manager, analyses, transforms and legalization for LLVM IR.
 //!
 //! A [`Pipeline`] runs passes: those of this crate, and any [`FunctionPass`] or [`ModulePass`] of yours. A pass asks
-//! its [`PassContext`] for analyses such as [`LoopForest`], which are cached until they are stale. A [`Registry`]
-//! makes pipelines from names.
+//! its [`PassContext`] for analyses, which are cached until they are stale. A [`Registry`] makes pipelines from names.
+//!
+//! | For | See |
+//! |---|---|
+//! | optimizing | [`Mem2Reg`], [`ConstantFold`], [`SimplifyCfg`], [`Dce`], [`GlobalDce`], [`Inline`], [`StripDebug`] |
+//! | analyses | [`PostDomTree`], [`Frontiers`], [`ControlDependence`], [`LoopForest`], [`CallGraph`], and the IR's own [`Cfg`](irtool_ir::Cfg) and [`DomTree`](irtool_ir::DomTree) |
+//! | edits to build on | [`SsaUpdater`], [`promote_allocas`], [`clone_function`], [`inline_call`], [`fold_constants`] |
+//! | what SPIR-V cannot say | [`legalize`] |
+//! | drawing | [`write_dot`] |
 //!
 //! ```
 //! use irtool_passes::{ConstantFold, Mem2Reg, Pipeline};
@@ -15,7 +22,7 @@
 //!       %whole = shl i32 %half, 1
 //!       ret i32 %whole
 //!     }")?;
-//! let statistics = Pipeline::new().then(Mem2Reg).then(ConstantFold).run(&mut module)?;
+//! let statistics = Pipeline::new().then(Mem2Reg).then(ConstantFold::default()).run(&mut module)?;
 //!
 //! assert!(module.to_string().contains("{\n  ret i32 42\n}"));
 //! assert_eq!(statistics.get("mem2reg", "allocas promoted"), 1);

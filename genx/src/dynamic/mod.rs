@@ -175,7 +175,9 @@ impl Resolver<'_> {
                 self.names.give(&mut self.editor, copy, name);
             }
         }
-        last.into_iter().for_each(|last| self.editor.replace(call, last));
+        if let Some(last) = last {
+            self.editor.replace(call, last);
+        }
         Ok(())
     }
 
@@ -186,7 +188,7 @@ impl Resolver<'_> {
             (Some(space), &[_, pointer]) if is_generic(ctx, self.editor.type_of(pointer)) => (space, pointer),
             _ => {
                 let message = format!("`{EXPLICIT_CAST}` casts a generic pointer to a private, local or global one");
-                return Err(self.editor.before(call).error(message));
+                return Err(self.editor.error_at(call, message));
             }
         };
         let mut result = ctx.const_zero(ty).into();

@@ -65,7 +65,10 @@ fn lower(editor: &mut Editor<'_>, inst: Inst, is_write: bool) -> Result<(), Pass
     });
     let indices = offsets.map(|offsets| {
         let indices = shape.indices(&offsets)?;
-        is_write.then(|| require_distinct(&indices)).transpose().map(|_| indices)
+        if is_write {
+            require_distinct(&indices)?;
+        }
+        Ok(indices)
     });
     let indices = indices.transpose().map_err(|error| refuse(editor, error))?;
 

@@ -1,41 +1,12 @@
 //! Constants with tagged pointers in the place of generic ones.
 
-use irtool_ir::{BinaryOp, CastOp, Const, ConstExpr, ConstKind, Context, Flags, GlobalId, IdMap, Op, Type};
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use irtool_ir::{BinaryOp, CastOp, Const, ConstExpr, ConstKind, ConstMemo, Context, Flags, GlobalId, IdMap, Op, Type};
 
 use super::types::Types;
 use crate::space::{Space, Spaces, TAG_SHIFT, each_lane, has_room_for_tags, is_generic, space_number};
 
 /// The spaces for memory of the device and of the host, which are parts of global memory.
 pub(super) const WITHIN_GLOBAL: [u32; 2] = [5, 6];
-
-/// Computes something of constants from the inside out, once for each, without recursion.
-pub(super) struct Memo<T>(FxHashMap<Const, T>);
-
-impl<T> Default for Memo<T> {
-    fn default() -> Self {
-        Self(FxHashMap::default())
-    }
-}
-
-impl<T: Copy> Memo<T> {
-    /// `compute` is given a constant and the results for its operands.
-    pub(super) fn get(&mut self, ctx: &Context, root: Const, mut compute: impl FnMut(Const, &[T]) -> T) -> T {
-        let mut stack = SmallVec::<[_; 8]>::from_slice(&[(root, false)]);
-        while let Some((constant, operands_done)) = stack.pop() {
-            let operands = constant.operands(ctx);
-            if operands_done {
-                let operands: SmallVec<[T; 4]> = operands.iter().map(|operand| self.0[operand]).collect();
-                self.0.insert(constant, compute(constant, &operands));
-            } else if !self.0.contains_key(&constant) {
-                stack.push((constant, true));
-                stack.extend(operands.iter().rev().map(|&operand| (operand, false)));
-            }
-        }
-        self.0[&root]
-    }
-}
 
 bitflags::bitflags! {
     /// What there is in a constant.
@@ -80,8 +51,8 @@ fn named_side(ctx: &Context, cast: Const) -> Option<u32> {
 /// What each constant has in it, and what it becomes.
 #[derive(Default)]
 pub(super) struct Constants {
-    contents: Memo<Contents>,
-    resolved: Memo<Const>,
+    contents: ConstMemo<Contents>,
+    resolved: ConstMemo<Const>,
     /// Each global that has another type now, and its address.
     successors: IdMap<GlobalId, Option<(GlobalId, Const)>>,
 }
@@ -107,7 +78,8 @@ impl Constants {
         if root.operands(ctx).is_empty() {
             return own(root);
         }
-        self.contents.get(ctx, root, |constant, operands| operands.iter().fold(own(constant), |all, &one| all | one))
+        self.contents
+            .compute(ctx, root, |constant, operands| operands.iter().fold(own(constant), |all, &one| all | one))
     }
 
     /// From now on, `old` is resolved to `new`. This comes before any constant is resolved.
@@ -121,7 +93,7 @@ impl Constants {
             return root;
         }
         let successors = &self.successors;
-        self.resolved.get(ctx, root, |old, operands| {
+        self.resolved.compute(ctx, root, |old, operands| {
             let ty = types.resolve(ctx, old.ty(ctx));
             match *old.kind(ctx) {
                 ConstKind::Global(id) => successors[id].map_or(old, |(_, address)| address),

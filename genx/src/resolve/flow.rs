@@ -54,8 +54,12 @@ impl Flow {
         let ctx = function.context();
         let mut seeds = vec![Spaces::NONE; NOTHING + 1];
         seeds[CONSTANT] = Space::Global.into();
-        let mut node_for =
-            |ty| types.holds_generic(ctx, ty).then(|| seeds.push(Spaces::NONE)).map(|()| seeds.len() - 1);
+        let mut node_for = |ty| {
+            types.holds_generic(ctx, ty).then(|| {
+                seeds.push(Spaces::NONE);
+                seeds.len() - 1
+            })
+        };
         let args = function.arg_types().iter().map(|&ty| node_for(ty)).collect();
         let mut insts = IdMap::new();
         function.instructions().for_each(|inst| insts[inst.id()] = node_for(inst.ty()));

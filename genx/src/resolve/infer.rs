@@ -162,7 +162,9 @@ impl Solver<'_> {
     fn pass_arguments(&mut self, version: usize, args: &[Spaces]) {
         let flow = self.versions[version].flow.clone();
         for (node, &spaces) in flow.args.iter().zip(args) {
-            node.iter().for_each(|&node| self.raise(version, node, spaces));
+            if let Some(node) = *node {
+                self.raise(version, node, spaces);
+            }
         }
     }
 

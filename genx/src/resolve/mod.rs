@@ -39,16 +39,18 @@ const LEAST_BUDGET: usize = 10_000;
 /// exported or unknown functions take and return, are tagged.
 ///
 /// With 32-bit pointers there is no room for a tag, and needing one is an error.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct ResolveGeneric {
     budget: Option<usize>,
 }
 
 impl ResolveGeneric {
-    /// The pass, copying at most so many instructions to specialize functions. The default is three times as many as
-    /// the functions that mention generic pointers have, and at least 10,000.
-    pub fn with_budget(instructions: usize) -> Self {
-        Self { budget: Some(instructions) }
+    /// The same pass, copying at most so many instructions to specialize functions. The default is three times as many
+    /// as the functions that mention generic pointers have, and at least 10,000.
+    #[must_use]
+    pub fn budget(mut self, instructions: usize) -> Self {
+        self.budget = Some(instructions);
+        self
     }
 }
 

@@ -1,12 +1,12 @@
 //! Changes that let inference see more, and leave it fewer cases. The module stays valid.
 
 use irtool_ir::{
-    Align, AttrKind, AttrList, BuildError, Builder, CallSig, Const, ConstKind, Context, Editor, GlobalId, Inst,
-    Intrinsic, Module, Op, Type, Value,
+    Align, AttrKind, AttrList, BuildError, CallSig, Const, ConstMemo, Context, Editor, Flags, GlobalId, Inst, Module,
+    Op, Type, Value,
 };
 use irtool_passes::{PassContext, PassError};
 
-use super::constants::{Contents, Memo};
+use super::constants::Contents;
 use super::{Tables, attributes, slots};
 use crate::dynamic::is_kernel;
 use crate::space::{has_room_for_tags, is_generic};
@@ -49,17 +49,18 @@ fn expand_constants(editor: &mut Editor<'_>, tables: &mut Tables) -> Result<(), 
     let ctx = editor.context();
     let insts: Vec<Inst> = editor.insts().filter(|&inst| !editor.op(inst).is_exception_pad()).collect();
     let Some(&start) = insts.iter().find(|&&inst| !is_fixed_alloca(editor, inst)) else { return Ok(()) };
-    let mut needs_expanding = |constant| !(tables.contents(ctx, constant) - Contents::GENERIC).is_empty();
-    let (mut values, mut failure) = (Memo::default(), None);
+    let mut stays = |constant: Const| (tables.contents(ctx, constant) - Contents::GENERIC).is_empty();
+    let (mut values, mut failure) = (ConstMemo::new(), None);
     for inst in insts {
         for index in 0..editor.operands(inst).len() {
-            let Some(root) = editor.operands(inst)[index].as_const().filter(|&it| needs_expanding(it)) else {
-                continue;
+            let Some(root) = editor.operands(inst)[index].as_const().filter(|&it| !stays(it)) else { continue };
+            let expand = |constant: Const, operands: &[Value]| {
+                editor.before(start).expand_constant(constant, operands).unwrap_or_else(|error| {
+                    failure.get_or_insert(error);
+                    constant.into()
+                })
             };
-            let value = values.get(ctx, root, |constant, operands| {
-                let built = needs_expanding(constant).then(|| expand(&mut editor.before(start), constant, operands));
-                built.and_then(|built| built.map_err(|error| failure = Some(error)).ok()).unwrap_or(constant.into())
-            });
+            let value = values.compute_pruned(ctx, root, |constant| stays(constant).then_some(constant.into()), expand);
             editor.set_operand(inst, index, value);
         }
     }
@@ -69,29 +70,6 @@ fn expand_constants(editor: &mut Editor<'_>, tables: &mut Tables) -> Result<(), 
 fn is_fixed_alloca(editor: &Editor<'_>, inst: Inst) -> bool {
     let is_number = |count: &Value| count.as_const().is_some_and(|count| count.as_int(editor.context()).is_some());
     matches!(editor.op(inst), Op::Alloca { .. }) && editor.operands(inst).iter().all(is_number)
-}
-
-fn expand(b: &mut Builder<'_>, constant: Const, operands: &[Value]) -> Result<Value, BuildError> {
-    let (ctx, ty) = (b.context(), constant.ty(b.context()));
-    match (constant.kind(ctx), ty.lanes(ctx)) {
-        (ConstKind::Expr(expr), _) => b.with_flags(expr.flags()).build(expr.op(), ty, operands).map(Value::from),
-        (ConstKind::Splat(_), Some(lanes)) => b.splat(operands[0], lanes),
-        (ConstKind::Aggregate(members), _) => {
-            let kept =
-                members.iter().zip(operands).map(|(member, new)| new.as_const().unwrap_or(ctx.poison(member.ty(ctx))));
-            let start = ctx.const_aggregate(ty, &kept.collect::<Vec<_>>()).into();
-            (0..).zip(operands).filter(|(_, member)| member.as_const().is_none()).try_fold(
-                start,
-                |whole: Value, (index, &member)| match ty.is_vector(ctx) {
-                    true => b.insert_element(whole, member, ctx.const_int(Type::I32, index.into())),
-                    false => b.insert_value(whole, member, &[index]),
-                },
-            )
-        }
-        _ => {
-            Err(b.error(format_args!("cannot resolve the generic pointer in `{}`", constant.display(ctx, b.globals()))))
-        }
-    }
 }
 
 fn without_generic_byval(ctx: &Context, list: AttrList, params: &[Type]) -> AttrList {
@@ -109,7 +87,14 @@ fn copy_byval_arguments(editor: &mut Editor<'_>) -> Result<(), BuildError> {
         let Some(call) = editor.inst(inst).as_call() else { continue };
         let declared = call.called_function().map_or(AttrList::EMPTY, |callee| editor.globals()[callee].attributes());
         let (own, args) = (call.info().attributes(), call.args());
-        let by_value = |index| [own, declared].iter().find_map(|list| list.param(ctx, index).ty(ctx, AttrKind::ByVal));
+        let by_value = |index: usize| {
+            let set = [own, declared]
+                .map(|list| list.param(ctx, index))
+                .into_iter()
+                .find(|set| set.has(ctx, AttrKind::ByVal))?;
+            // Before LLVM 9 the attribute named no type.
+            set.ty(ctx, AttrKind::ByVal).or(editor.type_of(args[index]).pointee(ctx))
+        };
         let generic = (0..args.len()).filter(|&index| is_generic(ctx, editor.type_of(args[index])));
         let copies: Vec<_> = generic.filter_map(|index| Some((index, args[index], by_value(index)?))).collect();
         if copies.is_empty() {
@@ -117,20 +102,21 @@ fn copy_byval_arguments(editor: &mut Editor<'_>) -> Result<(), BuildError> {
         }
         let (mut info, types) = (call.info().clone(), args.iter().map(|&arg| editor.type_of(arg)).collect::<Vec<_>>());
         info.set_attributes(without_generic_byval(ctx, own, &types));
-        let Op::Call(_) = editor.op(inst) else {
-            return Err(editor.before(inst).error("only a `call` can pass a generic pointer `byval`"));
-        };
+        if !matches!(editor.op(inst), Op::Call(_)) || editor.flags(inst).contains(Flags::MUSTTAIL) {
+            return Err(editor.error_at(inst, "only a plain `call` can pass a generic pointer `byval`"));
+        }
         editor.set_op(inst, Op::Call(CallSig::new(ctx, info)));
+        // `tail` promised that the callee leaves the caller's allocas alone.
+        let flags = editor.flags(inst) - Flags::TAIL;
+        editor.set_flags(inst, flags);
         for (index, source, allocated) in copies {
-            let align =
-                own.param(ctx, index).int(ctx, AttrKind::Align).and_then(Align::new).max(allocated.abi_align(ctx));
+            let stated =
+                [own, declared].map(|list| list.param(ctx, index).int(ctx, AttrKind::Align).and_then(Align::new));
+            let align = stated[0].max(stated[1]).max(allocated.abi_align(ctx));
             let slot =
                 editor.at_start(entry).build(Op::Alloca { allocated, align }, ctx.pointer_to(allocated, 0), &[])?;
             let b = &mut editor.before(inst);
-            let (to, from) = (b.as_pointer_to(slot, Type::I8)?, b.as_pointer_to(source, Type::I8)?);
-            let size = ctx.const_int(Type::I64, allocated.alloc_size(ctx).unwrap_or(0).into());
-            let overloads = [b.type_of(to), b.type_of(from), Type::I64];
-            b.call_intrinsic(Intrinsic::Memcpy, &overloads, Type::VOID, &[to, from, size.into(), Const::FALSE.into()])?;
+            b.memcpy(slot, source, ctx.const_int(Type::I64, allocated.alloc_size(ctx).unwrap_or(0).into()))?;
             let copy = b.addrspacecast(slot, types[index])?;
             editor.set_operand(inst, index + 1, copy);
         }

@@ -64,10 +64,13 @@ fn split_off_fields(editor: &mut Editor<'_>, slot: Inst, slots: &mut Vec<Inst>) 
     accesses.sort_by_key(|access| access.start);
     let mut rest = &accesses[..];
     while let Some(first) = rest.first() {
-        let mut end = first.end;
-        let overlaps = |access: &&Access| (access.start < end).then(|| end = end.max(access.end)).is_some();
+        // The accesses that overlap the first, or one another.
+        let (mut count, mut end) = (1, first.end);
+        while let Some(next) = rest.get(count).filter(|next| next.start < end) {
+            (count, end) = (count + 1, end.max(next.end));
+        }
         let group;
-        (group, rest) = rest.split_at(1 + rest[1..].iter().take_while(overlaps).count());
+        (group, rest) = rest.split_at(count);
         if is_generic(editor.context(), first.ty) && group.iter().all(|it| (it.start, it.ty) == (first.start, first.ty))
         {
             let align = group.iter().filter_map(|it| editor.op(it.address.user()).access()?.align()).max();
@@ -109,21 +112,11 @@ fn accesses(editor: &Editor<'_>, slot: Inst) -> Option<Vec<Access>> {
 
 /// How many bytes a cast or a `getelementptr` adds to a pointer, if that is constant and small.
 fn offset(inst: Instruction<'_>) -> Option<i64> {
-    let ctx = inst.context();
-    let source = match inst.op() {
-        Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast) => return Some(0),
-        Op::Gep { source } if !source.is_scalable(ctx) => source,
-        _ => return None,
-    };
-    let (mut total, mut parent) = (0i64, None::<Type>);
-    for index in &inst.operands()[1..] {
-        let index = index.as_const()?.as_i64(ctx)?;
-        let member = parent.map_or(Some(source), |parent| parent.member(ctx, index as u64))?;
-        let bytes = match parent.filter(|parent| parent.as_struct(ctx).is_some()) {
-            Some(parent) => parent.member_offset(ctx, index as u64)?.try_into().ok()?,
-            None => index.checked_mul(member.alloc_size(ctx)?.try_into().ok()?)?,
-        };
-        (total, parent) = (total.checked_add(bytes)?, Some(member));
+    match (inst.op(), inst.operands()) {
+        (Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast), _) => Some(0),
+        (Op::Gep { source }, [_, indices @ ..]) => {
+            source.gep_offset(inst.context(), indices.iter().copied()).filter(|&bytes| i32::try_from(bytes).is_ok())
+        }
+        _ => None,
     }
-    i32::try_from(total).ok().map(i64::from)
 }

@@ -60,7 +60,9 @@ pub(super) fn create(
         };
         let new = replace(module, old, &name, version, tables);
         tables.constants.supersede(old, new, module[new].address());
-        first.into_iter().for_each(|first| made[first] = Some((new, None)));
+        if let Some(first) = first {
+            made[first] = Some((new, None));
+        }
         positions[new] = (position, 0);
     }
     module.globals_mut().1.sort_by_key(|id, _| positions[id]);
@@ -125,10 +127,10 @@ fn replace(
     if special.is_some() && !header.linkage().is_local() {
         make_internal(&mut header);
     }
-    let body = module.set_body(old, None);
-    module.remove_global(old);
-    let new = module.add_global(name, header);
-    module.set_body(new, body);
+    let new = module.replace_global(old, header);
+    if special.is_some() {
+        module.rename_global(new, name);
+    }
     new
 }
 

@@ -111,3 +111,9 @@ fn explicit_casts_test_the_tags_that_can_occur() {
         }";
     insta::assert_snapshot!(run(GasDynamicResolution, &with_spaces(text)).0);
 }
+
+#[test]
+fn spaces_have_the_numbers_of_spir() {
+    let spaces = [0, 1, 2, 3, 4].map(Space::from_number);
+    assert_eq!(spaces, [Some(Space::Private), Some(Space::Global), None, Some(Space::Local), None]);
+}

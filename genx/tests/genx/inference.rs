@@ -66,7 +66,7 @@ fn inference_serves_a_32_bit_target() {
 
 #[test]
 fn without_a_budget_calls_share_a_function() {
-    let (output, counts) = resolve_with(ResolveGeneric::with_budget(0), KNOWN);
+    let (output, counts) = resolve_with(ResolveGeneric::default().budget(0), KNOWN);
     assert_eq!(output.matches("define").count(), 2);
     assert_eq!(counts, [0, 2]);
 }
@@ -195,6 +195,33 @@ fn recursive_structs_keep_their_names_with_typed_pointers() {
          !0 = !{i32 (%node addrspace(4)*)* @visit}",
     );
     insta::assert_snapshot!(output);
+}
+
+#[test]
+fn a_call_that_is_given_the_callers_copy_is_not_a_tail_call() {
+    let (output, _) = resolve(
+        "declare void @take($generic byval(i32))
+         define void @f($generic %p) {
+           tail call void @take($generic byval(i32) %p)
+           ret void
+         }",
+    );
+    assert!(output.contains("@llvm.memcpy") && !output.contains("tail"), "{output}");
+}
+
+#[test]
+fn byval_that_names_no_type_is_copied_too() {
+    let (output, _) = resolve(
+        "declare void @take(i64 addrspace(4)* byval)
+         define void @f(i64 addrspace(4)* %p) {
+           call void @take(i64 addrspace(4)* byval %p)
+           ret void
+         }",
+    );
+    assert!(
+        output.contains("alloca i64") && output.contains("i64 8, i1 false") && !output.contains("byval"),
+        "{output}"
+    );
 }
 
 #[test]

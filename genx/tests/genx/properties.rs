@@ -26,7 +26,7 @@ fn check_resolution(series: u64, options: &GenerateOptions, pass: ResolveGeneric
     let mut totals = [0, 0];
     let checked = Checker::default().check_seeds(seeds(series), options, |module| {
         first().run(module)?;
-        let counts = accesses(&resolve_fully(pass, module)?);
+        let counts = accesses(&resolve_fully(pass.clone(), module)?);
         totals = [totals[0] + counts[0], totals[1] + counts[1]];
         Ok(())
     });
@@ -46,7 +46,7 @@ fn resolve_generic_keeps_meaning_with_typed_pointers() {
 
 #[test]
 fn resolve_generic_keeps_meaning_without_copies() {
-    check_resolution(2, &everywhere().with(Feature::Kernel), ResolveGeneric::with_budget(0), Pipeline::new);
+    check_resolution(2, &everywhere().with(Feature::Kernel), ResolveGeneric::default().budget(0), Pipeline::new);
 }
 
 #[test]

@@ -134,3 +134,9 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_region_gives_back_what_it_was_made_of() {
+    let region = Region::new(8, 4, -1, 12).unwrap();
+    assert_eq!((region.vertical_stride(), region.width(), region.stride(), region.offset()), (8, 4, -1, 12));
+}

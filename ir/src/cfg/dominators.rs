@@ -143,9 +143,11 @@ impl DomTree {
             || (self.dominates(to, block) && entering.next() == Some(&from) && entering.next().is_none())
     }
 
-    /// The nearest block that dominates two reachable blocks. It costs the distance from `first` to the result.
+    /// The nearest block that dominates two others; `None` if either is unreachable, or they are under different
+    /// [roots](Self::roots). It costs the distance from `first` to the result.
     pub fn common_dominator(&self, first: Block, second: Block) -> Option<Block> {
-        std::iter::successors(Some(first), |&block| self.parent(block)).find(|&block| self.dominates(block, second))
+        let start = Some(first).filter(|_| self.contains(second));
+        std::iter::successors(start, |&block| self.parent(block)).find(|&block| self.dominates(block, second))
     }
 
     /// The blocks of the tree, each directly before those that it dominates.

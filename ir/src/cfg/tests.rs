@@ -83,3 +83,14 @@ fn an_edge_dominates_only_if_it_is_the_one_way_in() {
     assert!(!tree.edge_dominates(&cfg, b[0], b[2], b[3]));
     assert!(!tree.edge_dominates(&cfg, b[2], b[3], b[3]));
 }
+
+#[test]
+fn a_common_dominator_is_the_nearest_and_needs_reachable_blocks() {
+    let (body, b) = body_of(&[vec![1], vec![2, 3], vec![4], vec![4], vec![], vec![4]]);
+    let tree = DomTree::new(&Cfg::new(&body));
+    for (first, second, common) in [(2, 3, Some(1)), (4, 2, Some(1)), (0, 4, Some(0)), (2, 2, Some(2)), (2, 5, None)] {
+        assert_eq!(tree.common_dominator(b[first], b[second]), common.map(|index| b[index]));
+        assert_eq!(tree.common_dominator(b[second], b[first]), common.map(|index| b[index]));
+    }
+    assert_eq!(Vec::from_iter(tree.roots()), [b[0]]);
+}

@@ -3,7 +3,9 @@
 mod ap_int;
 mod float;
 mod kind;
+mod memo;
 mod query;
 
 pub use ap_int::ApInt;
 pub use kind::{AsmFlags, Const, ConstExpr, ConstKind, InRange, InlineAsm};
+pub use memo::ConstMemo;

@@ -2,9 +2,8 @@
 
 use smallvec::SmallVec;
 
+use super::builder::Built;
 use crate::{Access, AtomicOrdering, BuildError, Builder, Inst, Op, RmwOp, Type, Value};
-
-type Built = Result<Value, BuildError>;
 
 /// Memory.
 impl Builder<'_> {
@@ -73,7 +72,6 @@ impl Builder<'_> {
         value: impl Into<Value>,
         access: Access,
     ) -> Built {
-        self.require_ordering(access)?;
         self.value(Op::AtomicRmw(op, access), Type::VOID, &[pointer.into(), value.into()])
     }
 
@@ -86,17 +84,11 @@ impl Builder<'_> {
         access: Access,
         failure: AtomicOrdering,
     ) -> Built {
-        self.require_ordering(access)?;
         self.value(Op::CmpXchg(access, failure), Type::VOID, &[pointer.into(), expected.into(), new.into()])
     }
 
     /// `fence`, with the ordering and the scope of `access`.
     pub fn fence(&mut self, access: Access) -> Result<Inst, BuildError> {
-        self.require_ordering(access)?;
         self.build(Op::Fence(access), Type::VOID, &[])
-    }
-
-    fn require_ordering(&self, access: Access) -> Result<(), BuildError> {
-        access.ordering().map(drop).ok_or_else(|| self.error("an atomic operation needs an access with an ordering"))
     }
 }

@@ -2,9 +2,10 @@
 
 use std::cmp::Ordering;
 
-use crate::{BinaryOp, BuildError, Builder, CastOp, Const, FloatPredicate, Indices, IntPredicate, Op, Type, Value};
-
-type Built = Result<Value, BuildError>;
+use super::builder::Built;
+use crate::{
+    BinaryOp, BuildError, Builder, CastOp, Const, ConstKind, FloatPredicate, Indices, IntPredicate, Op, Type, Value,
+};
 
 macro_rules! binary_methods {
     ($($method:ident $op:ident),*) => {$(
@@ -71,11 +72,18 @@ impl Builder<'_> {
         self.value(Op::Freeze, Type::VOID, &[value.into()])
     }
 
-    /// Any conversion. A value that already has the type is returned as it is.
+    /// Any conversion. One that changes only a width, a pointee or an address space returns a value that already
+    /// has the type as it is.
     pub fn cast(&mut self, op: CastOp, value: impl Into<Value>, ty: Type) -> Built {
-        let value = value.into();
-        if self.type_of(value) == ty {
-            self.with_flags(crate::Flags::empty());
+        let (ctx, value) = (self.context(), value.into());
+        let keeps_kind = || match op {
+            CastOp::Trunc | CastOp::ZExt | CastOp::SExt => ty.scalar(ctx).is_int(ctx),
+            CastOp::FpTrunc | CastOp::FpExt => ty.scalar(ctx).is_float(),
+            CastOp::AddrSpaceCast => ty.scalar(ctx).is_pointer(ctx),
+            _ => op == CastOp::BitCast,
+        };
+        if self.type_of(value) == ty && keeps_kind() {
+            self.take_flags();
             return Ok(value);
         }
         self.value(Op::Cast(op), ty, &[value])
@@ -132,19 +140,29 @@ impl Builder<'_> {
         let ctx = self.context();
         let lane = |lane: Option<u32>| lane.map_or(ctx.poison(Type::I32), |lane| ctx.const_int(Type::I32, lane.into()));
         let lanes: Vec<Const> = mask.into_iter().map(lane).collect();
-        let mask = ctx.const_aggregate(ctx.vector_type(Type::I32, lanes.len() as u32), &lanes);
+        let mask = ctx.const_aggregate(self.vector_of(Type::I32, lanes.len() as u32)?, &lanes);
         self.value(Op::ShuffleVector, Type::VOID, &[lhs.into(), rhs.into(), mask.into()])
     }
 
     /// A vector with `scalar` in each of `lanes` lanes.
     pub fn splat(&mut self, scalar: impl Into<Value>, lanes: u32) -> Built {
         let (ctx, scalar) = (self.context(), scalar.into());
-        let ty = ctx.vector_type(self.type_of(scalar), lanes);
+        let ty = self.vector_of(self.type_of(scalar), lanes)?;
         if let Some(constant) = scalar.as_const() {
+            self.take_flags();
             return Ok(ctx.const_splat(ty, constant).into());
         }
         let first = self.insert_element(ctx.poison(ty), scalar, ctx.const_zero(Type::I32))?;
         self.shuffle(first, ctx.poison(ty), (0..lanes).map(|_| Some(0)))
+    }
+
+    fn vector_of(&mut self, element: Type, lanes: u32) -> Result<Type, BuildError> {
+        let ctx = self.context();
+        if lanes == 0 || !(element.is_int(ctx) || element.is_float() || element.is_pointer(ctx)) {
+            self.take_flags();
+            return Err(self.error(format_args!("there is no vector of {lanes} lanes of `{}`", element.display(ctx))));
+        }
+        Ok(ctx.vector_type(element, lanes))
     }
 
     /// `extractvalue aggregate, indices`
@@ -156,5 +174,32 @@ impl Builder<'_> {
     pub fn insert_value(&mut self, aggregate: impl Into<Value>, member: impl Into<Value>, indices: &[u32]) -> Built {
         let op = Op::InsertValue(Indices::new(self.context(), indices));
         self.value(op, Type::VOID, &[aggregate.into(), member.into()])
+    }
+
+    /// A constant expression, vector or aggregate as instructions, with `operands` for its [own](Const::operands).
+    /// The members that are constants stay in the constant that the others are inserted into.
+    pub fn expand_constant(&mut self, constant: Const, operands: &[Value]) -> Built {
+        let (ctx, ty) = (self.context(), constant.ty(self.context()));
+        let types = constant.operands(ctx).iter().map(|operand| operand.ty(ctx));
+        let are_alike = types.eq(operands.iter().map(|&operand| self.type_of(operand)));
+        match (constant.kind(ctx), ty.lanes(ctx)) {
+            (ConstKind::Expr(expr), _) if are_alike => self.with_flags(expr.flags()).value(expr.op(), ty, operands),
+            (ConstKind::Splat(_), Some(lanes)) if are_alike => self.splat(operands[0], lanes),
+            (ConstKind::Aggregate(_), _) if are_alike => {
+                let kept = |&member: &Value| member.as_const().unwrap_or_else(|| ctx.poison(self.type_of(member)));
+                let mut whole = ctx.const_aggregate(ty, &operands.iter().map(kept).collect::<Vec<_>>()).into();
+                for (index, &member) in (0..).zip(operands).filter(|(_, member)| member.as_const().is_none()) {
+                    whole = match ty.is_vector(ctx) {
+                        true => self.insert_element(whole, member, ctx.const_int(Type::I32, index.into()))?,
+                        false => self.insert_value(whole, member, &[index])?,
+                    };
+                }
+                Ok(whole)
+            }
+            _ => {
+                let constant = constant.display(ctx, self.globals()).to_string();
+                Err(self.error(format_args!("`{constant:.200}` cannot be built from these operands")))
+            }
+        }
     }
 }

@@ -2,26 +2,17 @@
 
 use std::ops::{Deref, DerefMut};
 
-use crate::{Block, Const, Editor, Flags, Inst, MdNode, Op, Place, SourcePos, Type, Value, result_type};
+use crate::verify::check_alone;
+use crate::{Block, BuildError, Const, Editor, Flags, Inst, MdNode, Op, SourcePos, Type, Value, result_type};
 
-/// An instruction that cannot be built as it was asked for.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}{}", .0.0, .0.1)]
-pub struct BuildError(Box<(String, Place)>);
+/// What building an instruction with a result gives.
+pub(super) type Built = Result<Value, BuildError>;
 
-impl BuildError {
-    /// What was wrong.
-    pub fn message(&self) -> &str {
-        &self.0.0
-    }
-
-    /// The function, and the position of the instruction that the builder stood at.
-    pub fn place(&self) -> &Place {
-        &self.0.1
-    }
-}
-
-/// Adds instructions at a point of a function, checking their types. Nothing is folded.
+/// Adds instructions at a point of a function. Nothing is folded.
+///
+/// An instruction with the wrong operands, flags or ordering, or one that cannot stand where the builder does, is
+/// an error and is not added. What depends on the rest of the function, such as dominance and the predecessors that
+/// a phi names, is for [`Module::verify`](crate::Module::verify).
 ///
 /// It dereferences to the [`Editor`]. New instructions take the builder's debug location, which starts as that of
 /// the instruction that it stands at.
@@ -33,6 +24,11 @@ pub struct Builder<'m> {
     location: Option<MdNode>,
     pos: Option<SourcePos>,
     flags: Flags,
+}
+
+/// Whether an operation must come before all others in its block.
+pub(super) fn is_header(op: Op) -> bool {
+    op == Op::Phi || op.is_exception_pad()
 }
 
 /// Builders.
@@ -49,7 +45,6 @@ impl Editor<'_> {
 
     /// A builder that adds to the start of a block, after its phis and any exception pad.
     pub fn at_start(&mut self, block: Block) -> Builder<'_> {
-        let is_header = |op: Op| op == Op::Phi || op.is_exception_pad();
         let first = self.block_insts(block).find(|&inst| !is_header(self.op(inst)));
         self.builder(Some(block), first, first)
     }
@@ -59,10 +54,10 @@ impl Editor<'_> {
         self.builder(self.block_of(inst), Some(inst), Some(inst))
     }
 
-    /// A builder that adds just after an instruction; after the last phi, if it is one.
+    /// A builder that adds just after an instruction; after all the phis and any exception pad, if it is a phi.
     pub fn after(&mut self, inst: Inst) -> Builder<'_> {
         let mut following = std::iter::successors(self.next_inst(inst), |&inst| self.next_inst(inst));
-        let next = following.find(|&inst| self.op(inst) != Op::Phi);
+        let next = following.find(|&inst| !is_header(self.op(inst)));
         self.builder(self.block_of(inst), next, Some(inst))
     }
 }
@@ -105,21 +100,31 @@ impl Builder<'_> {
 
     /// An error at the builder's place.
     pub fn error(&self, message: impl std::fmt::Display) -> BuildError {
-        BuildError(Box::new((message.to_string(), self.function().global().place_at(self.context(), self.pos))))
+        self.error_at_pos(self.pos, message)
+    }
+
+    /// Takes the flags that were set for the next instruction, so that they never go to a later one.
+    pub(super) fn take_flags(&mut self) -> Flags {
+        std::mem::take(&mut self.flags)
     }
 
     /// Adds any instruction. `stated` is the result type of the operations that spell it out: see [`result_type`].
+    ///
+    /// A terminator goes at the end of a block, or just before the terminator that the caller will erase.
     pub fn build(&mut self, op: Op, stated: Type, operands: &[Value]) -> Result<Inst, BuildError> {
-        let flags = std::mem::take(&mut self.flags);
+        let flags = self.take_flags();
         let block = self.current_block().ok_or_else(|| self.error("the builder stands at an erased instruction"))?;
         let ty = result_type(self.context(), op, stated, operands, |index| self.type_of(operands[index]))
             .map_err(|error| self.error(error))?;
+        check_alone(self.function(), op, flags, ty, operands).map_err(|error| self.error(error))?;
+        let problem = operands.iter().find_map(|&operand| self.problem_with_operand(op, operand));
+        if let Some(problem) = problem.or_else(|| self.problem_with_position(op, block)) {
+            return Err(self.error(format_args!("`{}` cannot {problem}", op.name())));
+        }
         // Phis go with the others at the start, wherever the builder stands.
         let before = match op {
+            Op::Phi if self.before.is_some_and(|next| self.op(next) == Op::Phi) => self.before,
             Op::Phi => self.block_insts(block).find(|&inst| self.op(inst) != Op::Phi),
-            _ if self.before.is_none() && self.terminator(block).is_some() => {
-                return Err(self.error(format_args!("`{}` cannot follow the terminator of its block", op.name())));
-            }
             _ => self.before,
         };
         let inst = self.editor.create_inst(op, ty, operands);
@@ -130,7 +135,25 @@ impl Builder<'_> {
         Ok(inst)
     }
 
-    pub(super) fn value(&mut self, op: Op, stated: Type, operands: &[Value]) -> Result<Value, BuildError> {
+    fn problem_with_operand(&self, op: Op, operand: Value) -> Option<&'static str> {
+        match (operand.as_inst(), operand.as_block()) {
+            (Some(inst), _) if self.block_of(inst).is_none() => Some("use an instruction that is in no block"),
+            (Some(inst), _) if self.inst_type(inst) == Type::VOID => Some("use an instruction that has no result"),
+            (_, Some(block)) if op.is_terminator() && self.entry() == Some(block) => Some("lead to the entry block"),
+            _ => None,
+        }
+    }
+
+    fn problem_with_position(&self, op: Op, block: Block) -> Option<&'static str> {
+        match self.before.map(|next| self.op(next)) {
+            _ if op == Op::Phi => None,
+            None => self.terminator(block).map(|_| "follow the terminator of its block"),
+            Some(next) if is_header(next) => Some("come before a phi or an exception pad"),
+            Some(next) => (op.is_terminator() && !next.is_terminator()).then_some("stand in the middle of a block"),
+        }
+    }
+
+    pub(super) fn value(&mut self, op: Op, stated: Type, operands: &[Value]) -> Built {
         self.build(op, stated, operands).map(Value::from)
     }
 }
@@ -139,22 +162,12 @@ impl Builder<'_> {
 impl Builder<'_> {
     /// `ret value`
     pub fn ret(&mut self, value: impl Into<Value>) -> Result<Inst, BuildError> {
-        self.build_ret(&[value.into()])
+        self.build(Op::Ret, Type::VOID, &[value.into()])
     }
 
     /// `ret void`
     pub fn ret_void(&mut self) -> Result<Inst, BuildError> {
-        self.build_ret(&[])
-    }
-
-    fn build_ret(&mut self, operands: &[Value]) -> Result<Inst, BuildError> {
-        let wanted = self.function().return_type();
-        let found = operands.first().map_or(Type::VOID, |&value| self.type_of(value));
-        if found != wanted {
-            let (wanted, found) = (wanted.display(self.context()), found.display(self.context()));
-            return Err(self.error(format_args!("`ret` gives `{found}` in a function that returns `{wanted}`")));
-        }
-        self.build(Op::Ret, Type::VOID, operands)
+        self.build(Op::Ret, Type::VOID, &[])
     }
 
     /// `br label destination`

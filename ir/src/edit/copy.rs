@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::{Block, Body, Editor, IdMap, Inst, Value, ValueKind};
+use crate::{Block, Body, BuildError, Const, Editor, IdMap, Inst, Value, ValueKind};
 
 /// What stands in a copy for each argument, block and instruction of the original.
 #[derive(Clone, Debug, Default)]
@@ -41,10 +41,11 @@ impl Editor<'_> {
     /// Copies the blocks of another body of this module to just before a block, or to the end, with `args` for its
     /// arguments. Names, flags, locations and metadata are kept as they are, and nothing branches to the copy yet.
     ///
-    /// # Panics
-    /// If `args` is not one value for each argument.
-    pub fn copy_body(&mut self, source: &Body, args: &[Value], before: Option<Block>) -> ValueMap {
-        assert_eq!(args.len(), source.arg_types().len(), "a copy needs a value for each argument");
+    /// It is an error if `args` is not one value of the right type for each argument.
+    pub fn copy_body(&mut self, source: &Body, args: &[Value], before: Option<Block>) -> Result<ValueMap, BuildError> {
+        if !args.iter().map(|&arg| self.type_of(arg)).eq(source.arg_types().iter().copied()) {
+            return Err(self.error_at_pos(None, "the values for a copy's arguments are not of the original's types"));
+        }
         let mut map = ValueMap { args: args.to_vec(), ..ValueMap::default() };
         let mut copies = Vec::new();
         for block in source.blocks() {
@@ -68,12 +69,12 @@ impl Editor<'_> {
                 |&value: &Value| map.value(value).unwrap_or_else(|| ctx.poison(source.value_type(ctx, value)).into());
             self.set_operands(copy, &source.operands(inst).iter().map(mapped).collect::<SmallVec<[Value; 8]>>());
         }
-        map
+        Ok(map)
     }
 
     /// A copy of an instruction with placeholders for its operands, which may not have been copied yet.
     fn copy_shell(&mut self, source: &Body, inst: Inst) -> Inst {
-        let placeholders = SmallVec::<[Value; 8]>::from_elem(crate::Const::FALSE.into(), source.operands(inst).len());
+        let placeholders = SmallVec::<[Value; 8]>::from_elem(Const::FALSE.into(), source.operands(inst).len());
         let copy = self.create_inst(source.op(inst), source.inst_type(inst), &placeholders);
         self.set_flags(copy, source.flags(inst));
         self.set_pos(copy, source.pos(inst));

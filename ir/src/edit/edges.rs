@@ -1,8 +1,9 @@
-//! Changes to the edges between blocks, with the phis mended.
+//! Splitting and joining blocks, and changing the edges between them, with the phis mended.
 
 use rustc_hash::FxHashSet;
 
-use crate::{Block, Editor, Inst, Op, Type};
+use super::builder::is_header;
+use crate::{Block, BuildError, Editor, Inst, Op, Type};
 
 /// An instruction, and a position among its operands.
 type Operand = (Inst, usize);
@@ -50,7 +51,9 @@ impl Editor<'_> {
             !is_kept
         });
         // From the back, so that no entry that is still to go is moved.
-        entries.into_iter().rev().for_each(|(phi, index)| self.remove_incoming_at(phi, index / 2));
+        for (phi, index) in entries.into_iter().rev() {
+            self.remove_incoming_at(phi, index / 2);
+        }
     }
 
     fn append_branch(&mut self, block: Block, to: Block, origin: Inst) -> Inst {
@@ -60,6 +63,53 @@ impl Editor<'_> {
         self.set_location(branch, location);
         self.place_inst(branch, block, None);
         branch
+    }
+
+    /// Moves an instruction and all after it to a new block, which follows the old one, and mends the successors'
+    /// phis. The old block is left without a terminator. Returns the new block.
+    ///
+    /// It is an error if the instruction is in no block, or is a phi or an exception pad.
+    pub fn split_block_open(&mut self, at: Inst, name: impl AsRef<[u8]>) -> Result<Block, BuildError> {
+        self.split(at, name).map(|(_, tail)| tail)
+    }
+
+    /// Like [`split_block_open`](Self::split_block_open), and ends the old block with a branch to the new one.
+    pub fn split_block(&mut self, at: Inst, name: impl AsRef<[u8]>) -> Result<Block, BuildError> {
+        let (head, tail) = self.split(at, name)?;
+        self.append_branch(head, tail, at);
+        Ok(tail)
+    }
+
+    fn split(&mut self, at: Inst, name: impl AsRef<[u8]>) -> Result<(Block, Block), BuildError> {
+        let head = self.block_of(at).ok_or_else(|| self.error_at(at, "the instruction to split at is in no block"))?;
+        if is_header(self.op(at)) {
+            return Err(self.error_at(at, format_args!("a block cannot be split before `{}`", self.op(at).name())));
+        }
+        let tail = self.insert_block_after(head, name);
+        self.move_tail(at, tail);
+        self.redirect_phis(head, tail);
+        Ok((head, tail))
+    }
+
+    /// Moves the instructions of `block` to the end of `into`, mends the successors' phis, and removes `block`.
+    ///
+    /// It is an error if `into` has a terminator, or `block` has phis or predecessors.
+    pub fn merge_block(&mut self, block: Block, into: Block) -> Result<(), BuildError> {
+        let obstacles = [
+            (block == into, "a block into itself"),
+            (self.terminator(into).is_some(), "into a block that has a terminator"),
+            (self.phis(block).next().is_some(), "a block that has phis"),
+            (self.predecessors(block).next().is_some(), "a block that has predecessors"),
+        ];
+        if let Some((_, what)) = obstacles.iter().find(|(applies, _)| *applies) {
+            return Err(self.error_at_pos(self.block_pos(block), format_args!("cannot merge {what}")));
+        }
+        if let Some(first) = self.first_inst(block) {
+            self.move_tail(first, into);
+        }
+        self.redirect_phis(block, into);
+        self.detach_block(block);
+        Ok(())
     }
 
     /// Sends every edge from `from` to `to` through one new block, which it returns.
@@ -91,8 +141,7 @@ impl Editor<'_> {
     /// phis. Returns the branch, which keeps the location and `!llvm.loop`; `None` if `to` is not a successor.
     pub fn fold_terminator(&mut self, block: Block, to: Block) -> Option<Inst> {
         let old = self.terminator(block).filter(|_| self.successors(block).any(|successor| successor == to))?;
-        let entries = self.uses(block).filter(|usage| self.op(usage.user()) == Op::Phi);
-        let entries = entries.map(|usage| (usage.user(), usage.index())).collect();
+        let entries = self.phi_uses(block).map(|usage| (usage.user(), usage.index())).collect();
         self.merge_entries(entries, to, block);
         let branch = self.append_branch(block, to, old);
         if let Some(hints) = self.inst(old).metadata("llvm.loop") {

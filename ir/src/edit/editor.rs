@@ -4,12 +4,13 @@ use std::ops::{Deref, DerefMut};
 
 use smallvec::SmallVec;
 
-use crate::{
-    Block, Body, Context, Function, Global, GlobalId, Globals, Inst, Instruction, Op, Type, Use, Value, ValueKind,
-};
+use crate::{Block, Body, Context, Function, Global, GlobalId, Globals, Inst, Instruction, Type, Value, ValueKind};
 
 /// A function that is open for editing. It dereferences to its [`Body`], and adds the changes that touch several
 /// things at once. [`before`](Self::before) and its kin give a [`Builder`](crate::Builder).
+///
+/// Replacing, moving and erasing do as they are told, since a pass may go through states that are not valid on its
+/// way to one that is. [`Module::verify`](crate::Module::verify) judges the result.
 pub struct Editor<'m> {
     ctx: &'m Context,
     globals: &'m mut Globals,
@@ -83,7 +84,7 @@ impl<'m> Editor<'m> {
         block
     }
 
-    /// Moves an instruction to just before another.
+    /// Moves an instruction to just before another, if that is in a block.
     pub fn move_before(&mut self, inst: Inst, before: Inst) {
         if let Some(block) = self.block_of(before) {
             self.place_inst(inst, block, Some(before));
@@ -156,68 +157,6 @@ impl<'m> Editor<'m> {
         self.set_pos(to, pos);
         self.set_location(to, location);
         self.set_attachments(to, &attachments);
-    }
-
-    /// Adds a value to a phi, for an edge from `predecessor`.
-    pub fn add_incoming(&mut self, phi: Inst, value: impl Into<Value>, predecessor: Block) {
-        self.push_operands(phi, &[value.into(), predecessor.into()]);
-    }
-
-    /// Removes the entry at a position from a phi. The last entry takes its place.
-    pub fn remove_incoming_at(&mut self, phi: Inst, position: usize) {
-        let Some(last) = self.operands(phi).len().checked_sub(2) else { return };
-        for offset in 0..2 {
-            let moved = self.operands(phi)[last + offset];
-            self.set_operand(phi, 2 * position + offset, moved);
-        }
-        self.truncate_operands(phi, last);
-    }
-
-    /// The places where phis name `block` as a predecessor.
-    fn phi_uses(&self, block: Block) -> impl Iterator<Item = Use> {
-        self.uses(block).filter(|usage| self.op(usage.user()) == Op::Phi)
-    }
-
-    /// Makes every phi that names `old` as a predecessor name `new`, for when a terminator has moved.
-    pub fn redirect_phis(&mut self, old: Block, new: Block) {
-        for usage in self.phi_uses(old).collect::<SmallVec<[Use; 8]>>() {
-            self.set_operand(usage.user(), usage.index(), new);
-        }
-    }
-
-    /// Moves an instruction and all after it to a new block, which follows the old one, and mends the successors'
-    /// phis. The old block is left without a terminator. Returns the new block.
-    ///
-    /// # Panics
-    /// If the instruction is in no block.
-    pub fn split_block_open(&mut self, at: Inst, name: impl AsRef<[u8]>) -> Block {
-        let head = self.block_of(at).expect("the instruction to split at is in no block");
-        let tail = self.insert_block_after(head, name);
-        self.move_tail(at, tail);
-        self.redirect_phis(head, tail);
-        tail
-    }
-
-    /// Like [`split_block_open`](Self::split_block_open), and ends the old block with a branch to the new one.
-    pub fn split_block(&mut self, at: Inst, name: impl AsRef<[u8]>) -> Block {
-        let head = self.block_of(at);
-        let tail = self.split_block_open(at, name);
-        let (pos, location) = (self.pos(at), self.location(at));
-        let branch = self.create_inst(Op::Br, Type::VOID, &[tail.into()]);
-        self.set_pos(branch, pos);
-        self.set_location(branch, location);
-        head.into_iter().for_each(|head| self.place_inst(branch, head, None));
-        tail
-    }
-
-    /// Moves the instructions of `block` to the end of `into`, mends the successors' phis, and removes `block`.
-    /// `into` has no terminator, and `block` no phis and no predecessors.
-    pub fn merge_block(&mut self, block: Block, into: Block) {
-        if let Some(first) = self.first_inst(block) {
-            self.move_tail(first, into);
-        }
-        self.redirect_phis(block, into);
-        self.detach_block(block);
     }
 }
 

@@ -7,7 +7,10 @@ mod builder;
 mod copy;
 mod edges;
 mod editor;
+mod error;
+mod phis;
 
-pub use builder::{BuildError, Builder};
+pub use builder::Builder;
 pub use copy::ValueMap;
 pub use editor::Editor;
+pub use error::BuildError;

@@ -12,6 +12,8 @@ pub struct Globals {
     all: Vec<Global>,
     /// Removed globals stay here, so that removing costs nothing.
     order: Vec<GlobalId>,
+    /// Where each global is in `order`, by its index.
+    positions: Vec<u32>,
     by_name: FxHashMap<Symbol, GlobalId>,
     last_suffix: u32,
 }
@@ -50,6 +52,7 @@ impl Globals {
         global.address = ctx.constant(pointer, ConstKind::Global(id));
         (global.name, global.has_body, global.is_present) = (None, false, true);
         self.all.push(global);
+        self.positions.push(self.order.len() as u32);
         self.order.push(id);
         self.rename(ctx, id, name);
         id
@@ -87,6 +90,18 @@ impl Globals {
     /// Puts the globals in the order of a key, and keeps the order of those with equal keys.
     pub fn sort_by_key<K: Ord>(&mut self, mut key: impl FnMut(GlobalId, &Global) -> K) {
         self.order.sort_by_cached_key(|&id| key(id, &self.all[id.index()]));
+        for (position, id) in self.order.iter().enumerate() {
+            self.positions[id.index()] = position as u32;
+        }
+    }
+
+    /// Removes `old`, and adds a global with its name and its position.
+    pub(super) fn replace(&mut self, ctx: &Context, old: GlobalId, global: Global) -> GlobalId {
+        self.remove(old);
+        let new = self.add(ctx, self[old].name.unwrap_or(Symbol::EMPTY).text(ctx), global);
+        self.order.swap(self.positions[old.index()] as usize, self.positions[new.index()] as usize);
+        self.positions.swap(old.index(), new.index());
+        new
     }
 
     /// Frees the name, and keeps the data for messages about anything that still refers to the global.

@@ -2,11 +2,13 @@
 
 mod align;
 mod data_layout;
+mod gep;
 mod kind;
 mod query;
 mod size;
 
 pub use align::Align;
 pub use data_layout::{DataLayout, DataLayoutError};
+pub use gep::GepStep;
 pub(crate) use kind::TypeEntry;
 pub use kind::{FloatKind, FunctionType, StructType, TargetType, Type, TypeKind};

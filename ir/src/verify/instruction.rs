@@ -3,7 +3,9 @@
 use super::attribute::holds_only_floats;
 use super::function::Checker;
 use super::{Check, Fault, Report};
-use crate::{Access, AtomicOrdering, AttrKind, Context, Flags, Inst, InstKind, Op, Type, TypeKind, Value, result_type};
+use crate::{
+    Access, AtomicOrdering, AttrKind, Context, Flags, Function, Inst, InstKind, Op, Type, TypeKind, Value, result_type,
+};
 
 impl Checker<'_> {
     /// Checks an instruction whose operand types have been noted.
@@ -18,34 +20,12 @@ impl Checker<'_> {
         }
         match op {
             Op::Call(sig) | Op::Invoke(sig) | Op::CallBr(sig) => self.check_call(inst, sig)?,
-            Op::Load(access) => check_access(ctx, op, access, ty)?,
-            Op::Store(access) => check_access(ctx, op, access, self.tables.operand_types[0])?,
-            Op::Fence(access) | Op::CmpXchg(access, _) | Op::AtomicRmw(_, access) => {
-                ensure!(access.ordering().is_some(), "`{}` needs an ordering", op.name());
-                check_access(ctx, op, access, self.tables.operand_types.get(1).copied().unwrap_or(Type::I8))?;
-            }
-            Op::Alloca { allocated, align } => {
-                ensure!(allocated != Type::X86_AMX, "`alloca` cannot make `x86_amx`");
-                ensure!(align.is_none_or(|align| align.bytes() <= 1 << 32), "an alignment cannot be more than 2^32");
-                check_scalable_struct(ctx, allocated)?;
-            }
-            Op::Gep { source } => {
-                let is_scalable_struct = source.as_struct(ctx).is_some() && source.is_scalable(ctx);
-                ensure!(!is_scalable_struct, "`getelementptr` cannot index a struct that holds a scalable vector");
-            }
-            Op::Ret => {
-                let (wanted, found) = (f.return_type(), self.tables.operand_types.first().map_or(Type::VOID, |&ty| ty));
-                let (wanted_text, found_text) = (wanted.display(ctx), found.display(ctx));
-                ensure!(wanted == found, "`ret` needs a value of type `{wanted_text}`, found `{found_text}`");
-            }
-            Op::Switch => {
-                let mut cases: Vec<Value> = operands[2..].iter().step_by(2).copied().collect();
-                cases.sort_unstable();
-                ensure!(cases.windows(2).all(|pair| pair[0] != pair[1]), "`switch` has the same case twice");
-            }
-            Op::Wrap { .. } => fail!("a value as metadata cannot stand in a block"),
+            Op::Ret => check_return(f, self.tables.operand_types.first().copied())?,
             Op::Resume | Op::CatchRet | Op::CleanupRet => self.notes.has_exceptions = true,
-            _ => self.notes.has_exceptions |= op.is_exception_pad(),
+            _ => {
+                check_operation(ctx, op, ty, operands, |index| self.tables.operand_types[index])?;
+                self.notes.has_exceptions |= op.is_exception_pad();
+            }
         }
         ensure!(!op.is_terminator() || f.next_inst(inst).is_none(), "a terminator must end its block");
         if f.attachments(inst).is_empty() { Ok(()) } else { self.check_attachments(inst) }
@@ -53,11 +33,7 @@ impl Checker<'_> {
 
     fn check_flags(&mut self, inst: Inst, op: Op) -> Check {
         let (flags, ty) = (self.f.flags(inst), self.f.inst_type(inst));
-        ensure!(op.allowed_flags().contains(flags), "`{}` has a flag that it cannot take", op.name());
-        if flags.intersects(Flags::FAST) && matches!(op, Op::Select | Op::Phi | Op::Call(_)) {
-            ensure!(holds_only_floats(self.ctx, ty), "fast-math flags need a floating-point result");
-        }
-        ensure!((flags & Flags::TAIL_KINDS).bits().count_ones() <= 1, "a call can have only one tail marker");
+        check_flag_set(self.ctx, op, flags, ty)?;
         if let (true, Op::Alloca { allocated, .. }) = (flags.contains(Flags::SWIFTERROR), op) {
             let count = self.f.operands(inst).first().map(|count| count.as_const()?.as_u64(self.ctx));
             let is_one_pointer = allocated.is_pointer(self.ctx) && count.is_none_or(|count| count == Some(1));
@@ -90,6 +66,60 @@ impl Checker<'_> {
             }
         }
     }
+}
+
+/// The rules that the builder holds an instruction to, besides its typing rule: those that need no other instruction.
+pub(crate) fn check_alone(f: Function<'_>, op: Op, flags: Flags, ty: Type, operands: &[Value]) -> Result<(), String> {
+    let check = check_flag_set(f.context(), op, flags, ty).and_then(|()| match op {
+        Op::Ret => check_return(f, operands.first().map(|&value| f.type_of(value))),
+        _ => check_operation(f.context(), op, ty, operands, |index| f.type_of(operands[index])),
+    });
+    check.map_err(Fault::into_message)
+}
+
+fn check_flag_set(ctx: &Context, op: Op, flags: Flags, ty: Type) -> Check {
+    ensure!(op.allowed_flags().contains(flags), "`{}` has a flag that it cannot take", op.name());
+    if flags.intersects(Flags::FAST) && matches!(op, Op::Select | Op::Phi | Op::Call(_)) {
+        ensure!(holds_only_floats(ctx, ty), "fast-math flags need a floating-point result");
+    }
+    ensure!((flags & Flags::TAIL_KINDS).bits().count_ones() <= 1, "a call can have only one tail marker");
+    Ok(())
+}
+
+fn check_return(f: Function<'_>, returned: Option<Type>) -> Check {
+    let (wanted, found) = (f.return_type(), returned.unwrap_or(Type::VOID));
+    let (wanted_text, found_text) = (wanted.display(f.context()), found.display(f.context()));
+    ensure!(wanted == found, "`ret` needs a value of type `{wanted_text}`, found `{found_text}`");
+    Ok(())
+}
+
+#[inline(always)]
+fn check_operation(ctx: &Context, op: Op, ty: Type, operands: &[Value], type_of: impl Fn(usize) -> Type) -> Check {
+    match op {
+        Op::Load(access) => check_access(ctx, op, access, ty)?,
+        Op::Store(access) => check_access(ctx, op, access, type_of(0))?,
+        Op::Fence(access) | Op::CmpXchg(access, _) | Op::AtomicRmw(_, access) => {
+            ensure!(access.ordering().is_some(), "`{}` needs an ordering", op.name());
+            check_access(ctx, op, access, if operands.is_empty() { Type::I8 } else { type_of(1) })?;
+        }
+        Op::Alloca { allocated, align } => {
+            ensure!(allocated != Type::X86_AMX, "`alloca` cannot make `x86_amx`");
+            ensure!(align.is_none_or(|align| align.bytes() <= 1 << 32), "an alignment cannot be more than 2^32");
+            check_scalable_struct(ctx, allocated)?;
+        }
+        Op::Gep { source } => {
+            let is_scalable_struct = source.as_struct(ctx).is_some() && source.is_scalable(ctx);
+            ensure!(!is_scalable_struct, "`getelementptr` cannot index a struct that holds a scalable vector");
+        }
+        Op::Switch => {
+            let mut cases: Vec<Value> = operands[2..].iter().step_by(2).copied().collect();
+            cases.sort_unstable();
+            ensure!(cases.windows(2).all(|pair| pair[0] != pair[1]), "`switch` has the same case twice");
+        }
+        Op::Wrap { .. } => fail!("a value as metadata cannot stand in a block"),
+        _ => {}
+    }
+    Ok(())
 }
 
 /// A struct has a size only if it holds no scalable vector, or nothing but scalable vectors of one type.

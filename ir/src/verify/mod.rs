@@ -41,6 +41,7 @@ mod tbaa;
 mod use_list;
 mod vector_intrinsic;
 
+pub(crate) use instruction::check_alone;
 use report::{Check, Fault, Report};
 pub use report::{Diagnostic, VerifyErrors};
 

@@ -19,6 +19,10 @@ impl Fault {
         Self(message.to_string().into())
     }
 
+    pub(super) fn into_message(self) -> String {
+        self.0.into()
+    }
+
     /// The same fault, with the subject of its sentence put in front.
     #[cold]
     pub(super) fn after(self, subject: impl fmt::Display) -> Self {

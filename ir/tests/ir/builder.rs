@@ -1,4 +1,6 @@
-use irtool_ir::{BuildError, Flags, GlobalId, IntPredicate, Intrinsic, Module, Type};
+use irtool_ir::{
+    Access, Align, AtomicOrdering, BuildError, Flags, GlobalId, IntPredicate, Intrinsic, Module, RmwOp, Type,
+};
 
 /// Sums the first `n` integers at a pointer, in a loop.
 pub(crate) fn add_sum(module: &mut Module) -> Result<GlobalId, BuildError> {
@@ -17,8 +19,8 @@ pub(crate) fn add_sum(module: &mut Module) -> Result<GlobalId, BuildError> {
     let total = builder.phi(Type::I32, &[(zero, entry)])?;
     let new_total = builder.call_intrinsic(Intrinsic::SaddSat, &[Type::I32], Type::I32, &[total.into(), value])?;
     let next = builder.add(index, ctx.const_int(Type::I32, 1))?;
-    builder.add_incoming(index, next, body);
-    builder.add_incoming(total, new_total, body);
+    builder.add_incoming(index, next, body)?;
+    builder.add_incoming(total, new_total, body)?;
     builder.set_name(index, "i");
     builder.set_name(next, "i");
     let more = builder.icmp(IntPredicate::Slt, next, count)?;
@@ -63,26 +65,46 @@ fn the_same_calls_build_typed_pointers() {
 }
 
 #[test]
-fn misuse_is_an_error_that_says_what_was_wrong() {
+fn each_method_builds_its_instruction() -> Result<(), BuildError> {
     let mut module = Module::new();
-    let id = module.add_function("f", module.context().function_type(Type::I32, &[Type::I32, Type::FLOAT], false));
+    let id = module.add_function("f", module.context().function_type(Type::VOID, &[Type::PTR, Type::I32], false));
     let mut editor = module.edit(id);
-    let (int, float, entry) = (editor.arg(0), editor.arg(1), editor.append_block(""));
-    let mut builder = editor.at_end(entry);
-    let errors = [
-        (builder.add(int, float).unwrap_err(), "`add` needs a second operand of type `i32`, found `float`"),
-        (builder.load(Type::I32, int).unwrap_err(), "`load` needs a pointer, found `i32`"),
-        (builder.zext(int, Type::I8).unwrap_err(), "`zext` cannot convert `i32` to `i8`"),
-        (builder.call(id, &[int]).unwrap_err(), "`call` passes 1 arguments to a function that takes 2"),
-        (builder.ret_void().unwrap_err(), "`ret` gives `void` in a function that returns `i32`"),
-        (
-            builder.ret(int).and_then(|_| builder.not(int)).unwrap_err(),
-            "`xor` cannot follow the terminator of its block",
-        ),
-    ];
-    for (error, wanted) in errors {
-        assert_eq!(error.to_string(), format!("{wanted} (in @f)"));
-    }
+    let (ctx, pointer, int, entry) = (editor.context(), editor.arg(0), editor.arg(1), editor.append_block("entry"));
+    let (pair, access) = (ctx.struct_type(&[Type::I8, Type::I32], false), Access::default().with_align(Align::new(4)));
+    let mut b = editor.at_end(entry);
+
+    let field = b.struct_gep(pair, pointer, 1)?;
+    assert_eq!(b.as_pointer_to(field, Type::I32)?, field);
+    let loaded = b.load_with(Type::I32, field, access.with_ordering(AtomicOrdering::Acquire))?;
+    b.with_flags(Flags::VOLATILE).store_with(loaded, field, access)?;
+    b.atomic_rmw(RmwOp::Add, field, int, access.with_ordering(AtomicOrdering::Monotonic))?;
+    let vector = b.splat(int, 2)?;
+    let swapped = b.shuffle(vector, vector, [Some(3), None])?;
+    let lane = b.extract_element(swapped, int)?;
+    let whole = b.insert_value(ctx.const_zero(pair), lane, &[1])?;
+    let byte = b.extract_value(whole, &[0])?;
+    let size = b.sext_or_trunc(byte, Type::I64)?;
+    b.memcpy(pointer, field, size)?;
+    b.ret_void()?;
+
+    module.verify().unwrap();
+    let wanted = "entry:
+  %2 = getelementptr { i8, i32 }, ptr %0, i32 0, i32 1
+  %3 = load atomic i32, ptr %2 acquire, align 4
+  store volatile i32 %3, ptr %2, align 4
+  %4 = atomicrmw add ptr %2, i32 %1 monotonic, align 4
+  %5 = insertelement <2 x i32> poison, i32 %1, i32 0
+  %6 = shufflevector <2 x i32> %5, <2 x i32> poison, <2 x i32> <i32 0, i32 0>
+  %7 = shufflevector <2 x i32> %6, <2 x i32> %6, <2 x i32> <i32 3, i32 poison>
+  %8 = extractelement <2 x i32> %7, i32 %1
+  %9 = insertvalue { i8, i32 } zeroinitializer, i32 %8, 1
+  %10 = extractvalue { i8, i32 } %9, 0
+  %11 = sext i8 %10 to i64
+  call void @llvm.memcpy.p0.p0.i64(ptr %0, ptr %2, i64 %11, i1 false)
+  ret void
+";
+    assert!(module.to_string().contains(wanted), "{module}");
+    Ok(())
 }
 
 #[test]

@@ -44,11 +44,11 @@ proptest! {
                 (5, Some(inst)) => editor.push_operands(inst, &[value, value]),
                 (6, Some(inst)) => editor.set_operands(inst, &[value]),
                 (7, Some(inst)) => {
-                    let tail = (editor.split_block_open(inst, ""), model[at].1.split_off(position));
+                    let tail = (editor.split_block_open(inst, "").unwrap(), model[at].1.split_off(position));
                     model.insert(at + 1, tail);
                 }
                 (8, _) if at > 0 => {
-                    editor.merge_block(block, model[0].0);
+                    editor.merge_block(block, model[0].0).unwrap();
                     let (_, moved) = model.remove(at);
                     model[0].1.extend(moved);
                 }
@@ -69,7 +69,7 @@ fn splitting_a_block_mends_the_phis_that_name_it() {
     let sum = crate::builder::add_sum(&mut module).unwrap();
     let mut editor = module.edit(sum);
     let load = editor.insts().find(|&inst| matches!(editor.op(inst), Op::Load(_))).unwrap();
-    editor.split_block(load, "latch");
+    editor.split_block(load, "latch").unwrap();
     let text = module.to_string();
     assert!(text.contains("%i = phi i32 [ 0, %entry ], [ %i1, %latch ]"), "{text}");
     assert!(text.contains("  br label %latch\n"), "{text}");
@@ -87,4 +87,50 @@ fn replacing_a_constant_reaches_inside_others() {
     module.replace_constants(|_, constant| (constant == from).then_some(to));
     module.remove_global(old);
     assert_eq!(module.to_string(), "\n@new = external global i32\n@table = global [1 x ptr] [ptr @new]\n");
+}
+
+#[test]
+fn a_global_that_replaces_another_takes_its_name_its_position_and_its_body() {
+    let mut module = Module::new();
+    let [first, _] = ["first", "second"].map(|name| module.add_variable(name, Type::I32, 0));
+    let sum = crate::builder::add_sum(&mut module).unwrap();
+    module.globals_mut().1.sort_by_key(|id, _| id == first);
+    let wider = module.replace_global(first, module[first].retyped(Type::I64, 0));
+    module.replace_global(wider, module[wider].retyped(Type::I64, 1));
+    let moved = module.replace_global(sum, module[sum].clone());
+
+    let names = module.globals().iter().map(|(_, global)| global.name().unwrap().text(module.context()));
+    assert_eq!(Vec::from_iter(names), ["second", "sum", "llvm.sadd.sat.i32", "first"]);
+    assert!(module.to_string().contains("@first = external addrspace(1) global i64"));
+    assert_eq!((module.function_ids(), module.globals().contains(sum)), (vec![moved], false));
+}
+
+#[test]
+fn folding_a_loop_away_takes_its_entries_out_of_the_phis() {
+    let mut module = Module::new();
+    let sum = crate::builder::add_sum(&mut module).unwrap();
+    let mut editor = module.edit(sum);
+    let [entry, body, exit] = Vec::from_iter(editor.blocks()).try_into().unwrap();
+    let (phi, zero) = (editor.first_inst(body).unwrap(), editor.context().const_zero(Type::I32).into());
+    assert_eq!(editor.fold_terminator(body, entry), None);
+    editor.fold_terminator(body, exit).unwrap();
+    assert_eq!(Vec::from_iter(editor.incoming(phi)), [(zero, entry)]);
+    module.verify().unwrap();
+
+    let mut editor = module.edit(sum);
+    assert_eq!([1, 0, 0].map(|position| editor.remove_incoming_at(phi, position)), [None, Some(zero), None]);
+}
+
+#[test]
+fn a_copied_body_uses_the_given_arguments_and_its_own_values() {
+    let mut module = Module::new();
+    let sum = crate::builder::add_sum(&mut module).unwrap();
+    let source = module.function(sum).unwrap().body().clone();
+    let ten = module.add_function("ten", module.context().function_type(Type::I32, &source.arg_types()[..1], false));
+    let mut editor = module.edit(ten);
+    let args = [editor.arg(0), editor.context().const_int(Type::I32, 10).into()];
+    let map = editor.copy_body(&source, &args, None).unwrap();
+    assert_eq!((map.value(source.arg(1)), map.block(source.entry().unwrap())), (Some(args[1]), editor.entry()));
+    module.verify().unwrap();
+    assert!(module.function(ten).unwrap().to_string().contains("icmp slt i32 %i1, 10"));
 }

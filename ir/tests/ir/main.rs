@@ -2,8 +2,10 @@
 
 mod ap_int;
 mod builder;
+mod constants;
 mod editing;
 mod layout;
+mod misuse;
 mod verify;
 mod visitor;
 

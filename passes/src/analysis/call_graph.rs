@@ -1,10 +1,9 @@
 //! Which functions call which, and the strongly connected components of that.
 
-use irtool_ir::{ConstKind, Function, GlobalId, GlobalKind, IdMap, Inst, Instruction, Module};
+use irtool_ir::{ConstKind, ConstMemo, Function, GlobalId, GlobalKind, IdMap, Inst, Instruction, Module};
 use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::references::ConstWalker;
 use crate::{Analyses, ModuleAnalysis};
 
 /// How many aliases of aliases a callee is followed through.
@@ -44,7 +43,7 @@ impl CallGraph {
             this.facts[id].node = Some(this.graph.add_node(id));
         }
         let mut escaping: Vec<_> = module.globals().iter().flat_map(|(_, global)| global.constants()).collect();
-        let (ctx, mut walker) = (module.context(), ConstWalker::default());
+        let (ctx, mut visited) = (module.context(), ConstMemo::new());
         // petgraph lists the newest edge first, so they are added backwards.
         for function in module.functions().rev() {
             for inst in function.instructions() {
@@ -54,8 +53,10 @@ impl CallGraph {
             this.add_calls(function);
         }
         for constant in escaping {
-            walker.walk(ctx, constant, |part| {
-                part.as_global(ctx).into_iter().for_each(|id| this.facts[id].is_address_taken = true);
+            visited.visit(ctx, constant, |part| {
+                if let Some(id) = part.as_global(ctx) {
+                    this.facts[id].is_address_taken = true;
+                }
             });
         }
         // Unlike petgraph's Tarjan, its Kosaraju does not recurse.

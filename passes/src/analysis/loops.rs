@@ -41,7 +41,9 @@ impl FunctionAnalysis for LoopForest {
         let vertices = find_loops(&cfg);
         let mut lens = vec![1; vertices.len()];
         for (number, vertex) in vertices.iter().enumerate().rev() {
-            vertex.enclosing.into_iter().for_each(|header| lens[header] += lens[number]);
+            if let Some(header) = vertex.enclosing {
+                lens[header] += lens[number];
+            }
         }
         let (mut extents, mut blocks) = (IdMap::<Block, Extent>::new(), cfg.reverse_post_order().to_vec());
         let (mut outermost_cursor, mut cursors) = (0, Vec::new());

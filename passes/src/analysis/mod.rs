@@ -5,7 +5,6 @@ mod dominance;
 mod frontier_index;
 mod loop_search;
 mod loops;
-pub(crate) mod references;
 
 pub use call_graph::CallGraph;
 pub use dominance::{ControlDependence, Frontiers, PostDomTree};

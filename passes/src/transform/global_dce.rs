@@ -1,17 +1,17 @@
 //! `globaldce`: removes the globals that nothing visible needs.
 
-use irtool_ir::{Const, GlobalId, IdMap, MdKind, MdNode, Metadata, Module, Symbol};
+use irtool_ir::{Const, ConstKind, ConstMemo, Context, GlobalId, IdMap, MdKind, MdNode, Metadata, Module, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::references::{ConstWalker, named_global};
 use crate::{ModulePass, PassContext, PassError};
 
 /// Removes the declarations, and the definitions with local or discardable linkage, that nothing kept refers to.
 ///
 /// A comdat goes whole or not at all. Debug information keeps nothing alive; other metadata, such as a list of
 /// kernels, does.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct GlobalDce;
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct GlobalDce {}
 
 impl ModulePass for GlobalDce {
     fn name(&self) -> &str {
@@ -42,12 +42,22 @@ pub(super) fn remove_unused(module: &mut Module, may_remove: impl Fn(GlobalId) -
     dead.len()
 }
 
+/// The global that a constant itself names: by its address, or by that of one of its blocks.
+fn named_global(ctx: &Context, constant: Const) -> Option<GlobalId> {
+    match *constant.kind(ctx) {
+        ConstKind::Global(id) | ConstKind::BlockAddress { function: id, .. } => Some(id),
+        _ => None,
+    }
+}
+
 fn find_live(module: &Module, may_remove: impl Fn(GlobalId) -> bool) -> IdMap<GlobalId, bool> {
     let ctx = module.context();
     let mut comdats = FxHashMap::<Symbol, Vec<GlobalId>>::default();
     let mut globals = Vec::new();
     for (id, global) in module.globals().iter() {
-        global.comdat().into_iter().for_each(|name| comdats.entry(name).or_default().push(id));
+        if let Some(name) = global.comdat() {
+            comdats.entry(name).or_default().push(id);
+        }
         if !((global.is_declaration() || global.linkage().is_discardable()) && may_remove(id)) {
             globals.push(id);
         }
@@ -55,10 +65,10 @@ fn find_live(module: &Module, may_remove: impl Fn(GlobalId) -> bool) -> IdMap<Gl
     let mut nodes: Vec<MdNode> = module.all_named_metadata().flat_map(|(_, nodes)| nodes).copied().collect();
     let mut constants: Vec<Const> = Vec::new();
     let (mut is_live, mut is_seen) = (IdMap::<GlobalId, bool>::new(), IdMap::<MdNode, bool>::new());
-    let mut walker = ConstWalker::default();
+    let mut visited = ConstMemo::new();
     loop {
         if let Some(constant) = constants.pop() {
-            walker.walk(ctx, constant, |part| globals.extend(named_global(ctx, part)));
+            visited.visit(ctx, constant, |part| globals.extend(named_global(ctx, part)));
         } else if let Some(node) = nodes.pop() {
             if node.kind(ctx) == MdKind::Tuple && !std::mem::replace(&mut is_seen[node], true) {
                 nodes.extend(node.operands(ctx).iter().copied().filter_map(Metadata::as_node));

@@ -20,13 +20,19 @@ use crate::Registry;
 
 pub(crate) fn register(registry: &mut Registry) {
     registry
-        .add("constant-fold", "Compute the instructions whose operands are constants", |_| Ok(ConstantFold))
+        .add("constant-fold", "Compute the instructions whose operands are constants", |_| Ok(ConstantFold::default()))
         .add("dce", "Erase the instructions that nothing with an effect needs", |_| Ok(Dce))
-        .add("globaldce", "Remove the globals that nothing visible needs", |_| Ok(GlobalDce))
+        .add("globaldce", "Remove the globals that nothing visible needs", |_| Ok(GlobalDce::default()))
         .add("inline", "Inline small, alwaysinline and once-called functions; <threshold=N> sets the size", |params| {
-            Ok(params.value("threshold")?.map_or_else(Inline::default, Inline::with_threshold))
+            let pass = Inline::default();
+            Ok(match params.value("threshold")? {
+                Some(instructions) => pass.threshold(instructions),
+                None => pass,
+            })
         })
         .add("mem2reg", "Turn the allocas that are only loaded and stored into SSA values", |_| Ok(Mem2Reg))
-        .add("simplifycfg", "Fold branches, and remove unreachable, empty and chained blocks", |_| Ok(SimplifyCfg))
-        .add("strip-debug", "Remove all debug information", |_| Ok(StripDebug));
+        .add("simplifycfg", "Fold branches, and remove unreachable, empty and chained blocks", |_| {
+            Ok(SimplifyCfg::default())
+        })
+        .add("strip-debug", "Remove all debug information", |_| Ok(StripDebug::default()));
 }

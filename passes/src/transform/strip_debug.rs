@@ -7,8 +7,9 @@ use crate::{ModulePass, PassContext, PassError};
 
 /// Removes locations, debug records and intrinsics, and the debug metadata of globals, loops and the module.
 /// It does so in `optnone` functions too.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct StripDebug;
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct StripDebug {}
 
 /// How deep in a loop's hints locations are looked for. Follow-up hints nest once for each transformation.
 const MAX_HINT_DEPTH: usize = 16;

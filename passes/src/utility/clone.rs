@@ -33,7 +33,7 @@ pub fn clone_function_as(
 ) -> Result<(GlobalId, ValueMap), PassError> {
     let ctx = module.context();
     let refuse = |why| Err(PassError::new(format_args!("cannot clone {why}"), module[original].place(ctx)));
-    let source = match module.function(original).filter(|function| function.entry().is_some()) {
+    match module.function(original).filter(|function| function.entry().is_some()) {
         None => return refuse("a function that has no body"),
         Some(f) if f.blocks().any(|block| f.is_address_taken(block)) => {
             return refuse("a function with a `blockaddress`");
@@ -41,12 +41,16 @@ pub fn clone_function_as(
         Some(f) if ty.as_function(ctx).map(|ty| ty.result()) != Some(f.return_type()) => {
             return refuse("a function as one that returns another type");
         }
-        Some(function) => function.body().clone(),
-    };
+        Some(_) => {}
+    }
     let mut header = module[original].retyped(ty, module[original].address_space());
     header.set_comdat(None);
     let id = module.add_global(name, header);
-    match fill(&mut module.edit(id), &source, bind) {
+    // The body is lent out, to be read while the module is edited.
+    let source = module.set_body(original, None).unwrap_or_default();
+    let filled = fill(&mut module.edit(id), &source, bind);
+    module.set_body(original, Some(source));
+    match filled {
         Ok(map) => Ok((id, map)),
         Err(error) => {
             module.remove_global(id);
@@ -64,13 +68,10 @@ fn fill(
     let start = editor.append_block("");
     let mut builder = editor.at_end(start);
     let args = bind(&mut builder)?;
-    if !args.iter().map(|&arg| builder.type_of(arg)).eq(source.arg_types().iter().copied()) {
-        return Err(builder.error("the values for a clone's arguments are not of the original's types"));
-    }
     if builder.blocks().count() != 1 || builder.terminator(start).is_some() {
         return Err(builder.error("the values for a clone's arguments must be built without branches"));
     }
-    let map = editor.copy_body(source, &args, None);
+    let map = editor.copy_body(source, &args, None)?;
     if let Some((entry, first)) = editor.next_block(start).and_then(|entry| Some((entry, editor.first_inst(entry)?))) {
         while let Some(inst) = editor.first_inst(start) {
             editor.place_inst(inst, entry, Some(first));

@@ -118,7 +118,9 @@ impl SsaUpdater {
             Op::Phi => editor.operands(user)[index | 1].as_block().map(|from| self.value_at_end(editor, from)),
             _ => editor.block_of(user).map(|block| self.value_at_start(editor, block)),
         };
-        value.into_iter().for_each(|value| editor.set_operand(user, index, value));
+        if let Some(value) = value {
+            editor.set_operand(user, index, value);
+        }
     }
 
     /// The phis that it has added, in order.

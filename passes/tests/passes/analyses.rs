@@ -91,6 +91,10 @@ proptest! {
             prop_assert_eq!(found.is_reducible(), found.entry_edges().all(|(_, to)| to == found.header()));
             prop_assert!(function.blocks().all(|block| found.contains(block) == found.blocks().contains(&block)));
             prop_assert!(found.latches().next().is_some());
+            prop_assert_eq!(forest.innermost(found.header()).map(|inner| inner.header()), Some(found.header()));
+            let edges = function.blocks().flat_map(|from| cfg.successors(from).iter().map(move |&to| (from, to)));
+            let exits: BTreeSet<_> = edges.filter(|&(from, to)| found.contains(from) && !found.contains(to)).collect();
+            prop_assert_eq!(BTreeSet::from_iter(found.exit_edges()), exits);
         }
         for block in function.blocks() {
             prop_assert_eq!(forest.depth(block), forest.loops().filter(|found| found.contains(block)).count());
@@ -112,6 +116,8 @@ fn the_call_graph_has_callees_first() {
     assert_eq!(graph.components().collect::<Vec<_>>(), [&[leaf][..], &[even, odd], &[main]]);
     assert_eq!(graph.calls_from(main).map(|(callee, _)| callee).collect::<Vec<_>>(), [even, leaf]);
     assert_eq!(graph.calls_to(leaf).map(|(caller, _)| caller).collect::<Vec<_>>(), [main, odd]);
+    let alias = module.find_global("alias").unwrap();
+    assert_eq!([leaf, odd, main, alias].map(|id| graph.component_index(id)), [Some(0), Some(1), Some(2), None]);
     assert_eq!(graph.indirect_calls(main).len(), 1);
     assert_eq!([main, even, leaf].map(|id| graph.is_recursive(id)), [false, true, false]);
     assert_eq!([main, odd, leaf].map(|id| graph.is_address_taken(id)), [false, true, false]);

@@ -19,13 +19,14 @@ fn seeds(count: u64) -> std::ops::Range<u64> {
 /// What generated programs seldom have.
 const RARE: &str = "
     @table = constant [2 x i24] [i24 5, i24 -6], align 16
-    @second = alias i24, getelementptr (i24, ptr @table, i32 1)
+    @second = internal alias i24, getelementptr (i24, ptr @table, i32 1)
     define i24 @main() {
     entry:
       br label %later
     never:
       br label %later
     later:
+      %pair = phi [2 x i8] [ [i8 1, i8 2], %entry ], [ zeroinitializer, %never ]
       %slot = alloca i24
       store i24 ptrtoint (ptr @second to i24), ptr %slot
       %address = load i24, ptr %slot
@@ -79,6 +80,7 @@ step_tests! {
     intrinsics "expand-intrinsics",
     aggregate_accesses "split-aggregates",
     aggregates "flatten-aggregates",
+    phis "split-phis",
     bitcasts "expand-bitcasts",
     vectors "scalarize-vectors",
     memory "legalize-memory",
@@ -154,6 +156,7 @@ fn a_feature_keeps_what_it_allows() {
     assert!(Feature::all().eq(cases.map(|(feature, _)| feature)));
     for (feature, inst) in cases {
         let text = format!("define void @f(ptr %p) {{\n{inst}\nret void\n}}");
+        assert_eq!(Feature::from_name(feature.name()), Some(feature));
         assert!(!needs(&text, Target::default()).is_empty(), "{inst}");
         assert_eq!(needs(&text, Target::default().with(feature)), [""; 0], "{inst}");
     }
@@ -291,6 +294,85 @@ fn an_exported_alias_of_a_function_stays_exported() {
     let module = legalized("@other = alias i32 (i32), ptr @f\ndefine i32 @f(i32 %x) {\nret i32 %x\n}");
     let body = module.find_function("other").unwrap().to_string();
     assert!(body.contains("call i32 @f(i32 %0)"), "{body}");
+}
+
+#[test]
+fn an_exported_alias_of_a_local_variable_becomes_its_name() {
+    let module = legalized("@own = internal global i32 7\n@shown = alias i32, ptr @own\n@user = global ptr @own");
+    assert_eq!(module.to_string(), "\n@shown = global i32 7\n@user = global ptr @shown\n");
+}
+
+#[test]
+fn an_exported_alias_that_cannot_stay_exported_is_refused() {
+    let cases = [
+        ("@g = global i32 7\n@a = alias i32, ptr @g", "a second exported name"),
+        ("@g = internal global i32 7\n@b = alias i32, ptr @g\n@a = alias i32, ptr @g", "a second exported name"),
+        ("@a = alias void (...), ptr @f\ndefine void @f(...) {\nret void\n}", "a second exported name"),
+        ("@g = internal global i32 7\n@a = weak alias i32, ptr @g", "a `weak` alias"),
+        ("@g = internal global i32 7\n@a = alias i8, getelementptr (i8, ptr @g, i32 1)", "an exported alias of an"),
+    ];
+    for (text, start) in cases {
+        let error = refusal(text);
+        assert!(error.message().starts_with(start), "{error}");
+        assert_eq!(error.place().global(), Some("a"));
+    }
+}
+
+#[test]
+fn a_size_that_overflows_is_named_unless_nothing_needs_it() {
+    let huge = "[4000000000 x [4000000000 x i24]]";
+    let function = |inst: String| format!("define void @f(ptr %p, i64 %i) {{\n%r = {inst}\nret void\n}}");
+    let texts = [
+        format!("@g = global {huge} zeroinitializer"),
+        format!("declare void @f({huge})"),
+        function(format!("alloca {huge}")),
+        function(format!("load {huge}, ptr %p")),
+        function(format!("getelementptr {huge}, ptr %p, i64 0, i64 %i")),
+    ];
+    for text in texts {
+        let error = refusal(&text);
+        assert_eq!(error.message(), format!("the type `{huge}` is too large: it has 2^64 bits or more"));
+        assert_eq!(error.feature(), None);
+    }
+    let unbounded = function("getelementptr [4611686018427387904 x i32], ptr %p, i64 0, i64 %i".into());
+    assert_eq!(needs(&unbounded, Target::default()), [""; 0]);
+}
+
+#[test]
+fn arrays_that_swap_in_a_loop_go_through_phis_of_their_elements() {
+    let text = "define i8 @f() {
+        entry:
+          br label %loop
+        loop:
+          %a = phi { [2 x i8] } [ { [2 x i8] [i8 1, i8 2] }, %entry ], [ %b, %loop ]
+          %b = phi { [2 x i8] } [ { [2 x i8] [i8 3, i8 4] }, %entry ], [ %a, %loop ]
+          %again = phi i1 [ true, %entry ], [ false, %loop ]
+          br i1 %again, label %loop, label %exit
+        exit:
+          %r = extractvalue { [2 x i8] } %a, 0, 1
+          ret i8 %r
+        }";
+    let module = legalized(text);
+    assert_eq!(module.to_string().matches("phi i8").count(), 4, "{module}");
+    assert_eq!(Interpreter::new(&module).unwrap().call("f", &[]).unwrap().to_i64(), Some(4));
+}
+
+#[test]
+fn a_move_from_constant_memory_does_not_make_that_generic() {
+    let module = legalized(
+        "define void @f(ptr addrspace(4) %to, ptr addrspace(2) %from, i64 %size) {
+           call void @llvm.memmove.p4.p2.i64(ptr addrspace(4) %to, ptr addrspace(2) %from, i64 %size, i1 false)
+           ret void
+         }",
+    );
+    assert!(!module.to_string().contains("addrspacecast"), "{module}");
+}
+
+#[test]
+fn the_address_of_a_block_follows_its_function_to_a_new_signature() {
+    let module =
+        legalized("@g = global ptr blockaddress(@f, %b)\ndefine void @f(i24 %x) {\nbr label %b\nb:\nret void\n}");
+    assert!(module.to_string().contains("@g = global ptr blockaddress(@f, %b)"), "{module}");
 }
 
 #[test]

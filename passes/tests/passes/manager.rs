@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use irtool_ir::{DomTree, Editor, Function, Type};
+use irtool_ir::{BuildError, DomTree, Editor, Function, Type};
 use irtool_passes::{
-    Analyses, Dce, FunctionAnalysis, FunctionPass, Mem2Reg, PassContext, PassError, Pipeline, SimplifyCfg,
+    Analyses, Dce, FunctionAnalysis, FunctionPass, Mem2Reg, PassContext, PassError, Pipeline, Registry, SimplifyCfg,
 };
 
 use crate::support::parse;
@@ -41,7 +41,7 @@ fn an_analysis_is_kept_until_what_it_depends_on_changes() {
         })
     };
     let mut pipeline =
-        Pipeline::new().then(look()).then(look()).then(Mem2Reg).then(look()).then(SimplifyCfg).then(look());
+        Pipeline::new().then(look()).then(look()).then(Mem2Reg).then(look()).then(SimplifyCfg::default()).then(look());
     pipeline.run(&mut parse(CHAIN)).unwrap();
     let seen = seen.take();
     assert!(Arc::ptr_eq(&seen[0].1, &seen[1].1));
@@ -53,7 +53,7 @@ fn an_analysis_is_kept_until_what_it_depends_on_changes() {
 #[test]
 fn repeating_ends_when_nothing_changes_and_the_hook_sees_each_pass() {
     let mut events = Vec::new();
-    let mut pipeline = Pipeline::new().then_repeat(u32::MAX, Pipeline::new().then(Dce)).then(SimplifyCfg);
+    let mut pipeline = Pipeline::new().then_repeat(u32::MAX, Pipeline::new().then(Dce)).then(SimplifyCfg::default());
     let statistics = pipeline.run_with(&mut parse(CHAIN), |event| {
         events.push(format!("{} {}", event.pass(), event.changed()));
         Ok::<(), PassError>(())
@@ -74,5 +74,28 @@ fn an_error_names_the_pass_and_the_place_and_stops_the_pipeline() {
     let error = Pipeline::new().then(wrong).then(Dce).run(&mut module).unwrap_err();
     assert_eq!((error.pass(), error.place().global()), (Some("closure"), Some("f")));
     assert_eq!(error.place().pos().map(|pos| pos.offset()), CHAIN.find("%slot"));
+    assert!(std::error::Error::source(&error).unwrap().is::<BuildError>());
     assert!(module.to_string().contains("alloca"));
+}
+
+#[test]
+fn an_edit_outside_a_pipeline_shows_once_it_is_declared() {
+    let (mut module, mut analyses) = (parse(CHAIN), Analyses::new());
+    let mut editor = module.edit(module.function_ids()[0]);
+    let (id, slot) = (editor.function().id(), editor.insts().next().unwrap());
+    assert_eq!(analyses.get::<Size>(editor.function()).0, 3);
+    editor.before(slot).alloca(Type::I8).unwrap();
+    assert_eq!(analyses.get::<Size>(editor.function()).0, 3);
+    analyses.invalidate(id);
+    assert_eq!(analyses.get::<Size>(editor.function()).0, 4);
+    editor.erase(slot);
+    analyses.invalidate_all();
+    assert_eq!(analyses.get::<Size>(editor.function()).0, 3);
+}
+
+#[test]
+fn a_name_can_stand_for_several_passes() {
+    let mut registry = Registry::empty();
+    registry.add_pipeline("tidy", "Promote, then erase", |_| Ok(Pipeline::new().then(Mem2Reg).then(Dce)));
+    assert_eq!(registry.create("tidy", "").unwrap().pass_names(), ["mem2reg", "dce"]);
 }

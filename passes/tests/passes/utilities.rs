@@ -1,7 +1,10 @@
 //! Splitting edges, cloning, inlining one call, and promoting chosen allocas.
 
-use irtool_ir::{Module, Type};
-use irtool_passes::{Analyses, SsaUpdater, clone_function, clone_function_as, inline_call, promote_allocas};
+use irtool_ir::{BinaryOp, Cfg, Module, Op, Type};
+use irtool_passes::{
+    Analyses, SsaUpdater, clone_function, clone_function_as, fold_constants, inline_call, is_promotable,
+    promote_allocas, remove_unreachable_blocks,
+};
 
 use crate::support::{assert_valid, block, parse};
 
@@ -58,6 +61,7 @@ fn the_updater_rewrites_a_phis_use_at_the_end_of_its_predecessor() {
     for usage in editor.uses(editor.arg(0)).collect::<Vec<_>>() {
         updater.rewrite_use(&mut editor, usage);
     }
+    assert_eq!(updater.value_at_end(&mut editor, definitions[1].0), definitions[1].1);
     assert_eq!(updater.phis(), []);
     assert!(text_of(&module, "f").contains("[ %old, %entry ], [ %new, %then ]"));
 }
@@ -116,6 +120,28 @@ fn single_calls_and_allocas_are_handled_under_optnone() {
     assert_eq!(inline_call(&mut module, f, insts[1]), Ok(Vec::new()));
     let mut editor = module.edit(f);
     let slot = editor.insts().next().unwrap();
+    assert!(is_promotable(editor.function(), slot) && !is_promotable(editor.function(), insts[2]));
     assert_eq!(promote_allocas(&mut editor, &[slot], &mut Analyses::new()), 1);
     assert!(text_of(&module, "f").ends_with("{ %other = alloca i8 call void @f() ret i32 5 }"));
+}
+
+#[test]
+fn an_unreachable_block_leaves_the_phis_too() {
+    let mut module = parse(
+        "define i32 @f() { entry: br label %join  dead: br label %join
+         join: %r = phi i32 [ 1, %entry ], [ 2, %dead ]  ret i32 %r }",
+    );
+    let mut editor = module.edit(module.function_ids()[0]);
+    let cfg = Cfg::new(&editor);
+    assert_eq!([(); 2].map(|()| remove_unreachable_blocks(&mut editor, &cfg)), [true, false]);
+    assert!(text_of(&module, "f").contains("phi i32 [ 1, %entry ] ret"));
+}
+
+#[test]
+fn one_operation_is_folded_unless_it_is_undefined() {
+    let module = Module::new();
+    let ctx = module.context();
+    let int = |value| ctx.const_int(Type::I8, value);
+    let divide = |a, b| fold_constants(ctx, Op::Binary(BinaryOp::SDiv), Type::I8, &[int(a), int(b)]);
+    assert_eq!([divide(-7, 2), divide(1, 0), divide(-128, -1)], [Some(int(-3)), None, None]);
 }

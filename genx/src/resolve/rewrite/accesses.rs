@@ -23,9 +23,10 @@ impl Rewriter<'_> {
         }
         match (Scattered::of(self.editor.inst(inst)), &addresses[..]) {
             (Some(access), &[pointers]) if unknown != 0 => self.split_by_mask(inst, access, pointers),
-            _ if unknown > MAX_UNKNOWN => Err(self.editor.before(inst).error(format_args!(
-                "cannot resolve a builtin with more than {MAX_UNKNOWN} generic pointers of unknown space"
-            ))),
+            _ if unknown > MAX_UNKNOWN => Err(self.editor.error_at(
+                inst,
+                format_args!("cannot resolve a builtin with more than {MAX_UNKNOWN} generic pointers of unknown space"),
+            )),
             _ => self.dispatch(inst, &addresses, builtin),
         }
     }
@@ -36,7 +37,9 @@ impl Rewriter<'_> {
             self.send(inst, address, space)?;
             addresses = rest;
         }
-        builtin.into_iter().for_each(|builtin| self.call_overload(inst, builtin));
+        if let Some(builtin) = builtin {
+            self.call_overload(inst, builtin);
+        }
         Ok(())
     }
 
@@ -50,10 +53,7 @@ impl Rewriter<'_> {
     fn branch(&mut self, inst: Inst, address: Operand, rest: &[Operand], builtin: Option<&Global>) -> Built {
         let ctx = self.editor.context();
         if self.editor.type_of(address.value).is_vector(ctx) {
-            return Err(self
-                .editor
-                .before(inst)
-                .error("cannot resolve a builtin that takes a vector of generic pointers"));
+            return Err(self.editor.error_at(inst, "cannot resolve a builtin that takes a vector of generic pointers"));
         }
         let mut tag = self.tag_of(inst, address.value, address.spaces)?;
         if self.may_access_nothing(inst) {

@@ -35,7 +35,7 @@ impl Rewriter<'_> {
                 let (name, _) = source_name(ctx, builtin);
                 let why =
                     if kind == Callee::Unsupported { "exists only for generic pointers" } else { "has the wrong type" };
-                return Err(self.editor.before(inst).error(format_args!("cannot resolve `{name:.200}`, which {why}")));
+                return Err(self.editor.error_at(inst, format_args!("cannot resolve `{name:.200}`, which {why}")));
             }
             _ => {
                 self.convert_operands(inst, operands)?;

@@ -233,10 +233,13 @@ impl Rewriter<'_> {
     fn named_space(&mut self, cast: Inst, ty: Type) -> Built<Option<Space>> {
         let number = space_number(self.editor.context(), ty).unwrap_or(u32::MAX);
         match Space::from_number(number) {
-            None if !WITHIN_GLOBAL.contains(&number) => Err(self.editor.before(cast).error(format_args!(
-                "cannot resolve a cast between a generic pointer and address space {number}, \
+            None if !WITHIN_GLOBAL.contains(&number) => Err(self.editor.error_at(
+                cast,
+                format_args!(
+                    "cannot resolve a cast between a generic pointer and address space {number}, \
                  which is not private, local or global"
-            ))),
+                ),
+            )),
             space => Ok(space),
         }
     }

@@ -37,7 +37,7 @@ impl Rewriter<'_> {
         if has_room_for_tags(self.editor.context()) {
             return Ok(());
         }
-        Err(self.editor.before(at).error(format_args!("{what} needs a tag, which only 64-bit pointers have room for")))
+        Err(self.editor.error_at(at, format_args!("{what} needs a tag, which only 64-bit pointers have room for")))
     }
 
     /// A pointer, or a vector of them, in another form. Any instructions for that go before `at`.

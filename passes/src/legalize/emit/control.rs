@@ -1,6 +1,6 @@
 //! Branches and loops in the middle of a block. The new blocks stay in dominance order.
 
-use irtool_ir::{Block, Inst, Type, Value};
+use irtool_ir::{Block, Builder, Inst, Type, Value};
 
 use super::Emit;
 
@@ -16,15 +16,17 @@ struct Detour {
 }
 
 impl Emit<'_> {
-    fn open(&self, name: &str) -> Detour {
-        const PLACED: &str = "an expansion stands before an instruction of a block";
-        self.with(|builder| {
-            let (resume, before) = builder.current_inst().zip(builder.current_block()).expect(PLACED);
-            let body = builder.split_block(resume, name);
-            let after = builder.split_block(resume, format!("{name}.end"));
-            let end = builder.terminator(body).expect(PLACED);
+    /// `None` after an error.
+    fn open(&self, name: &str) -> Option<Detour> {
+        self.attempt(|builder| {
+            let misplaced = |builder: &Builder<'_>| builder.error("an expansion must stand before an instruction");
+            let (resume, before) =
+                builder.current_inst().zip(builder.current_block()).ok_or_else(|| misplaced(builder))?;
+            let body = builder.split_block(resume, name)?;
+            let after = builder.split_block(resume, format!("{name}.end"))?;
+            let end = builder.terminator(body).ok_or_else(|| misplaced(builder))?;
             builder.position_before(end);
-            Detour { before, body, after, end, resume }
+            Ok(Detour { before, body, after, end, resume })
         })
     }
 
@@ -46,10 +48,12 @@ impl Emit<'_> {
             Some(_) => return then(),
             None => {}
         }
-        let Detour { before, body, after, end, resume } = self.open("if");
+        let Some(Detour { before, body, after, end, resume }) = self.open("if") else { return self.nothing() };
         let value = then();
         let (branch, last) = self.with(|builder| (builder.terminator(before), builder.block_of(end).unwrap_or(body)));
-        branch.into_iter().for_each(|branch| self.fork(branch, condition, body, after));
+        if let Some(branch) = branch {
+            self.fork(branch, condition, body, after);
+        }
         self.with(|builder| _ = builder.position_before(resume));
         let Some(otherwise) = otherwise else { return self.nothing() };
         let ty = self.ty(value);
@@ -62,13 +66,13 @@ impl Emit<'_> {
         first: [Value; N],
         step: impl FnOnce([Value; N]) -> ([Value; N], Value),
     ) -> [Value; N] {
-        let Detour { before, body, after, end, resume } = self.open("loop");
+        let Some(Detour { before, body, after, end, resume }) = self.open("loop") else { return first };
         let state = first.map(|value| self.build(|builder| builder.phi(builder.type_of(value), &[(value, before)])));
         let (next, done) = step(state);
-        self.with(|builder| {
+        self.attempt(|builder| {
             let last = builder.block_of(end).unwrap_or(body);
             let phis = state.iter().filter_map(|phi| phi.as_inst());
-            phis.zip(next).for_each(|(phi, value)| builder.add_incoming(phi, value, last));
+            phis.zip(next).try_for_each(|(phi, value)| builder.add_incoming(phi, value, last))
         });
         self.fork(end, done, after, body);
         self.with(|builder| _ = builder.position_before(resume));

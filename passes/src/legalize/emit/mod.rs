@@ -62,15 +62,17 @@ impl<'a> Emit<'a> {
         action(&mut self.builder.borrow_mut())
     }
 
+    /// The result of one step of the builder, unless that is an error.
+    fn attempt<T>(&self, step: impl FnOnce(&mut Builder<'a>) -> std::result::Result<T, BuildError>) -> Option<T> {
+        self.with(step).map_err(|error| _ = self.error.borrow_mut().get_or_insert(error)).ok()
+    }
+
     /// The result of one step of the builder; after an error, a stand-in.
     pub(super) fn build<T: Into<Value>>(
         &self,
         step: impl FnOnce(&mut Builder<'a>) -> std::result::Result<T, BuildError>,
     ) -> Value {
-        self.with(step).map(Into::into).unwrap_or_else(|error| {
-            self.error.borrow_mut().get_or_insert(error);
-            self.poison(Type::I32)
-        })
+        self.attempt(step).map_or_else(|| self.poison(Type::I32), Into::into)
     }
 
     pub(super) fn ty(&self, value: Value) -> Type {
@@ -101,7 +103,9 @@ impl<'a> Emit<'a> {
 
     /// Gives a value these flags, if it is an instruction.
     pub(super) fn flagged(&self, value: Value, flags: Flags) -> Value {
-        value.as_inst().into_iter().for_each(|inst| self.with(|builder| builder.set_flags(inst, flags)));
+        if let Some(inst) = value.as_inst() {
+            self.with(|builder| builder.set_flags(inst, flags));
+        }
         value
     }
 

@@ -5,7 +5,7 @@ use irtool_ir::{
     Type,
 };
 
-use super::{LIMB, Rules, post_order};
+use super::{LIMB, Rules};
 use crate::legalize::Feature;
 use crate::legalize::steps::Steps;
 
@@ -78,28 +78,24 @@ impl Rules {
 
     #[cold]
     fn learn_constant(&self, ctx: &Context, root: Const) -> Steps {
-        let known = &mut *self.constants.borrow_mut();
-        post_order(
-            ctx,
-            root,
-            known,
-            |known, constant| known[constant].is_some(),
-            |known, constant| {
-                let (ty, operands) = (constant.ty(ctx), constant.operands(ctx));
-                let own = self.of_type(ctx, ty);
-                let inner: Steps = operands.iter().filter_map(|&operand| known[operand]).collect();
-                let is_illegal = match constant.as_expr(ctx) {
-                    Some(expr) => {
-                        let operation =
-                            self.of_operation(ctx, expr.op(), ty, operands.len(), |at| operands[at].ty(ctx));
-                        !(own | inner | operation).is_empty()
-                    }
-                    None => inner.contains(Steps::CONSTANTS),
-                };
-                known[constant] = Some(own | Steps::CONSTANTS.when(is_illegal));
-            },
-        );
-        known[root].unwrap_or_default()
+        let combine = |constant: Const, inner: &[Steps]| {
+            let (ty, operands) = (constant.ty(ctx), constant.operands(ctx));
+            let (own, inner) = (self.of_type(ctx, ty), inner.iter().copied().collect::<Steps>());
+            let is_illegal = match constant.as_expr(ctx) {
+                Some(expr) => {
+                    let operation = self.of_operation(ctx, expr.op(), ty, operands.len(), |at| operands[at].ty(ctx));
+                    !(own | inner | operation).is_empty()
+                }
+                None => inner.contains(Steps::CONSTANTS),
+            };
+            own | Steps::CONSTANTS.when(is_illegal)
+        };
+        let steps = match root.operands(ctx) {
+            [] => combine(root, &[]),
+            _ => self.nested.borrow_mut().compute(ctx, root, combine),
+        };
+        self.constants.borrow_mut()[root] = Some(steps);
+        steps
     }
 
     /// The steps that an operation needs besides those of its types.
@@ -125,6 +121,7 @@ impl Rules {
             Op::Switch => Steps::SELECTORS.when(operand(0) == Type::I1 || is_wider(operand(0), LIMB)),
             Op::ExtractElement | Op::InsertElement => selector(operand(count - 1)),
             Op::Select if ty.is_aggregate(ctx) => Steps::AGGREGATES,
+            Op::Phi => Steps::PHIS.when(self.is_split_in_phis(ctx, ty)),
             Op::Freeze => Steps::FREEZE.when(!self.target.has(Feature::Freeze)),
             Op::Alloca { allocated: source, .. } | Op::Gep { source } => {
                 let mut steps = self.of_memory(ctx, source, Steps::MEMORY);

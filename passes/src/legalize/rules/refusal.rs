@@ -2,8 +2,8 @@
 
 use irtool_ir::{Context, Function, Global, Inst, Op, Type};
 
-use super::Rules;
 use super::types::{MAX_DEPTH, MAX_LANES, MAX_LIMBS, MAX_MEMBERS};
+use super::{Rules, pointee_attribute};
 use crate::legalize::steps::Steps;
 use crate::legalize::{Feature, LegalizeError};
 
@@ -31,15 +31,36 @@ impl Rules {
             (op, _) => format!("`{}`", op.name()),
         };
         let mut types = inst.operands().iter().map(|&operand| function.type_of(operand)).chain([inst.ty()]);
+        let in_memory = match inst.op() {
+            Op::Alloca { allocated: ty, .. } | Op::Gep { source: ty } => Some(ty),
+            _ => None,
+        };
+        if let Some(message) = self.explain_overflow(ctx, types.clone().chain(in_memory)) {
+            return LegalizeError::new(message, inst.place(), None);
+        }
         let (message, feature) = self.explain(ctx, &what, types.find(|&ty| !self.is_legal(ctx, ty)), steps);
         LegalizeError::new(message, inst.place(), feature)
     }
 
     /// The error for a global that needs `steps`.
     pub(in crate::legalize) fn refuse_global(&self, ctx: &Context, global: &Global, steps: Steps) -> LegalizeError {
-        let what = if global.is_function() { "the signature" } else { "the initializer" };
+        let pointees = global.attributes().params(ctx).iter().filter_map(|&set| pointee_attribute(ctx, set));
+        let types = [global.value_type()].into_iter().chain(global.value_type().children(ctx).iter().copied());
+        if let Some(message) = self.explain_overflow(ctx, types.chain(pointees.map(|(_, ty)| ty))) {
+            return LegalizeError::new(message, global.place(ctx), None);
+        }
+        let what = match global.is_function() {
+            true => "the signature",
+            false if steps.contains(Steps::TOO_LARGE) => "the variable's type",
+            false => "the initializer",
+        };
         let (message, feature) = self.explain(ctx, what, None, steps);
         LegalizeError::new(message, global.place(ctx), feature)
+    }
+
+    fn explain_overflow(&self, ctx: &Context, mut types: impl Iterator<Item = Type>) -> Option<String> {
+        let ty = types.find(|&ty| self.facts(ctx, ty).overflows)?;
+        Some(format!("the type `{:.200}` is too large: it has 2^64 bits or more", ty.display(ctx).to_string()))
     }
 
     fn explain(&self, ctx: &Context, what: &str, ty: Option<Type>, steps: Steps) -> (String, Option<Feature>) {

@@ -16,6 +16,8 @@ pub(super) const MAX_LANES: u64 = 4096;
 pub(super) const MAX_MEMBERS: u64 = 16384;
 /// The deepest nesting of aggregates that is taken apart, which bounds the recursion of the steps.
 pub(super) const MAX_DEPTH: u8 = 128;
+/// The most pieces of a legal aggregate that go through a `select` or a phi one by one.
+pub(in crate::legalize) const MAX_SPLIT_PIECES: u64 = 64;
 
 #[derive(Clone, Copy)]
 pub(super) struct TypeFacts {
@@ -25,7 +27,11 @@ pub(super) struct TypeFacts {
     pub(super) storable: bool,
     /// Whether it is past the limits of what is taken apart.
     pub(super) oversized: bool,
-    pub(super) depth: u8,
+    /// Whether it has to be taken apart, and its size is too large to be computed.
+    pub(super) overflows: bool,
+    /// Whether it is an array, or has one among its members.
+    has_array: bool,
+    depth: u8,
     /// The alignment that OpenCL gives it.
     natural_align: u64,
     /// The number of pieces in it.
@@ -56,11 +62,18 @@ impl Rules {
         self.facts(ctx, ty).pieces
     }
 
+    /// Whether a phi of this type becomes one for each member.
+    #[inline]
+    pub(in crate::legalize) fn is_split_in_phis(&self, ctx: &Context, ty: Type) -> bool {
+        let facts = self.facts(ctx, ty);
+        facts.has_array && facts.pieces <= MAX_SPLIT_PIECES && facts.steps.is_empty()
+    }
+
     /// `step`, if memory cannot have this type.
     #[inline]
     pub(super) fn of_memory(&self, ctx: &Context, ty: Type, step: Steps) -> Steps {
         let facts = self.facts(ctx, ty);
-        (step | Steps::TOO_LARGE.when(facts.depth > MAX_DEPTH)).when(!facts.storable)
+        (step | Steps::TOO_LARGE.when(facts.depth > MAX_DEPTH || facts.overflows)).when(!facts.storable)
     }
 
     #[inline(always)]
@@ -93,10 +106,8 @@ impl Rules {
     fn work_out(&self, ctx: &Context, ty: Type) -> TypeFacts {
         let size = ty.alloc_size(ctx);
         let natural_align = size.and_then(u64::checked_next_power_of_two).unwrap_or(1);
-        let mut facts =
-            TypeFacts { steps: Steps::empty(), storable: true, oversized: false, depth: 0, natural_align, pieces: 1 };
-        // What has no fixed size has no other form either.
-        let Some(size) = size else { return facts };
+        let mut facts = TypeFacts { natural_align, ..TypeFacts::PLAIN };
+        let Some(size) = size else { return self.without_size(ctx, ty) };
         match *ty.kind(ctx) {
             TypeKind::Int(bits) => {
                 let step = if bits.is_multiple_of(LIMB) { Steps::SPLIT } else { Steps::PROMOTE };
@@ -119,7 +130,7 @@ impl Rules {
                 facts.oversized = lane.oversized || facts.pieces > MAX_LANES;
             }
             TypeKind::Array { element, len } => {
-                facts.natural_align = 1;
+                (facts.natural_align, facts.has_array) = (1, true);
                 facts.absorb(self.facts(ctx, element), len);
                 facts.steps |= Steps::FLATTEN.when(len == 0);
             }
@@ -144,13 +155,38 @@ impl Rules {
         facts.steps |= Steps::TOO_LARGE.when(facts.oversized && !facts.steps.is_empty());
         facts
     }
+
+    /// What is unsized or scalable has no other form, and an array of a storable type needs none at any length.
+    fn without_size(&self, ctx: &Context, ty: Type) -> TypeFacts {
+        let is_plain_array =
+            || matches!(*ty.kind(ctx), TypeKind::Array { element, .. } if self.is_storable(ctx, element));
+        if !ty.is_sized(ctx) || ty.is_scalable(ctx) || is_plain_array() {
+            return TypeFacts::PLAIN;
+        }
+        let steps = Steps::FLATTEN | Steps::TOO_LARGE;
+        TypeFacts { steps, storable: false, oversized: true, overflows: true, ..TypeFacts::PLAIN }
+    }
 }
 
 impl TypeFacts {
+    /// Those of a scalar that needs nothing.
+    const PLAIN: Self = Self {
+        steps: Steps::empty(),
+        storable: true,
+        oversized: false,
+        overflows: false,
+        has_array: false,
+        depth: 0,
+        natural_align: 1,
+        pieces: 1,
+    };
+
     /// Adds `count` members to the facts of an aggregate.
     fn absorb(&mut self, member: Self, count: u64) {
         self.steps |= Steps::FLATTEN.when(!member.steps.is_empty());
         self.storable &= member.storable;
+        self.has_array |= member.has_array;
+        self.overflows |= member.overflows;
         self.natural_align = self.natural_align.max(member.natural_align);
         self.depth = self.depth.max(member.depth.saturating_add(1));
         self.pieces = self.pieces.saturating_add(member.pieces.saturating_mul(count));

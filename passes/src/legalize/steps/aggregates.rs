@@ -3,13 +3,13 @@
 use irtool_ir::{Op, Type, Value};
 
 use crate::legalize::emit::{Address, Emit, Old};
-
-/// The most members that are selected one by one. A larger aggregate is chosen by a branch.
-const MAX_SELECTED: u64 = 64;
+use crate::legalize::rules::MAX_SPLIT_PIECES;
 
 pub(super) fn rewrite(e: &Emit<'_>, old: &Old) -> Option<Value> {
     Some(match (old.op, &old.operands[..]) {
-        (Op::Select, &[condition, a, b]) if e.rules.pieces(e.ctx, old.ty) <= MAX_SELECTED => select(e, condition, a, b),
+        (Op::Select, &[condition, a, b]) if e.rules.pieces(e.ctx, old.ty) <= MAX_SPLIT_PIECES => {
+            select(e, condition, a, b)
+        }
         (Op::Select, &[condition, a, b]) => e.when(condition, || a, Some(b)),
         (Op::Load(_), _) => load(e, old.ty, e.plain_address(old)?)?,
         (Op::Store(_), &[value, _]) => store(e, value, e.plain_address(old)?)?,

@@ -3,7 +3,7 @@
 //! An `alloca` in a loop gives new memory each time round. One variable serves for all only if no address is
 //! still in use when the next is made.
 
-use irtool_ir::{CastOp, Cfg, DomTree, Function, GlobalId, Inst, InstKind, Module, Op, Value};
+use irtool_ir::{CastOp, DomTree, Function, GlobalId, Inst, InstKind, Module, Op, Value};
 use rustc_hash::FxHashSet;
 
 use super::Steps;
@@ -23,8 +23,8 @@ pub(super) fn run(module: &mut Module, rules: &Rules, functions: &[GlobalId]) ->
         if strays.is_empty() {
             continue;
         }
-        let loops = Analyses::new().get::<LoopForest>(function);
-        let dominators = DomTree::new(&Cfg::new(&function));
+        let mut analyses = Analyses::new();
+        let (loops, dominators) = (analyses.get::<LoopForest>(function), analyses.get::<DomTree>(function));
         for &alloca in &strays {
             let is_in_loop = function.block_of(alloca).is_some_and(|block| loops.depth(block) > 0);
             if is_in_loop && outlives_iteration(module, function, &dominators, alloca, &mut harmless) {
@@ -33,8 +33,10 @@ pub(super) fn run(module: &mut Module, rules: &Rules, functions: &[GlobalId]) ->
             }
         }
         let mut editor = module.edit(id);
-        let start = editor.insts().find(|&inst| !matches!(editor.op(inst), Op::Alloca { .. }));
-        start.into_iter().for_each(|start| strays.iter().for_each(|&alloca| editor.move_before(alloca, start)));
+        let Some(start) = editor.insts().find(|&inst| !matches!(editor.op(inst), Op::Alloca { .. })) else { continue };
+        for alloca in strays {
+            editor.move_before(alloca, start);
+        }
     }
     Ok(())
 }
@@ -53,7 +55,8 @@ fn outlives_iteration(
     let mut work = vec![(owner, Value::from(alloca))];
     while let Some((function, address)) = work.pop() {
         let is_owner = function.id() == owner.id();
-        if !if is_owner { own.insert(address) } else { harmless.insert((function.id(), address)) } {
+        let is_new = if is_owner { own.insert(address) } else { harmless.insert((function.id(), address)) };
+        if !is_new {
             continue;
         }
         for usage in function.uses(address) {
@@ -82,7 +85,7 @@ fn outlives_iteration(
                         None if is_builtin(ctx, &module[callee]) => {}
                         None => return true,
                     }
-                    user.ty().is_pointer(ctx)
+                    user.ty().scalar(ctx).is_pointer(ctx)
                 }
                 (Op::Ret, _) => false,
                 _ => return true,

@@ -42,29 +42,41 @@ fn locate<'p>(e: &Emit<'_>, mut ty: Type, mut path: &'p [u32]) -> Option<(Range<
     Some((start..start + leaf_count(e, ty), path))
 }
 
-fn assemble(e: &Emit<'_>, ty: Type, leaves: &mut impl Iterator<Item = Value>) -> Value {
+/// Says which types are not taken apart any further.
+pub(super) type IsLeaf = fn(&Emit<'_>, Type) -> bool;
+
+pub(super) fn leaf_types(e: &Emit<'_>, is_leaf: IsLeaf, ty: Type) -> Vec<Type> {
+    if is_leaf(e, ty) { vec![ty] } else { member_types(e, ty).flat_map(|ty| leaf_types(e, is_leaf, ty)).collect() }
+}
+
+pub(super) fn leaves(e: &Emit<'_>, is_leaf: IsLeaf, whole: Value) -> Parts {
+    if is_leaf(e, e.ty(whole)) {
+        return smallvec![whole];
+    }
+    e.members(whole).into_iter().flat_map(|member| leaves(e, is_leaf, member)).collect()
+}
+
+/// The inverse of [`leaves`].
+pub(super) fn assemble(e: &Emit<'_>, is_leaf: IsLeaf, ty: Type, leaves: &mut impl Iterator<Item = Value>) -> Value {
     if is_leaf(e, ty) {
         return leaves.next().unwrap_or(e.poison(ty));
     }
-    e.compose(ty, &member_types(e, ty).map(|member| assemble(e, member, leaves)).collect::<Vec<_>>())
+    e.compose(ty, &member_types(e, ty).map(|member| assemble(e, is_leaf, member, leaves)).collect::<Vec<_>>())
 }
 
 impl Scheme for Leaves {
     const STEP: Steps = Steps::FLATTEN;
 
     fn part_types(e: &Emit<'_>, ty: Type) -> Vec<Type> {
-        if is_leaf(e, ty) { vec![ty] } else { member_types(e, ty).flat_map(|ty| Self::part_types(e, ty)).collect() }
+        leaf_types(e, is_leaf, ty)
     }
 
     fn take_apart(e: &Emit<'_>, whole: Value) -> Parts {
-        if is_leaf(e, e.ty(whole)) {
-            return smallvec![whole];
-        }
-        e.members(whole).into_iter().flat_map(|member| Self::take_apart(e, member)).collect()
+        leaves(e, is_leaf, whole)
     }
 
     fn put_together(e: &Emit<'_>, ty: Type, parts: &[Value]) -> Value {
-        assemble(e, ty, &mut parts.iter().copied())
+        assemble(e, is_leaf, ty, &mut parts.iter().copied())
     }
 
     fn rewrite(e: &Emit<'_>, old: &Old, operands: &[Parts]) -> Option<Parts> {

@@ -3,18 +3,18 @@
 //!
 //! The search stops at arguments, loads and calls, which are taken to be defined.
 
-use irtool_ir::{BinaryOp, CastOp, Const, Editor, Flags, IdMap, Inst, Intrinsic, Op, Value};
+use irtool_ir::{BinaryOp, CastOp, Const, ConstMemo, Editor, Flags, IdMap, Inst, Intrinsic, Op, Value};
 
 use super::{Steps, needing};
 use crate::legalize::emit::{Emit, Old};
 use crate::legalize::error::Result;
-use crate::legalize::rules::{ConstMap, Rules};
+use crate::legalize::rules::Rules;
 
 pub(super) fn run(editor: &mut Editor<'_>, rules: &Rules) -> Result<()> {
     let ctx = editor.context();
     let freezes = needing(editor, rules, Steps::FREEZE);
     let (mut work, mut seen) = (freezes.clone(), IdMap::<Inst, bool>::new());
-    let mut defined = ConstMap::default();
+    let mut defined = ConstMemo::new();
     let define = |constant: Const| if constant.is_undefined(ctx) { ctx.const_zero(constant.ty(ctx)) } else { constant };
     while let Some(inst) = work.pop() {
         let mut old = Old::of(editor, inst);
@@ -27,7 +27,8 @@ pub(super) fn run(editor: &mut Editor<'_>, rules: &Rules) -> Result<()> {
                 return None;
             }
             for operand in &mut old.operands {
-                *operand = operand.as_const().map_or(*operand, |constant| defined.apply(ctx, constant, define).into());
+                *operand =
+                    operand.as_const().map_or(*operand, |constant| defined.rewrite(ctx, constant, define).into());
                 work.extend(operand.as_inst());
             }
             let replacement = make_total(e, &mut old, intrinsic);

@@ -15,6 +15,7 @@ mod globals;
 pub(super) mod intrinsics;
 mod memory;
 mod parts;
+mod phis;
 mod promote;
 mod scalarize;
 mod selectors;
@@ -79,15 +80,16 @@ steps! {
     7 INTRINSICS "expand-intrinsics" Instruction(intrinsics::rewrite) "Write out the intrinsics that SPIR-V lacks";
     8 AGGREGATES "split-aggregates" Instruction(aggregates::rewrite) "Select, load and store aggregates by members";
     9 FLATTEN "flatten-aggregates" Function(parts::run::<flatten::Leaves>) "Keep aggregates of illegal types in their members";
-    10 BITCASTS "expand-bitcasts" Instruction(bitcasts::rewrite) "Repack masks and odd vectors with shifts";
-    11 SCALARIZE "scalarize-vectors" Function(parts::run::<scalarize::Lanes>) "Take illegal vectors lane by lane";
-    12 MEMORY "legalize-memory" Instruction(memory::rewrite) "Allocate and index illegal types by their bytes";
-    13 BOOLEANS "legalize-booleans" Instruction(booleans::rewrite) "Turn i1 arithmetic into logic, and store i1 as i8";
-    14 SELECTORS "legalize-selectors" Instruction(selectors::rewrite) "Give indices, addresses and switches legal widths";
-    15 WIDE "expand-wide-arithmetic" Instruction(wide::rewrite) "Divide wide integers, and convert them to and from floats";
-    16 PROMOTE "promote-integers" Function(parts::run::<promote::Promote>) "Widen odd integers to a legal width or whole limbs";
-    17 SPLIT "split-integers" Function(parts::run::<split::Limbs>) "Split wide integers into 64-bit limbs";
-    18 ALLOCAS "hoist-allocas" Functions(allocas::run) "Move allocas of a fixed size to the entry block";
+    10 PHIS "split-phis" Function(phis::run) "Merge small arrays member by member";
+    11 BITCASTS "expand-bitcasts" Instruction(bitcasts::rewrite) "Repack masks and odd vectors with shifts";
+    12 SCALARIZE "scalarize-vectors" Function(parts::run::<scalarize::Lanes>) "Take illegal vectors lane by lane";
+    13 MEMORY "legalize-memory" Instruction(memory::rewrite) "Allocate and index illegal types by their bytes";
+    14 BOOLEANS "legalize-booleans" Instruction(booleans::rewrite) "Turn i1 arithmetic into logic, and store i1 as i8";
+    15 SELECTORS "legalize-selectors" Instruction(selectors::rewrite) "Give indices, addresses and switches legal widths";
+    16 WIDE "expand-wide-arithmetic" Instruction(wide::rewrite) "Divide wide integers, and convert them to and from floats";
+    17 PROMOTE "promote-integers" Function(parts::run::<promote::Promote>) "Widen odd integers to a legal width or whole limbs";
+    18 SPLIT "split-integers" Function(parts::run::<split::Limbs>) "Split wide integers into 64-bit limbs";
+    19 ALLOCAS "hoist-allocas" Functions(allocas::run) "Move allocas of a fixed size to the entry block";
 }
 
 impl Steps {

@@ -90,10 +90,9 @@ pub(super) fn run<S: Scheme>(editor: &mut Editor<'_>, rules: &Rules) -> Result<(
         } else {
             // Without this, a chain of `insertelement` would keep every lane of every link.
             editor.truncate_operands(inst, 0);
-            old.operands
-                .iter()
-                .filter(|&&operand| !editor.is_used(operand))
-                .for_each(|operand| _ = table.0.remove(operand));
+            for operand in old.operands.iter().filter(|&&operand| !editor.is_used(operand)) {
+                table.0.remove(operand);
+            }
         }
         if let [only] = parts[..] {
             inherit(editor, inst, only);
@@ -102,16 +101,17 @@ pub(super) fn run<S: Scheme>(editor: &mut Editor<'_>, rules: &Rules) -> Result<(
         rewritten.push(inst);
     }
     for (phi, parts) in phis {
-        fill_phi::<S>(editor, rules, &table, phi, &parts)?;
+        fill_phis(editor, rules, phi, &parts, |e, value| table.parts::<S>(e, value))?;
     }
     rewritten.into_iter().rev().for_each(|inst| editor.erase(inst));
     Ok(())
 }
 
-fn empty_phi(e: &Emit<'_>, ty: Type, model: Inst) -> Value {
+/// A phi with no entries yet, next to `model`.
+pub(super) fn empty_phi(e: &Emit<'_>, ty: Type, model: Inst) -> Value {
     e.with(|editor| {
-        let (phi, block) = (editor.create_inst(Op::Phi, ty, &[]), editor.block_of(model));
-        block.into_iter().for_each(|block| editor.place_inst(phi, block, Some(model)));
+        let phi = editor.create_inst(Op::Phi, ty, &[]);
+        editor.move_before(phi, model);
         editor.copy_metadata(model, phi);
         phi.into()
     })
@@ -126,23 +126,31 @@ fn inherit(editor: &mut Editor<'_>, old: Inst, new: Value) {
     // An integer keeps its low bits, but the one leaf of an aggregate may not be at its start.
     if !editor.type_of(old).is_aggregate(editor.context()) {
         let wraps = editor.all_uses(old).filter(|usage| matches!(editor.op(usage.user()), Op::Wrap { list: false }));
-        wraps.collect::<Vec<_>>().into_iter().for_each(|usage| editor.set_operand(usage.user(), usage.index(), new));
+        for usage in wraps.collect::<Vec<_>>() {
+            editor.set_operand(usage.user(), usage.index(), new);
+        }
     }
 }
 
-fn fill_phi<S: Scheme>(editor: &mut Editor<'_>, rules: &Rules, table: &Table, phi: Inst, new: &[Value]) -> Result<()> {
+/// Gives each of the `new` phis its part of each entry of the `old` one.
+pub(super) fn fill_phis(
+    editor: &mut Editor<'_>,
+    rules: &Rules,
+    old: Inst,
+    new: &[Value],
+    parts_of: impl Fn(&Emit<'_>, Value) -> Parts,
+) -> Result<()> {
     // A predecessor that is named twice must give the same values.
     let mut by_block = FxHashMap::<Block, Parts>::default();
-    for (value, block) in editor.incoming(phi).collect::<Vec<_>>() {
+    for (value, block) in editor.incoming(old).collect::<Vec<_>>() {
         let Some(end) = editor.terminator(block) else { continue };
         let parts = match by_block.remove(&block) {
             Some(parts) => parts,
-            None => Emit::before(editor, rules, end, |e| table.parts::<S>(e, value))?,
+            None => Emit::before(editor, rules, end, |e| parts_of(e, value))?,
         };
-        new.iter()
-            .filter_map(|phi| phi.as_inst())
-            .zip(&parts)
-            .for_each(|(phi, &part)| editor.add_incoming(phi, part, block));
+        for (phi, &part) in new.iter().filter_map(|phi| phi.as_inst()).zip(&parts) {
+            editor.add_incoming(phi, part, block)?;
+        }
         by_block.insert(block, parts);
     }
     Ok(())

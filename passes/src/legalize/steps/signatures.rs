@@ -6,7 +6,7 @@ use irtool_ir::{
 };
 
 use super::carriers::{carrier, pack, unpack};
-use super::globals::supersede;
+use super::globals::redirect_uses;
 use super::{Steps, rewrite_each};
 use crate::legalize::emit::{Emit, Old};
 use crate::legalize::error::Result;
@@ -23,15 +23,14 @@ pub(super) fn run(module: &mut Module, rules: &Rules, functions: &[GlobalId]) ->
         let (ty, attributes) = legal_signature(ctx, rules, old.value_type(), old.attributes());
         let mut new = old.retyped(ty, old.address_space());
         new.set_attributes(attributes);
-        let new = module.add_global("", new);
+        let new = module.replace_global(id, new);
         successors.push((id, new));
-        if let Some(body) = module.set_body(id, None) {
-            module.set_body(new, Some(body));
+        if !module[new].is_declaration() {
             adapt_body(&mut module.edit(new), rules)?;
             bodies.push(new);
         }
     }
-    supersede(module, &successors);
+    redirect_uses(module, &successors);
     bodies.into_iter().try_for_each(|id| rewrite_each(&mut module.edit(id), rules, Steps::SIGNATURES, rewrite_call))
 }
 

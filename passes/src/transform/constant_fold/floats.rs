@@ -38,11 +38,8 @@ fn make<F: Float>(ctx: &Context, ty: Type, value: F) -> Option<Const> {
 }
 
 fn from_int<F: Float>(ctx: &Context, ty: Type, op: CastOp, value: &ApInt) -> Option<Const> {
-    make(
-        ctx,
-        ty,
-        if op == CastOp::SiToFp { F::from_i128(value.to_i128()?) } else { F::from_u128(value.to_u128()?) }.value,
-    )
+    let float = if op == CastOp::SiToFp { F::from_i128(value.to_i128()?) } else { F::from_u128(value.to_u128()?) };
+    make(ctx, ty, float.value)
 }
 
 fn from_quad<F: Float>(ctx: &Context, ty: Type, value: Quad) -> Option<Const>

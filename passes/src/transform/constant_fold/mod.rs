@@ -15,8 +15,9 @@ use crate::{FunctionPass, PassContext, PassError};
 
 /// Replaces an instruction by its result where its operands are constants, and a phi or a `select` by the one value
 /// that it can give. It leaves branches to [`SimplifyCfg`](crate::SimplifyCfg), and makes no constant expressions.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct ConstantFold;
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ConstantFold {}
 
 impl FunctionPass for ConstantFold {
     fn name(&self) -> &str {
@@ -32,13 +33,7 @@ impl FunctionPass for ConstantFold {
         let mut folded = 0;
         while let Some(inst) = queue.pop_front() {
             let view = editor.inst(inst);
-            let rounds = || {
-                view.operands()
-                    .iter()
-                    .chain([&view.result()])
-                    .any(|&v| editor.type_of(v).scalar(view.context()).is_float())
-            };
-            let Some(value) = simplify(view, &tree).filter(|_| !(is_strict && rounds())) else {
+            let Some(value) = simplify(view, &tree).filter(|_| !(is_strict && involves_floats(view))) else {
                 is_settled[inst] = true;
                 continue;
             };
@@ -50,6 +45,11 @@ impl FunctionPass for ConstantFold {
         cx.count("instructions folded", folded);
         Ok(folded != 0)
     }
+}
+
+fn involves_floats(inst: Instruction<'_>) -> bool {
+    let is_float = |&value: &Value| inst.function().type_of(value).scalar(inst.context()).is_float();
+    is_float(&inst.result()) || inst.operands().iter().any(is_float)
 }
 
 /// Each result is kept, so wider integers could take far more memory than their text.

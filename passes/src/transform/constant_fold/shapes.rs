@@ -82,9 +82,7 @@ fn insert(ctx: &Context, whole: Const, path: &[u32], new: Const) -> Option<Const
 /// Reinterprets numbers, and vectors of them, through one wide integer.
 fn bitcast(ctx: &Context, value: Const, to: Type) -> Option<Const> {
     let from = value.ty(ctx);
-    let width =
-        u32::try_from(from.size_in_bits(ctx).filter(|&bits| bits <= MAX_MEMBERS * 8 && !from.is_scalable(ctx))?)
-            .ok()?;
+    let width = from.size_in_bits(ctx).filter(|&bits| bits <= MAX_MEMBERS * 8)? as u32;
     // The lanes of a type, and where in the wide integer one of them is.
     let lanes = |ty: Type| ty.lanes(ctx).unwrap_or(1);
     let offset = |ty: Type, lane: u32| {

@@ -17,7 +17,7 @@ use crate::{CallGraph, ModulePass, PassContext, PassError};
 ///
 /// It leaves recursive and `noinline` functions, whatever [`inline_call`] refuses, and in an `optnone` function all
 /// but the `alwaysinline` calls.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Inline {
     threshold: usize,
 }
@@ -29,14 +29,16 @@ const GROWTH_FACTOR: usize = 100;
 
 impl Default for Inline {
     fn default() -> Self {
-        Self::with_threshold(200)
+        Self { threshold: 200 }
     }
 }
 
 impl Inline {
-    /// Takes functions of up to `threshold` instructions as small. The default is 200.
-    pub fn with_threshold(threshold: usize) -> Self {
-        Self { threshold }
+    /// The same pass, taking functions of up to so many instructions as small. The default is 200.
+    #[must_use]
+    pub fn threshold(mut self, instructions: usize) -> Self {
+        self.threshold = instructions;
+        self
     }
 }
 
@@ -137,7 +139,9 @@ impl ModulePass for Inline {
     fn run_on_module(&mut self, module: &mut Module, cx: &mut PassContext) -> Result<bool, PassError> {
         let mut inliner = Inliner::default();
         let graph = cx.get_for_module::<CallGraph>(module);
-        graph.components().flatten().for_each(|&id| inliner.measure(module, &graph, id));
+        for &id in graph.components().flatten() {
+            inliner.measure(module, &graph, id);
+        }
         // Removing the small functions may leave others with one call.
         for threshold in [None, Some(self.threshold), None] {
             let (graph, before) = (cx.get_for_module::<CallGraph>(module), inliner.count);

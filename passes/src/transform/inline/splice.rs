@@ -1,8 +1,7 @@
 //! Putting a copy of a callee's body in the place of a call.
 
 use irtool_ir::{
-    Align, AttrKind, Block, Body, BuildError, Editor, Flags, GlobalId, Inst, InstKind, Intrinsic, Module, Op, Type,
-    Value,
+    Align, AttrKind, Block, Body, BuildError, Editor, Flags, GlobalId, Inst, InstKind, Module, Op, Type, Value,
 };
 
 use super::legality::{InlineError, by_value, check_call, check_callee};
@@ -73,11 +72,13 @@ fn replace_call(
         editor.copy_metadata(invoke, call);
         editor.move_before(call, invoke);
         editor.replace_all_uses(invoke, call);
-        normal.and_then(|normal| editor.fold_terminator(block, normal));
+        if let Some(normal) = normal {
+            editor.fold_terminator(block, normal);
+        }
     }
 
     let after = editor.next_block(block);
-    let map = editor.copy_body(body, &args, after);
+    let map = editor.copy_body(body, &args, after)?;
     let blocks: Vec<Block> = body.blocks().filter_map(|block| map.block(block)).collect();
     let insts: Vec<Inst> = body.insts().filter_map(|inst| map.inst(inst)).collect();
     super::metadata::adapt(editor, &insts, call, has_debug_info);
@@ -116,12 +117,9 @@ fn copy_argument(
     let pointer = editor.type_of(source);
     let mut builder = editor.before(call);
     let slot = builder.build(Op::Alloca { allocated: ty, align: align.max(ty.abi_align(ctx)) }, pointer, &[])?;
-    let (to, from) = (builder.as_pointer_to(slot, Type::I8)?, builder.as_pointer_to(source, Type::I8)?);
     let size_type = ctx.int_type(ctx.data_layout().index_width(ctx.data_layout().alloca_space()));
     let size = ctx.const_int(size_type, ty.store_size(ctx).unwrap_or(0).into());
-    let overloads = [builder.type_of(to), builder.type_of(from), size_type];
-    let args = [to, from, size.into(), irtool_ir::Const::FALSE.into()];
-    builder.call_intrinsic(Intrinsic::Memcpy, &overloads, Type::VOID, &args)?;
+    builder.memcpy(slot, source, size)?;
     editor.set_location(slot, None);
     hoist(editor, slot);
     Ok(slot.into())
@@ -144,15 +142,14 @@ fn connect(editor: &mut Editor<'_>, call: Inst, block: Block, blocks: &[Block]) 
         return Ok(());
     }
 
-    let rest = editor.split_block_open(call, "");
+    let rest = editor.split_block_open(call, "")?;
     let after = editor.next_block(last);
     editor.place_block(rest, after);
-    editor.merge_block(entry, block);
+    editor.merge_block(entry, block)?;
     if let &[ret] = &returns[..] {
         let exit = editor.block_of(ret);
         give_result(editor, call, ret);
-        exit.into_iter().for_each(|exit| editor.merge_block(rest, exit));
-        return Ok(());
+        return exit.map_or(Ok(()), |exit| editor.merge_block(rest, exit));
     }
     let mut results = Vec::new();
     for ret in returns {

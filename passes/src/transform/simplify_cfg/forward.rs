@@ -91,7 +91,7 @@ impl Target {
             editor.set_operand(edge.user(), edge.index(), self.block);
             for &phi in &self.phis {
                 let Some(&value) = self.incoming.get(&(phi, empty)) else { continue };
-                editor.add_incoming(phi, value, from);
+                editor.add_incoming(phi, value, from)?;
                 self.incoming.insert((phi, from), value);
             }
         }

@@ -2,7 +2,7 @@
 
 mod forward;
 
-use irtool_ir::{Block, Cfg, Editor, Inst, Op, Type, Value};
+use irtool_ir::{Block, BuildError, Cfg, Editor, Inst, Op, Type, Value};
 
 use crate::{FunctionPass, PassContext, PassError};
 
@@ -10,8 +10,9 @@ use crate::{FunctionPass, PassContext, PassError};
 /// a branch that only chooses between values into `select`.
 ///
 /// It never copies an instruction or moves one past a branch, so a convergent call keeps the threads that it had.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct SimplifyCfg;
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SimplifyCfg {}
 
 /// Each round is linear and follows its own consequences. The limit keeps contrived input from needing one per block.
 const MAX_ROUNDS: usize = 16;
@@ -26,7 +27,7 @@ impl FunctionPass for SimplifyCfg {
         let mut cfg = Cfg::new(editor);
         let mut changed = remove_unreachable_blocks(editor, &cfg);
         for _ in 0..MAX_ROUNDS {
-            let folded = fold_and_join(editor, &cfg, cx);
+            let folded = fold_and_join(editor, &cfg, cx)?;
             if folded {
                 cfg.recompute(editor);
                 remove_unreachable_blocks(editor, &cfg);
@@ -89,9 +90,9 @@ fn fold_branch(editor: &mut Editor<'_>, block: Block, cx: &mut PassContext) -> b
 }
 
 /// Goes forwards through the blocks, so that a phi that has lost an entry can decide a later branch in the same round.
-fn fold_and_join(editor: &mut Editor<'_>, cfg: &Cfg, cx: &mut PassContext) -> bool {
+fn fold_and_join(editor: &mut Editor<'_>, cfg: &Cfg, cx: &mut PassContext) -> Result<bool, BuildError> {
     let mut changed = false;
-    for &(mut block) in cfg.reverse_post_order() {
+    for mut block in cfg.reverse_post_order().iter().copied() {
         let predecessors = {
             let mut all = editor.predecessors(block);
             (all.next(), all.next())
@@ -105,7 +106,7 @@ fn fold_and_join(editor: &mut Editor<'_>, cfg: &Cfg, cx: &mut PassContext) -> bo
             }
             (Some(only), None) if only != block => {
                 if let Some(branch) = editor.terminator(only).filter(|&branch| editor.op(branch) == Op::Br) {
-                    join(editor, branch, block, only);
+                    join(editor, branch, block, only)?;
                     (block, changed) = (only, true);
                 }
             }
@@ -113,11 +114,11 @@ fn fold_and_join(editor: &mut Editor<'_>, cfg: &Cfg, cx: &mut PassContext) -> bo
         }
         changed |= fold_branch(editor, block, cx);
     }
-    changed
+    Ok(changed)
 }
 
 /// Appends `block` to `into`, whose `branch` is the only way to it.
-fn join(editor: &mut Editor<'_>, branch: Inst, block: Block, into: Block) {
+fn join(editor: &mut Editor<'_>, branch: Inst, block: Block, into: Block) -> Result<(), BuildError> {
     while let Some(phi) = editor.first_inst(block).filter(|&inst| editor.op(inst) == Op::Phi) {
         if let Some(&value) = editor.operands(phi).first() {
             editor.replace_all_uses(phi, value);
@@ -125,5 +126,5 @@ fn join(editor: &mut Editor<'_>, branch: Inst, block: Block, into: Block) {
         editor.erase(phi);
     }
     editor.erase(branch);
-    editor.merge_block(block, into);
+    editor.merge_block(block, into)
 }

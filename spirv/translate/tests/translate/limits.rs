@@ -74,7 +74,7 @@ fn the_universal_limits_are_errors() {
 fn what_would_be_invalid_or_endless_is_refused() {
     let doubling = lines(60, |n| {
         format!(
-            "@a{} = alias i8, ptr addrspace(1) getelementptr (i8, ptr addrspace(1) @a{n}, i64 ptrtoint (ptr addrspace(1) @a{n} to i64))",
+            "@a{} = internal alias i8, ptr addrspace(1) getelementptr (i8, ptr addrspace(1) @a{n}, i64 ptrtoint (ptr addrspace(1) @a{n} to i64))",
             n + 1
         )
     });

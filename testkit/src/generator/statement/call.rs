@@ -34,7 +34,7 @@ impl<'a> Writer<'_, 'a> {
     pub(in crate::generator) fn recurse(&mut self, helper: Helper<'a>) -> Built<()> {
         let (again, join, repeats) = (self.b.append_block("again"), self.join("merge", &[])?, self.b.arg(1));
         let has_more = self.b.icmp(IntPredicate::Ne, repeats, self.int(Type::I32, 0))?;
-        self.add_edge(&join, &[self.hash]);
+        self.add_edge(&join, &[self.hash])?;
         self.b.cond_br(has_more, again, join.block)?;
         self.b.position_at_end(again);
         self.scoped(|this| {

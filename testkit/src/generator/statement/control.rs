@@ -39,14 +39,14 @@ impl Writer<'_, '_> {
     }
 
     /// Notes one edge from the current block to a join.
-    pub(super) fn add_edge(&mut self, join: &Join, values: &[Value]) {
+    pub(super) fn add_edge(&mut self, join: &Join, values: &[Value]) -> Built<()> {
         let from = self.block();
-        join.phis.iter().zip(values).for_each(|(&phi, &value)| self.b.add_incoming(phi, value, from));
+        join.phis.iter().zip(values).try_for_each(|(&phi, &value)| self.b.add_incoming(phi, value, from))
     }
 
     pub(super) fn go_to(&mut self, join: &Join, given: &[Value]) -> Built<()> {
         let values = self.values_for(join, given)?;
-        self.add_edge(join, &values);
+        self.add_edge(join, &values)?;
         self.b.br(join.block).map(drop)
     }
 
@@ -94,7 +94,7 @@ impl Writer<'_, '_> {
         let otherwise = if self.dice.one_in(3) { join.block } else { self.b.append_block("else") };
         if otherwise == join.block {
             let values = self.values_for(&join, &[])?;
-            self.add_edge(&join, &values);
+            self.add_edge(&join, &values)?;
         }
         let has_dead_block = self.dice.one_in(8);
         self.b.cond_br(condition, then, otherwise)?;
@@ -129,7 +129,7 @@ impl Writer<'_, '_> {
         let arms = ["default", "case", "case"].map(|name| self.b.append_block(name));
         let destinations = [arms[0], arms[1], arms[2], join.block];
         let cases: Vec<(Const, Block)> = cases.iter().map(|&case| (case, self.dice.pick(&destinations))).collect();
-        cases.iter().filter(|(_, block)| *block == join.block).for_each(|_| self.add_edge(&join, &values));
+        cases.iter().filter(|(_, block)| *block == join.block).try_for_each(|_| self.add_edge(&join, &values))?;
         self.b.switch(chosen, arms[0], &cases)?;
         for (index, arm) in arms.into_iter().enumerate() {
             self.arm(arm, &join, index > 0)?;
@@ -197,8 +197,8 @@ impl Writer<'_, '_> {
     /// Branches to one of two joins, on a condition or else by chance.
     fn either(&mut self, a: (&Join, &[Value]), b: (&Join, &[Value]), condition: Option<Value>) -> Built<()> {
         let condition = condition.map_or_else(|| self.condition(), Ok)?;
-        self.add_edge(a.0, a.1);
-        self.add_edge(b.0, b.1);
+        self.add_edge(a.0, a.1)?;
+        self.add_edge(b.0, b.1)?;
         self.b.cond_br(condition, a.0.block, b.0.block).map(drop)
     }
 
@@ -215,7 +215,7 @@ impl Writer<'_, '_> {
         body(self, header.phis[1].into())?;
         let next = self.b.add(header.phis[1], self.int(Type::I32, 1))?;
         let more = self.b.icmp(IntPredicate::Ult, next, count)?;
-        self.add_edge(&header, &[self.hash, next]);
+        self.add_edge(&header, &[self.hash, next])?;
         self.b.cond_br(more, header.block, done)?;
         self.b.position_at_end(done);
         Ok(())

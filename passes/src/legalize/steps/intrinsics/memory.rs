@@ -9,6 +9,8 @@ use crate::legalize::emit::{Address, Emit};
 const MAX_UNROLLED: u64 = 8;
 /// The address space of OpenCL that overlaps the others.
 const GENERIC: u32 = 4;
+/// The one that is never written, and that no generic pointer leads into.
+const CONSTANT: u32 = 2;
 
 /// A run of memory, in the widest units that its alignment and its length allow.
 struct Run {
@@ -88,7 +90,7 @@ fn is_above(e: &Emit<'_>, a: Value, b: Value) -> Option<Value> {
     let (space_a, space_b) = (e.ty(a).address_space(e.ctx)?, e.ty(b).address_space(e.ctx)?);
     let space = match space_a == space_b {
         true => space_a,
-        false if space_a == GENERIC || space_b == GENERIC => GENERIC,
+        false if (space_a == GENERIC || space_b == GENERIC) && space_b != CONSTANT => GENERIC,
         false => return Some(Const::FALSE.into()),
     };
     let bytes = |pointer| e.cast(CastOp::AddrSpaceCast, e.pointer_to(Type::I8, pointer), e.ctx.pointer_type(space));
