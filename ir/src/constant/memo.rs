@@ -1,5 +1,7 @@
 //! The walk over the constants inside a constant.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -57,9 +59,9 @@ impl<T: Copy> ConstMemo<T> {
             if operands_done {
                 let results: SmallVec<[T; 4]> = operands.iter().map(|operand| self.0[operand]).collect();
                 self.0.insert(constant, combine(constant, &results));
-            } else if !self.0.contains_key(&constant) {
+            } else if let Entry::Vacant(entry) = self.0.entry(constant) {
                 if let Some(result) = settle(constant) {
-                    self.0.insert(constant, result);
+                    entry.insert(result);
                 } else {
                     stack.push((constant, true));
                     stack.extend(operands.iter().rev().map(|&operand| (operand, false)));

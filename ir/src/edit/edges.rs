@@ -68,7 +68,8 @@ impl Editor<'_> {
     /// Moves an instruction and all after it to a new block, which follows the old one, and mends the successors'
     /// phis. The old block is left without a terminator. Returns the new block.
     ///
-    /// It is an error if the instruction is in no block, or is a phi or an exception pad.
+    /// It is an error if the instruction is in no block, or is a phi or an exception pad. The cost includes the phi
+    /// entries that name the block; to pay that once for many splits, go from the end of the block to its start.
     pub fn split_block_open(&mut self, at: Inst, name: impl AsRef<[u8]>) -> Result<Block, BuildError> {
         self.split(at, name).map(|(_, tail)| tail)
     }

@@ -3,7 +3,8 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use irtool_ir::{Cfg, Function, GlobalId, IdMap, Module};
+use irtool_ir::{Cfg, Function, GlobalId, Module};
+use rustc_hash::FxHashMap;
 
 /// Something computed from one function, which [`Analyses`] can keep.
 pub trait FunctionAnalysis: Any + Send + Sync {
@@ -26,7 +27,7 @@ fn find<'h, A: Any + Send + Sync>(mut held: impl Iterator<Item = &'h Held>) -> O
     held.find(|held| held.is::<A>())?.clone().downcast().ok()
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 struct OfFunction {
     of_control_flow: Vec<Held>,
     others: Vec<Held>,
@@ -40,7 +41,8 @@ struct OfFunction {
 /// about it again, within one pass or outside any, calls [`invalidate`](Self::invalidate) in between.
 #[derive(Debug, Default)]
 pub struct Analyses {
-    functions: IdMap<GlobalId, OfFunction>,
+    /// Not a dense table, which would cost the size of the module in a cache that is made for one function.
+    functions: FxHashMap<GlobalId, OfFunction>,
     of_module: Vec<Held>,
     epoch: u64,
 }
@@ -53,7 +55,7 @@ impl Analyses {
 
     /// An analysis of a function. The result borrows nothing, so the function can be edited while it is held.
     pub fn get<A: FunctionAnalysis>(&mut self, function: Function<'_>) -> Arc<A> {
-        let kept = &mut self.functions[function.id()];
+        let kept = self.functions.entry(function.id()).or_default();
         if kept.epoch.replace(self.epoch) != Some(self.epoch) {
             // Passes don't say what they preserve, so they cannot say it wrongly: the edges are compared.
             kept.others.clear();
@@ -65,8 +67,9 @@ impl Analyses {
             return found;
         }
         let result = Arc::new(A::compute(function, self));
-        let kept = &mut self.functions[function.id()];
-        if A::CONTROL_FLOW_ONLY { &mut kept.of_control_flow } else { &mut kept.others }.push(result.clone());
+        let kept = self.functions.entry(function.id()).or_default();
+        let list = if A::CONTROL_FLOW_ONLY { &mut kept.of_control_flow } else { &mut kept.others };
+        list.push(result.clone());
         result
     }
 
@@ -81,7 +84,9 @@ impl Analyses {
 
     /// Says that a function has changed, and the module with it.
     pub fn invalidate(&mut self, function: GlobalId) {
-        self.functions[function].epoch = None;
+        if let Some(kept) = self.functions.get_mut(&function) {
+            kept.epoch = None;
+        }
         self.of_module.clear();
     }
 
