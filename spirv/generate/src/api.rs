@@ -14,11 +14,11 @@ const KEYWORDS: &[&str] = &[
 
 pub(crate) fn enums(grammar: &Grammar) -> String {
     let mut out =
-        String::from("use crate::grammar::{Entry, Extension, OperandKind, Table};\nuse crate::{ExtSet, Op};\n\n");
+        String::from("use crate::grammar::{Entry, Extension, OperandKind, Table};\nuse crate::{ExtInstSet, Op};\n\n");
     out += &constants("Op", spellings("Op", &grammar.core.instructions));
     out += &constants("Extension", numbered(grammar.extensions.iter().map(String::as_str)));
     out += &constants("OperandKind", numbered(grammar.core.kinds.iter().map(|kind| kind.name.as_str())));
-    out += &constants("ExtSet", numbered(grammar.sets.iter().map(|set| set.constant)));
+    out += &constants("ExtInstSet", numbered(grammar.sets.iter().map(|set| set.constant)));
     out + &kinds(&grammar.core, 0)
 }
 

@@ -2,6 +2,7 @@
 
 mod api;
 mod grammar;
+mod published;
 mod tables;
 
 use std::path::Path;
@@ -43,7 +44,9 @@ fn run(khronos: &Path, more: &[String], check: bool) -> Result<()> {
              // Derived from Khronos's SPIR-V grammar, whose notice is in LICENSE-KHRONOS beside Cargo.toml.\n\n{body}"
         );
         let path = spirv.join("module/src/generated").join(name);
-        if fs::read_to_string(&path).is_ok_and(|old| old == text) {
+        let old = fs::read_to_string(&path).unwrap_or_default();
+        let text = published::keep(&old, &text)?;
+        if old == text {
             continue;
         }
         if check {

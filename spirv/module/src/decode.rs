@@ -30,28 +30,38 @@ impl DecodeError {
 /// What can be wrong with a module's binary form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum Damage {
+    /// The number of bytes is not a multiple of four.
     #[error("the module ends inside a word")]
     PartialWord,
+    /// There are under five words.
     #[error("the module ends inside its header")]
     ShortHeader,
+    /// The first word is this.
     #[error("{0:#010x} is not SPIR-V's magic number")]
     Magic(u32),
+    /// The word for the version is this.
     #[error("{0:#010x} is not a version")]
     Version(u32),
+    /// The bound of ids is this.
     #[error("the id bound {0} is zero or too high")]
     Bound(u32),
+    /// An instruction claims to have no words.
     #[error("{0} has a word count of zero")]
     ZeroLength(Op),
+    /// An instruction claims more words than are left.
     #[error("the module ends inside {0}")]
     Truncated(Op),
+    /// An instruction has fewer words than its opcode needs.
     #[error("{0} has too few words")]
     TooShort(Op),
+    /// The operands of an instruction do not fit the grammar.
     #[error("{0} is malformed: {1}")]
     Malformed(Op, Malformed),
+    /// The result of an instruction is not an id of the module.
     #[error("the result of {0} is zero or not below the bound")]
     ResultId(Op),
+    /// A function does not end.
     #[error("this function has no OpFunctionEnd")]
     UnfinishedFunction,
 }

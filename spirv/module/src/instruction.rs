@@ -197,6 +197,7 @@ pub enum Malformed {
 }
 
 /// The operands of an instruction. It ends after the first error.
+#[derive(Clone, Debug)]
 pub struct OperandIter<'a> {
     instruction: Instruction<'a>,
     module: &'a Module,
@@ -229,8 +230,10 @@ impl<'a> OperandIter<'a> {
             }
             OperandKind::LiteralInteger => expected.after_literal(word),
             OperandKind::LiteralExtInstInteger => {
-                expected
-                    .after_extended(Id::new(instruction.words[at - 1]).and_then(|id| self.module.ext_set(id)), word);
+                expected.after_extended(
+                    Id::new(instruction.words[at - 1]).and_then(|id| self.module.ext_inst_set(id)),
+                    word,
+                );
             }
             OperandKind::LiteralSpecConstantOpInteger => known = expected.after_opcode(word),
             _ if matches!(kind.category(), Category::ValueEnum | Category::BitEnum) => {

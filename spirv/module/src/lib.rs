@@ -25,6 +25,17 @@
 //! # assert_eq!(words[0], 0x0723_0203);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | build | [`Module`], with a method for each instruction, and [`ext`] for the extended sets |
+//! | declare capabilities, extensions and the version | [`Module::infer`], with a [`Target`] |
+//! | look | [`Module::instructions`], [`Instruction`], and a [`Visitor`] |
+//! | read and write words | [`Module::decode`], [`Module::encode`], [`Module::write_to`] |
+//! | read and write text | [`Module::assemble`], [`Module::disassemble`] |
+//! | ask what the specification says | [`grammar`] |
+//!
+//! Opcodes and enumerants are numbers with named constants, not enums, so those that the grammar lacks can be held too.
 
 #![forbid(unsafe_code)]
 
@@ -44,7 +55,7 @@ pub use decode::{Damage, DecodeError};
 use generated::enums;
 pub use generated::enums::*;
 pub use generated::ext;
-pub use grammar::{ExtSet, Extension, Op, Version};
+pub use grammar::{ExtInstSet, Extension, Op, Version};
 pub use infer::{InferError, Lack, Requirements, Site, Target};
 pub use instruction::{Instruction, Instructions, MAX_WORDS, Malformed, Operand, OperandIter};
 pub use module::{BuildError, Function, Misuse, Module, Section};

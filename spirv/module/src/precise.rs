@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Decoration, Direction, ExtSet, Function, Id, Instruction, Location, Module, Op, Phase, Visitor, ext};
+use crate::{Decoration, Direction, ExtInstSet, Function, Id, Instruction, Location, Module, Op, Phase, Visitor, ext};
 
 impl Module {
     /// Decorates with `NoContraction` the floating-point arithmetic that `precise` depends on, as `precise` asks in
@@ -90,7 +90,7 @@ impl Spread<'_> {
         match instruction.op() {
             Op::FNegate | Op::FAdd | Op::FSub | Op::FMul | Op::FDiv => true,
             Op::ExtInst => {
-                instruction.input_id(0).and_then(|set| self.module.ext_set(set)) == Some(ExtSet::Glsl)
+                instruction.input_id(0).and_then(|set| self.module.ext_inst_set(set)) == Some(ExtInstSet::Glsl)
                     && instruction.input(1) == Some(ext::glsl::Op::Fma.0)
             }
             op => (Op::FRem.0..=Op::Dot.0).contains(&op.0),

@@ -24,7 +24,8 @@ pub enum Phase {
 }
 
 /// Where an instruction stands. The index counts instructions from zero, forwards in either direction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Location {
     /// In a section, at an index.
     Section(Section, usize),

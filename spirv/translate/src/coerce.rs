@@ -37,7 +37,7 @@ impl Translator<'_> {
     /// The integer that a load of a constant variable gives, which is how older compilers name a sampler.
     fn loaded_constant(&self, value: Value) -> Option<u64> {
         let (irtool_ir::Op::Load(_), operands) = self.operation_of(value)? else { return None };
-        let variable = &self.module[self.strip_casts(operands[0]).as_const()?.as_global(self.ctx)?];
+        let variable = &self.module[self.global_at(operands[0])?];
         variable.initializer().filter(|_| variable.is_constant())?.as_u64(self.ctx)
     }
 

@@ -175,9 +175,8 @@ impl Translator<'_> {
     }
 
     /// The text, up to its first zero, in the constant variable that `pointer` is the address of.
-    pub(crate) fn string_at(&self, mut pointer: Value) -> Option<String> {
-        pointer = self.strip_casts(pointer);
-        let variable = &self.module[pointer.as_const()?.as_global(self.ctx)?];
+    pub(crate) fn string_at(&self, pointer: Value) -> Option<String> {
+        let variable = &self.module[self.global_at(pointer)?];
         match variable.initializer()?.kind(self.ctx) {
             ConstKind::Bytes(bytes) => Some(crate::module::text(bytes).into_owned()),
             ConstKind::Zero => Some(String::new()),

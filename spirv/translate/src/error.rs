@@ -6,12 +6,12 @@ use irtool_ir::Place;
 use irtool_passes::legalize::LegalizeError;
 use irtool_spirv::{Extension, InferError, Lack, Version};
 
+pub(crate) type Error = TranslateError;
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Something that SPIR-V cannot say, or may not say under the options.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}{}{}", .0.message, .0.place, .0.flag.as_ref().map(|flag| format!("; {flag} allows it")).unwrap_or_default())]
-pub struct Error(Box<Details>);
+pub struct TranslateError(Box<Details>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {
@@ -20,7 +20,7 @@ struct Details {
     flag: Option<String>,
 }
 
-impl Error {
+impl TranslateError {
     /// What is wrong, without the place or the flag.
     pub fn message(&self) -> &str {
         &self.0.message
@@ -86,7 +86,14 @@ impl Error {
     }
 }
 
-impl From<LegalizeError> for Error {
+impl fmt::Display for TranslateError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.message(), self.place())?;
+        self.flag().map_or(Ok(()), |flag| write!(f, "; {flag} allows it"))
+    }
+}
+
+impl From<LegalizeError> for TranslateError {
     fn from(cause: LegalizeError) -> Self {
         let error = Self::new(cause.message()).at(cause.place().clone());
         match cause.feature() {
@@ -96,6 +103,6 @@ impl From<LegalizeError> for Error {
     }
 }
 
-pub(crate) fn from_inference(cause: &InferError) -> Error {
-    Error::new(format_args!("{} {}", cause.feature(), cause.lack())).with_flag_for(cause.lack())
+pub(crate) fn from_inference(cause: &InferError) -> TranslateError {
+    TranslateError::new(format_args!("{} {}", cause.feature(), cause.lack())).with_flag_for(cause.lack())
 }

@@ -1,7 +1,7 @@
 //! The points at which an extension takes part in translation. The core knows extensions only through these.
 
 use irtool_ir::views::Call;
-use irtool_ir::{Const, GlobalId, Instruction, Linkage, MdNode, Type, Value};
+use irtool_ir::{Const, GlobalId, Instruction, Linkage, MdNode, Type};
 use irtool_spirv::ext::opencl;
 use irtool_spirv::{
     ExecutionMode, FPFastMathMode, FunctionControl, Id, LinkageType, LoopControl, MemoryAccess, Op, StorageClass,
@@ -88,8 +88,8 @@ pub(crate) trait Hooks: Sync {
         Ok(())
     }
 
-    /// Turns an annotation into decorations, in place of `UserSemantic`. `pointer` is what was annotated.
-    fn annotation(&self, t: &mut Translator<'_>, pointer: Value, target: Id, text: &str) -> Result<Option<()>> {
+    /// Turns an annotation into decorations, in place of `UserSemantic`.
+    fn annotation(&self, t: &mut Translator<'_>, target: Id, text: &str) -> Result<Option<()>> {
         Ok(None)
     }
 

@@ -22,6 +22,8 @@
 //!
 //! The module should be [verified](irtool_ir::Module::verify) first. It is legalized, then surveyed once (which functions are
 //! builtins, what each opaque pointer points to, who calls whom), and then written out in one pass.
+//!
+//! [`translate`] and [`translate_in_place`] take [`Options`], and give an [`irtool_spirv::Module`] or a [`TranslateError`].
 
 #![forbid(unsafe_code)]
 
@@ -43,11 +45,11 @@ mod types;
 use irtool_ir::Module;
 use irtool_passes::legalize::{self, Needs};
 
-pub use error::Error;
-pub use options::{DebugInfoVersion, Extensions, FpContract, OptionError, Options};
+pub use error::TranslateError;
+pub use options::{AllowedExtensions, DebugInfoVersion, FpContract, OptionError, Options};
 
 /// Translates a module. It is cloned if it must be legalized first.
-pub fn translate(module: &Module, options: &Options) -> Result<irtool_spirv::Module, Error> {
+pub fn translate(module: &Module, options: &Options) -> Result<irtool_spirv::Module, TranslateError> {
     if module::implied_data_layout(module).is_some() {
         return translate_in_place(&mut module.clone(), options);
     }
@@ -61,7 +63,7 @@ pub fn translate(module: &Module, options: &Options) -> Result<irtool_spirv::Mod
 }
 
 /// Translates a module, and leaves it legalized. This spares the clone that [`translate`] may make.
-pub fn translate_in_place(module: &mut Module, options: &Options) -> Result<irtool_spirv::Module, Error> {
+pub fn translate_in_place(module: &mut Module, options: &Options) -> Result<irtool_spirv::Module, TranslateError> {
     if let Some(data_layout) = module::implied_data_layout(module) {
         module.set_data_layout(data_layout);
     }

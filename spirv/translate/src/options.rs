@@ -21,10 +21,9 @@ const OTHER_FEATURES: [(Extension, Feature); 2] = [
 ///     .with_max_version(irtool_spirv::Version::V1_2);
 /// # Ok::<(), irtool_translate::OptionError>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Options {
-    pub(crate) extensions: Extensions,
+    pub(crate) extensions: AllowedExtensions,
     pub(crate) max_version: Option<Version>,
     pub(crate) debug_info_version: DebugInfoVersion,
     pub(crate) unknown_intrinsics: Vec<String>,
@@ -36,7 +35,7 @@ pub struct Options {
 impl Options {
     /// `--spirv-ext`: the extensions that may be used.
     #[must_use]
-    pub fn with_extensions(self, extensions: Extensions) -> Self {
+    pub fn with_extensions(self, extensions: AllowedExtensions) -> Self {
         Self { extensions, ..self }
     }
 
@@ -84,11 +83,26 @@ impl Options {
     }
 }
 
-/// A set of extensions. It parses from a list such as `+all,-SPV_KHR_untyped_pointers`, read from left to right.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Extensions(BTreeSet<Extension>);
+/// The extensions that a translation may use. It can be collected, or parsed from a list such as `+all,-SPV_KHR_untyped_pointers`, read from left to right.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct AllowedExtensions(BTreeSet<Extension>);
 
-impl Extensions {
+impl AllowedExtensions {
+    /// Every extension that the grammar knows: `+all`.
+    pub fn all() -> Self {
+        Extension::all().collect()
+    }
+
+    /// Adds an extension, and tells whether it was new.
+    pub fn insert(&mut self, extension: Extension) -> bool {
+        self.0.insert(extension)
+    }
+
+    /// Takes an extension out, and tells whether it was there.
+    pub fn remove(&mut self, extension: Extension) -> bool {
+        self.0.remove(&extension)
+    }
+
     /// Whether the extension is in the set.
     pub fn contains(&self, extension: Extension) -> bool {
         self.0.contains(&extension)
@@ -100,13 +114,13 @@ impl Extensions {
     }
 }
 
-impl FromIterator<Extension> for Extensions {
+impl FromIterator<Extension> for AllowedExtensions {
     fn from_iter<I: IntoIterator<Item = Extension>>(extensions: I) -> Self {
         Self(extensions.into_iter().collect())
     }
 }
 
-impl FromStr for Extensions {
+impl FromStr for AllowedExtensions {
     type Err = OptionError;
 
     fn from_str(list: &str) -> Result<Self, OptionError> {
@@ -134,7 +148,7 @@ fn extension_named(name: &str) -> Result<Extension, OptionError> {
 }
 
 /// The instruction set of debug information.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum DebugInfoVersion {
     /// `ocl-100`: `OpenCL.DebugInfo.100`.
@@ -162,7 +176,7 @@ impl FromStr for DebugInfoVersion {
 }
 
 /// Which kernels may fuse floating-point operations.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FpContract {
     /// `on`: those that reach no addition without the `contract` flag, and no function defined elsewhere.

@@ -1,7 +1,6 @@
 //! The state of one translation, and the order of its steps.
 
 use std::fmt;
-use std::rc::Rc;
 
 use irtool_ir::{Align, Const, Context, GlobalId, IdMap, Module, Place};
 use irtool_spirv::grammar::Entry;
@@ -40,13 +39,13 @@ impl<'m> Settings<'m> {
             return Err(Error::lacking("the target triple", Some(version), &[]));
         }
         let max_version = triple.version.or(options.max_version).unwrap_or(DEFAULT_MAX_VERSION);
-        let mut target = Target::new(max_version).with(options.extensions.iter());
+        let mut target = Target::new(max_version).with_extensions(options.extensions.iter());
         if options.preserve_auxdata || options.debug_info_version != DebugInfoVersion::OpenCl100 {
-            target.set(Extension::SPV_KHR_non_semantic_info, true);
+            target.set_allowed(Extension::SPV_KHR_non_semantic_info, true);
         }
         // This extension only adds a type to the other's instruction, and cannot be declared without it.
         if target.allows(Extension::SPV_EXT_shader_atomic_float16_add) {
-            target.set(Extension::SPV_EXT_shader_atomic_float_add, true);
+            target.set_allowed(Extension::SPV_EXT_shader_atomic_float_add, true);
         }
         let mut settings = Self { module, options, triple, target, builtin_hooks: Vec::new(), hooks: Vec::new() };
         settings.builtin_hooks = extensions::ALL.iter().copied().filter(|hooks| hooks.is_active(&settings)).collect();
@@ -95,7 +94,7 @@ pub(crate) struct Translator<'m> {
     pub(crate) headers: IdMap<GlobalId, Option<FunctionHeader>>,
     /// The variable of each built-in that is used, and the type that it holds.
     pub(crate) builtin_variables: FxHashMap<BuiltIn, (Id, Id)>,
-    pub(crate) debug_info: Option<Rc<DebugInfo>>,
+    pub(crate) debug_info: Option<Box<DebugInfo>>,
     /// The execution modes that metadata spells out, by entry point.
     pub(crate) stated_modes: FxHashSet<(Id, ExecutionMode)>,
     pub(crate) constant_variables: FxHashMap<(Const, Align), Id>,
@@ -116,9 +115,7 @@ pub(crate) fn run(module: &Module, options: &Options) -> Result<irtool_spirv::Mo
     let survey = Survey::of(&settings);
     let mut translator = Translator::new(&settings, &survey, MAX_BOUND);
     translator.translate_module()?;
-    if let Some(misuse) = translator.out.error() {
-        return Err(Error::unsupported(format_args!("this {}: {}", misuse.op(), misuse.misuse())));
-    }
+    translator.checkpoint()?;
     if let Err(cause) = translator.out.infer(&settings.target) {
         return Err(error::from_inference(&cause).at(translator.place_of(&cause).unwrap_or_default()));
     }
@@ -155,7 +152,7 @@ impl<'m> Translator<'m> {
         self.for_each_global(Self::declare_function)?;
         self.declare_structors()?;
         self.for_each_global(Self::declare_variable)?;
-        self.debug_info = self.describe_module()?.map(Rc::new);
+        self.debug_info = self.describe_module()?.map(Box::new);
         self.for_each_global(Self::define_function)?;
         self.explicit_execution_modes()?;
         self.for_each_global(Self::declare_entry_point)?;
@@ -196,7 +193,7 @@ impl<'m> Translator<'m> {
     fn place_of(&self, cause: &InferError) -> Option<Place> {
         let function = match cause.site().location() {
             Location::Function(id, _) => Some(id),
-            Location::Section(..) => None,
+            _ => None,
         };
         let id = cause.site().id().or(function)?;
         if let Some((global, _)) = self.globals.iter().find(|&(_, &held)| held == Some(id)) {

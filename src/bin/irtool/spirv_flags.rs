@@ -1,7 +1,7 @@
 //! The flags of translation, which are those of `llvm-spirv`.
 
 use irtool::ir::Module;
-use irtool::spirv::{self, DebugInfoVersion, Extensions, FpContract, Options, Version};
+use irtool::spirv::{self, AllowedExtensions, DebugInfoVersion, FpContract, Options, Version};
 
 use crate::input::Source;
 use crate::report::Failure;
@@ -39,7 +39,7 @@ pub(crate) struct SpirvArgs {
 }
 
 fn extension_list(list: &str) -> Result<String, spirv::OptionError> {
-    list.parse::<Extensions>().map(|_| list.to_owned())
+    list.parse::<AllowedExtensions>().map(|_| list.to_owned())
 }
 
 fn version(name: &str) -> Result<Version, String> {

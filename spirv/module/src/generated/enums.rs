@@ -4,7 +4,7 @@
 // Derived from Khronos's SPIR-V grammar, whose notice is in LICENSE-KHRONOS beside Cargo.toml.
 
 use crate::grammar::{Entry, Extension, OperandKind, Table};
-use crate::{ExtSet, Op};
+use crate::{ExtInstSet, Op};
 
 constants! { Op:
     Nop = 0,
@@ -1247,7 +1247,7 @@ constants! { OperandKind:
     PairIdRefIdRef = 69,
     TensorOperands = 70,
 }
-constants! { ExtSet:
+constants! { ExtInstSet:
     OpenCl = 0,
     Glsl = 1,
     OpenClDebug = 2,

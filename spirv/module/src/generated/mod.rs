@@ -140,11 +140,12 @@ macro_rules! method {
 
 macro_rules! extended_set {
     ($set:ident, $method:ident, $name:literal) => {
-        const SET: crate::ExtSet = crate::ExtSet::$set;
+        const SET: crate::ExtInstSet = crate::ExtInstSet::$set;
 
         named_number!(Op, SET.table(), concat!("An instruction of `", $name, "`."));
 
         #[doc = concat!("Adds instructions of `", $name, "` to a module.")]
+        #[derive(Debug)]
         pub struct Builder<'a>(&'a mut crate::Module);
 
         impl crate::Module {

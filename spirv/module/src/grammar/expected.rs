@@ -2,9 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::{Category, Entry, ExtSet, Op, OperandKind, OperandSpec, Quantifier};
+use super::{Category, Entry, ExtInstSet, Op, OperandKind, OperandSpec, Quantifier};
 
 /// The operands still to come, innermost list last.
+#[derive(Clone, Debug)]
 pub(crate) struct Expected {
     lists: SmallVec<[&'static [OperandSpec]; 4]>,
 }
@@ -68,7 +69,7 @@ impl Expected {
     }
 
     /// Expects the operands of an extended instruction. Those of a non-semantic or unknown one stay a list of ids.
-    pub(crate) fn after_extended(&mut self, set: Option<ExtSet>, number: u32) {
+    pub(crate) fn after_extended(&mut self, set: Option<ExtInstSet>, number: u32) {
         if let Some(entry) = set.filter(|set| !set.is_non_semantic()).and_then(|set| set.table().by_value(number)) {
             *self = Self::new(entry.operands());
         }

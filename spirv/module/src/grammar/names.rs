@@ -97,9 +97,9 @@ impl fmt::Debug for Extension {
 
 /// An extended instruction set that the grammar knows.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct ExtSet(pub(crate) u8);
+pub struct ExtInstSet(pub(crate) u8);
 
-impl ExtSet {
+impl ExtInstSet {
     /// Every set.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..SETS.len() as u8).map(Self)
@@ -131,7 +131,7 @@ impl ExtSet {
     }
 }
 
-impl fmt::Debug for ExtSet {
+impl fmt::Debug for ExtInstSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
     }
@@ -144,18 +144,21 @@ pub struct Version {
     minor: u8,
 }
 
-#[allow(missing_docs)]
 impl Version {
+    /// SPIR-V 1.0.
     pub const V1_0: Self = Self::new(1, 0);
+    /// SPIR-V 1.1.
     pub const V1_1: Self = Self::new(1, 1);
+    /// SPIR-V 1.2.
     pub const V1_2: Self = Self::new(1, 2);
+    /// SPIR-V 1.3.
     pub const V1_3: Self = Self::new(1, 3);
+    /// SPIR-V 1.4.
     pub const V1_4: Self = Self::new(1, 4);
+    /// SPIR-V 1.5.
     pub const V1_5: Self = Self::new(1, 5);
+    /// SPIR-V 1.6.
     pub const V1_6: Self = Self::new(1, 6);
-}
-
-impl Version {
     /// The newest version that the grammar describes.
     pub const LATEST: Self = Self::V1_6;
 

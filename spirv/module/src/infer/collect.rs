@@ -8,7 +8,7 @@ use super::{InferError, Lack, Site, Target};
 use crate::generated::tables::ENTRIES;
 use crate::grammar::{Category, Entry, OperandKind, Table};
 use crate::{
-    Capability, Direction, ExtSet, Extension, Id, Instruction, Location, Malformed, Module, Op, Operand, Section,
+    Capability, Direction, ExtInstSet, Extension, Id, Instruction, Location, Malformed, Module, Op, Operand, Section,
     Version, Visitor,
 };
 
@@ -129,7 +129,7 @@ impl<'m> Collector<'m> {
         match (instruction.op(), instruction.inputs()) {
             (Op::Decorate, [_, decoration @ ..]) if !self.seen_decorations.insert(decoration) => return Ok(()),
             (Op::ExtInst, &[set, number, ref operands @ ..]) if self.is_kernel => {
-                if let Some(table) = Id::new(set).and_then(|id| self.module.ext_set(id)).map(ExtSet::table)
+                if let Some(table) = Id::new(set).and_then(|id| self.module.ext_inst_set(id)).map(ExtInstSet::table)
                     && let Some(entry) = table.by_value(number)
                     && entry.has_only_ids()
                     && entry.admits_length(operands.len())
@@ -159,7 +159,7 @@ impl<'m> Collector<'m> {
                 }
             }
             OperandKind::LiteralExtInstInteger => {
-                if let Some(set) = instruction.input_id(0).and_then(|id: Id| self.module.ext_set(id))
+                if let Some(set) = instruction.input_id(0).and_then(|id: Id| self.module.ext_inst_set(id))
                     && let Some(entry) = set.table().by_value(word)
                 {
                     self.need_entry(set.table(), entry);

@@ -1,11 +1,13 @@
 //! What a consumer accepts: a highest version and a set of extensions.
 
+use std::fmt;
+
 use crate::generated::tables::EXTENSION_COUNT;
 use crate::grammar::Entry;
 use crate::{Capability, Extension, Version};
 
 /// The highest version and the extensions that a module may use.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Target {
     max_version: Version,
     extensions: [bool; EXTENSION_COUNT],
@@ -19,29 +21,24 @@ impl Target {
 
     /// Every version and every extension.
     pub fn any() -> Self {
-        Self::new(Version::LATEST).with(Extension::all())
+        Self::new(Version::LATEST).with_extensions(Extension::all())
     }
 
     /// Allows these extensions too.
     #[must_use]
-    pub fn with(mut self, extensions: impl IntoIterator<Item = Extension>) -> Self {
-        extensions.into_iter().for_each(|extension| self.set(extension, true));
+    pub fn with_extensions(mut self, extensions: impl IntoIterator<Item = Extension>) -> Self {
+        extensions.into_iter().for_each(|extension| self.set_allowed(extension, true));
         self
     }
 
     /// Allows or forbids an extension.
-    pub fn set(&mut self, extension: Extension, allowed: bool) {
+    pub fn set_allowed(&mut self, extension: Extension, allowed: bool) {
         self.extensions[usize::from(extension.0)] = allowed;
     }
 
     /// The highest version.
     pub fn max_version(&self) -> Version {
         self.max_version
-    }
-
-    /// Changes the highest version.
-    pub fn set_max_version(&mut self, version: Version) {
-        self.max_version = version;
     }
 
     /// Whether the extension may be used.
@@ -64,6 +61,13 @@ impl Target {
         let usable = extensions.iter().filter(|&&each| self.allows(each) && first_version(each) <= self.max_version);
         let vendors = ["SPV_KHR_", "SPV_EXT_", "SPV_INTEL_", ""];
         usable.copied().min_by_key(|each| vendors.iter().position(|vendor| each.name().starts_with(vendor)))
+    }
+}
+
+impl fmt::Debug for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let extensions = Vec::from_iter(Extension::all().filter(|&extension| self.allows(extension)));
+        f.debug_struct("Target").field("max_version", &self.max_version).field("extensions", &extensions).finish()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Home, IdInfo, Key, Module, Section, is_aggregate};
 use crate::grammar::Entry;
-use crate::{ExtSet, Id, MAX_WORDS, Op, OperandList, Operands};
+use crate::{ExtInstSet, Id, MAX_WORDS, Op, OperandList, Operands};
 
 /// An instruction that could not be added as it was asked for.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -33,30 +33,41 @@ impl BuildError {
 /// What can be wrong with an instruction that is added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum Misuse {
+    /// It would have this many words.
     #[error("it has {0} words, and an instruction can have at most 65535")]
     TooLong(usize),
+    /// A string holds a zero byte.
     #[error("a string holds a zero byte")]
     NulInString,
+    /// The grammar lacks the opcode.
     #[error("the opcode is unknown")]
     UnknownOpcode,
+    /// A result or a result type was asked for that the opcode lacks, or the reverse.
     #[error("the grammar does not agree on whether it has a result and a result type")]
     WrongResult,
+    /// The operands are too few or too many.
     #[error("it has the wrong number of operands")]
     WrongLength,
+    /// The id given to [`Module::with_id`] cannot be defined.
     #[error("{0} is defined already, or is not an id of this module")]
     BadResultId(Id),
+    /// It belongs in a function, and none is open.
     #[error("no function is open")]
     OutsideFunction,
+    /// It belongs in a block, and none is open.
     #[error("no block is open")]
     OutsideBlock,
+    /// A label or the end of a function came while a block was open.
     #[error("the block before it has no terminator")]
     UnterminatedBlock,
+    /// A parameter came after a label.
     #[error("parameters must come before the first block")]
     LateParameter,
+    /// A function was still open when the module was written.
     #[error("the function has no OpFunctionEnd")]
     UnfinishedFunction,
+    /// [`Module::set_function_order`] was given this id.
     #[error("{0} is not a finished function, or is named twice")]
     NoSuchFunction(Id),
 }
@@ -113,7 +124,7 @@ impl Module {
     /// Debug instructions that describe types, scopes and variables go to [`Section::Debug`] even while a function is
     /// open, as does everything while none is.
     #[inline]
-    pub fn ext_inst(&mut self, set: ExtSet, number: impl Into<u32>, result_type: Id, inputs: impl Operands) -> Id {
+    pub fn ext_inst(&mut self, set: ExtInstSet, number: impl Into<u32>, result_type: Id, inputs: impl Operands) -> Id {
         self.add_extended(set, number.into(), result_type, |list| list.push(inputs))
     }
 
@@ -126,7 +137,7 @@ impl Module {
     #[inline]
     pub(crate) fn add_extended(
         &mut self,
-        set: ExtSet,
+        set: ExtInstSet,
         number: u32,
         result_type: Id,
         write_inputs: impl FnOnce(&mut OperandList),
@@ -229,7 +240,7 @@ impl Module {
             Op::Line | Op::NoLine if self.open.is_empty() => Some(Section::Globals),
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
                 let &[set, number, ..] = inputs else { return None };
-                let entry = Id::new(set).and_then(|id| self.ext_set(id)?.table().by_value(number));
+                let entry = Id::new(set).and_then(|id| self.ext_inst_set(id)?.table().by_value(number));
                 (self.open.is_empty() || entry.is_some_and(Entry::is_declaration)).then_some(Section::Debug)
             }
             _ => None,

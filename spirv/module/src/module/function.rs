@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{BuildError, Home, IdInfo, Misuse, Module, Section};
-use crate::{ExtSet, Id, Instruction, Instructions, Op, Operands};
+use crate::{ExtInstSet, Id, Instruction, Instructions, Op, Operands};
 
 /// A finished function.
 #[derive(Clone, Debug)]
@@ -63,7 +63,7 @@ impl Module {
     /// Adds an instruction of a non-semantic set after the last function so far, where it may refer to any of them.
     pub fn trailing_ext_inst(
         &mut self,
-        set: ExtSet,
+        set: ExtInstSet,
         number: impl Into<u32>,
         result_type: Id,
         inputs: impl Operands,

@@ -2,7 +2,7 @@
 
 use super::{Module, NumberType, Section};
 use crate::{
-    AddressingModel, Capability, ExtSet, Id, MAX_WORDS, MemoryModel, Op, OperandList, SourceLanguage, Version,
+    AddressingModel, Capability, ExtInstSet, Id, MAX_WORDS, MemoryModel, Op, OperandList, SourceLanguage, Version,
 };
 
 impl Module {
@@ -61,7 +61,7 @@ impl Module {
     }
 
     /// The id of `set`, which is imported if it was not.
-    pub fn import(&mut self, set: ExtSet) -> Id {
+    pub fn import(&mut self, set: ExtInstSet) -> Id {
         match self.known_sets.iter().find(|known| known.1 == set) {
             Some(known) => known.0,
             None => self.ext_inst_import(set.name()),
@@ -75,14 +75,14 @@ impl Module {
 
     /// The set that `id` imports, if the grammar knows it.
     #[inline]
-    pub fn ext_set(&self, id: Id) -> Option<ExtSet> {
+    pub fn ext_inst_set(&self, id: Id) -> Option<ExtInstSet> {
         self.known_sets.get(self.known_sets.binary_search_by_key(&id, |known| known.0).ok()?).map(|known| known.1)
     }
 
     #[inline]
     pub(super) fn note_import(&mut self, op: Op, id: Id) {
         if op == Op::ExtInstImport
-            && let Some(set) = self.definition(id).and_then(|import| ExtSet::from_name(&import.input_string(0)?))
+            && let Some(set) = self.definition(id).and_then(|import| ExtInstSet::from_name(&import.input_string(0)?))
         {
             self.known_sets.insert(self.known_sets.partition_point(|known| known.0 < id), (id, set));
         }

@@ -16,7 +16,9 @@ pub(crate) use number_type::NumberType;
 pub use section::Section;
 use section::{Key, Stream};
 
-use crate::{AddressingModel, ExtSet, Id, Instruction, Instructions, MemoryModel, Op, OperandList, Operands, Version};
+use crate::{
+    AddressingModel, ExtInstSet, Id, Instruction, Instructions, MemoryModel, Op, OperandList, Operands, Version,
+};
 
 /// A SPIR-V module, which is also its own builder.
 ///
@@ -36,7 +38,7 @@ pub struct Module {
     /// By id; its length is the module's bound.
     ids: Vec<IdInfo>,
     /// The imported sets that the grammar knows.
-    known_sets: Vec<(Id, ExtSet)>,
+    known_sets: Vec<(Id, ExtInstSet)>,
 
     /// Functions begun and not yet ended, innermost last.
     open: Vec<OpenFunction>,

@@ -10,7 +10,7 @@ use crate::decode::UNIVERSAL_BOUND;
 use crate::encode::{HEADER_WORDS, MAGIC};
 use crate::grammar::{Category, Entry, Expected, OperandKind};
 use crate::module::NumberType;
-use crate::{ExtSet, Id, Instruction, MAX_WORDS, Module, Op, OperandList, Version};
+use crate::{ExtInstSet, Id, Instruction, MAX_WORDS, Module, Op, OperandList, Version};
 
 /// A fault in assembly text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,14 +28,9 @@ impl AssembleError {
         self.span.clone()
     }
 
-    /// Their line, counted from one.
-    pub fn line(&self) -> usize {
-        self.line
-    }
-
-    /// Their column in bytes, counted from one.
-    pub fn column(&self) -> usize {
-        self.column
+    /// The line and the column, in bytes, at which they start. Both count from 1.
+    pub fn line_and_column(&self) -> (usize, usize) {
+        (self.line, self.column)
     }
 
     /// What is wrong.
@@ -101,7 +96,7 @@ struct Assembler<'a> {
     /// The result type, if any, of each id that is defined so far.
     defined: FxHashMap<Id, Option<Id>>,
     number_types: FxHashMap<Id, NumberType>,
-    sets: FxHashMap<Id, ExtSet>,
+    sets: FxHashMap<Id, ExtInstSet>,
 }
 
 impl<'a> Assembler<'a> {
@@ -201,7 +196,7 @@ impl<'a> Assembler<'a> {
         self.number_types.extend(NumberType::declared_by(instruction).map(|ty| (id, ty)));
         if instruction.op() == Op::ExtInstImport {
             self.sets
-                .extend(instruction.input_string(0).and_then(|name| ExtSet::from_name(&name)).map(|set| (id, set)));
+                .extend(instruction.input_string(0).and_then(|name| ExtInstSet::from_name(&name)).map(|set| (id, set)));
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use super::number;
 use crate::grammar::{Category, Entry, OperandKind};
 use crate::instruction::string_bytes;
 use crate::module::NumberType;
-use crate::{ExtSet, Instruction, Module, Op, Operand, OperandList};
+use crate::{ExtInstSet, Instruction, Module, Op, Operand, OperandList};
 
 /// The column of opcodes.
 const INDENT: usize = 15;
@@ -105,7 +105,8 @@ impl Writer<'_> {
             OperandKind::LiteralString => self.string(words)?,
             OperandKind::LiteralExtInstInteger => {
                 // SPIRV-Tools reads only the numbers of this set, and of the instructions that Khronos's grammar lacks.
-                let set = self.module.ext_set(instruction.input_id(0)?).filter(|&set| set != ExtSet::DebugBreak);
+                let set =
+                    self.module.ext_inst_set(instruction.input_id(0)?).filter(|&set| set != ExtInstSet::DebugBreak);
                 match set.and_then(|set| set.table().by_value(words[0])).filter(|entry| !entry.is_supplementary()) {
                     Some(entry) => self.out.push_str(entry.name()),
                     None => number(NumberType::WORD)?,

@@ -88,7 +88,7 @@ impl Drawer {
                 self.operands(inner.entry()?.inputs(), &mut list)?;
             }
             Op::ExtInst => {
-                let set = ExtSet::all().nth(self.below(ExtSet::all().count()))?;
+                let set = ExtInstSet::all().nth(self.below(ExtInstSet::all().count()))?;
                 let inner = self.entry(set.table())?;
                 self.operands(inner.operands(), &mut list)?;
                 self.m.ext_inst(set, inner.value(), ty, list);

@@ -50,7 +50,7 @@ fn repeats_are_held_once() {
     let alignments = [4, 4, 8].map(|bytes| m.decorate(int, (Decoration::Alignment, bytes)));
     assert_eq!(alignments, [true, false, true]);
     assert_eq!(m.imported("OpenCL.std"), None);
-    assert_eq!(Some(m.import(ExtSet::OpenCl)), m.imported("OpenCL.std"));
+    assert_eq!(Some(m.import(ExtInstSet::OpenCl)), m.imported("OpenCL.std"));
 }
 
 #[test]

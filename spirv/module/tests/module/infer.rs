@@ -42,7 +42,7 @@ fn widths_and_lengths() {
     assert_eq!([8, 16, 32, 64].map(of_int), ["1.0 Int8", "1.0 Int16", "1.0", "1.0 Int64"]);
     assert_eq!(of_int(13), "1.0 ArbitraryPrecisionIntegersALTERA SPV_INTEL_arbitrary_precision_integers");
     let of_vector = |length| {
-        needs(kernel(), &core(Version::V1_6).with([Extension::SPV_EXT_long_vector]), |m| {
+        needs(kernel(), &core(Version::V1_6).with_extensions([Extension::SPV_EXT_long_vector]), |m| {
             let float = m.type_float(64, None);
             m.type_vector(float, length);
         })
@@ -141,7 +141,7 @@ fn declarations_must_be_allowed_too() {
     );
     let extension = |m: &mut Module| _ = m.extension("SPV_KHR_linkonce_odr");
     assert!(needs(kernel(), &core(Version::V1_6), extension).contains("needs the extension SPV_KHR_linkonce_odr"));
-    let import = |m: &mut Module| _ = m.import(ExtSet::DebugPrintf);
+    let import = |m: &mut Module| _ = m.import(ExtInstSet::DebugPrintf);
     assert_eq!(needs(kernel(), &Target::any(), import), "1.0 SPV_KHR_non_semantic_info");
 }
 
@@ -214,7 +214,7 @@ fn some_capabilities_are_declared_only_if_allowed() {
 
 #[test]
 fn bfloat16_arithmetic_needs_its_own_extension() {
-    let target = core(Version::V1_6).with([Extension::SPV_KHR_bfloat16]);
+    let target = core(Version::V1_6).with_extensions([Extension::SPV_KHR_bfloat16]);
     let apply = |op| {
         needs(kernel(), &target, |m| {
             let bfloat = m.type_float(16, Some(FPEncoding::BFloat16KHR));
@@ -233,7 +233,7 @@ fn a_version_is_preferred_to_one_vendors_extension() {
         m.decorate(int, (Decoration::UserSemantic, "note"));
     };
     assert_eq!(needs(kernel(), &Target::any(), annotate), "1.4");
-    let old = core(Version::V1_3).with(Extension::all());
+    let old = core(Version::V1_3).with_extensions(Extension::all());
     assert_eq!(needs(kernel(), &old, annotate), "1.0 SPV_GOOGLE_hlsl_functionality1");
     let too_new = needs(kernel(), &old, |m| m.set_version(Version::V1_4));
     assert!(too_new.starts_with("the version in the header needs SPIR-V 1.4"), "{too_new}");

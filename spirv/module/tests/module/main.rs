@@ -3,7 +3,9 @@
 mod arbitrary;
 mod binary;
 mod build;
+mod grammar;
 mod infer;
+mod inspect;
 mod precise;
 mod support;
 mod text;

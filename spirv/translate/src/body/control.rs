@@ -120,6 +120,25 @@ impl Translator<'_> {
         Ok(())
     }
 
+    /// Goes to a block that `end` completes, in place of going on.
+    ///
+    /// What follows keeps its edge, which is never taken. Without it a block could come before one that dominates it.
+    pub(crate) fn stop(&mut self, end: impl FnOnce(&mut Self, Id)) {
+        let (bool, last, rest) = (self.out.type_bool(), self.out.id(), self.out.id());
+        let always = self.out.constant_true(bool);
+        self.out.branch_conditional(always, last, rest, &[]);
+        self.out.begin_block(last);
+        end(self, last);
+        self.out.begin_block(rest);
+    }
+
+    /// Keeps the invocation from doing anything more. The core has no way to end one from a function that it called.
+    pub(crate) fn trap(&mut self) {
+        let entry_point = self.locals.function.and_then(|function| self.entry_point(function.id()));
+        let is_outermost = entry_point == self.out.current_function();
+        self.stop(|t, block| if is_outermost { t.out.return_() } else { t.out.branch(block) });
+    }
+
     fn switch(&mut self, switch: views::Switch<'_>) -> Result<()> {
         if switch.operands().len() / 2 - 1 > MAX_CASES {
             return Err(Error::unsupported(format_args!("a `switch` of over {MAX_CASES} cases")));

@@ -20,7 +20,6 @@ use crate::error::{Error, Result};
 use crate::survey::{Pointees, Recovered};
 use crate::translator::Translator;
 pub(crate) use atomics::{covering, memory_of};
-
 pub(crate) use private_tables::is_private_table;
 
 /// The function that is being translated. Its tables keep their memory from one function to the next.
@@ -272,6 +271,16 @@ impl<'m> Translator<'m> {
             };
         }
         pointer
+    }
+
+    /// The global that a pointer is the address of, under [casts](Self::strip_casts).
+    pub(crate) fn global_at(&self, pointer: Value) -> Option<GlobalId> {
+        self.strip_casts(pointer).as_const()?.as_global(self.ctx)
+    }
+
+    /// The function that a pointer is the address of.
+    pub(crate) fn function_at(&self, pointer: Value) -> Option<GlobalId> {
+        self.global_at(pointer).filter(|&id| self.module[id].is_function())
     }
 
     fn label(&self, block: Block) -> Result<Id> {

@@ -9,7 +9,6 @@ use irtool_spirv::{Decoration, Extension, FPRoundingMode, Id};
 
 use super::intrinsics::opencl_equivalent;
 use super::{Declaration, Lowering, arguments, bad_call, lowering};
-
 use crate::translator::Translator;
 
 pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {

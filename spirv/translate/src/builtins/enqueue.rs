@@ -1,7 +1,7 @@
 //! Device-side enqueue: `ndrange_ND`, and the calls that clang makes of `enqueue_kernel` and the kernel queries.
 
 use irtool_ir::views::Call;
-use irtool_ir::{GlobalId, Op as IrOp, Value};
+use irtool_ir::{Op as IrOp, Value};
 use irtool_spirv::{Id, Op, StorageClass};
 
 use super::instruction::Args;
@@ -39,11 +39,6 @@ pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
 }
 
 impl Translator<'_> {
-    /// The function that a pointer is the address of.
-    pub(super) fn function_at(&self, pointer: Value) -> Option<GlobalId> {
-        self.strip_casts(pointer).as_const()?.as_global(self.ctx).filter(|&id| self.module[id].is_function())
-    }
-
     fn build_nd_range(&mut self, call: Call<'_>, dimensions: u64) -> Result<Option<Id>> {
         let size = self.size_type();
         let ty = if dimensions == 1 { size } else { self.array_type(size, dimensions) };
@@ -92,7 +87,7 @@ impl Translator<'_> {
     /// A block's function, its literal, and the literal's size and alignment.
     fn block_operands(&mut self, function: Value, literal: Value) -> Result<[Arg; 4]> {
         let object = self.strip_casts(literal);
-        let (ty, align) = match (self.operation_of(object), object.as_const().and_then(|it| it.as_global(self.ctx))) {
+        let (ty, align) = match (self.operation_of(object), self.global_at(object)) {
             (Some((IrOp::Alloca { allocated, align }, _)), _) => (allocated, align),
             (_, Some(global)) => (self.module[global].value_type(), self.module[global].align()),
             _ => return Err(Error::unsupported("enqueueing a block whose literal is not known until run time")),

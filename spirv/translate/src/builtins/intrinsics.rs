@@ -3,7 +3,7 @@
 use irtool_ir::views::Call;
 use irtool_ir::{Align, AttrKind, Flags, FloatPredicate, Intrinsic, Op as IrOp, Type};
 use irtool_spirv::ext::opencl::Op as Std;
-use irtool_spirv::{Decoration, ExtSet, Id, Op, StorageClass};
+use irtool_spirv::{Decoration, ExtInstSet, Id, Op, StorageClass};
 
 use super::{Arg, Declaration, Lowering, args_of, arguments, bad_call, constant_of, lowering};
 use crate::error::{Error, Result};
@@ -37,7 +37,7 @@ const RENAMED: [(&str, Std); 17] = [
 ];
 
 /// The starts of the names of intrinsics that SPIR-V can do without. Those with a result give their first argument.
-const IGNORED: [&str; 20] = [
+const IGNORED: [&str; 18] = [
     "annotation",
     "arithmetic.fence",
     "assume",
@@ -56,8 +56,6 @@ const IGNORED: [&str; 20] = [
     "sideeffect",
     "ssa.copy",
     "strip.invariant.group",
-    "trap",
-    "ubsantrap",
 ];
 
 /// The instruction of `OpenCL.std` for an intrinsic, named without `llvm.` and its types.
@@ -96,6 +94,10 @@ pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
         Intrinsic::Sincos => lowering(|t, call| t.with_second_result(call, Std::sincos).map(Some)),
         Intrinsic::Memcpy | Intrinsic::MemcpyInline => lowering(|t, call| t.memcpy(call).map(|()| None)),
         Intrinsic::Memset | Intrinsic::MemsetInline => lowering(|t, call| t.memset(call).map(|()| None)),
+        Intrinsic::Trap | Intrinsic::Ubsantrap => lowering(|t, _| {
+            t.trap();
+            Ok(None)
+        }),
         Intrinsic::LifetimeStart => lifetime(Op::LifetimeStart),
         Intrinsic::LifetimeEnd => lifetime(Op::LifetimeStop),
         Intrinsic::VarAnnotation | Intrinsic::PtrAnnotation => lowering(|t, call| t.annotation(call).map(Some)),
@@ -165,7 +167,7 @@ impl Translator<'_> {
         let stored = if op == Std::frexp { second.with_scalar(self.ctx, Type::I32) } else { second };
         let (pair, first, stored_type) = (self.ty(call.ty())?, self.ty(first)?, self.ty(stored)?);
         let (value, slot) = (self.value(value)?, self.temporary(stored_type));
-        let first = self.out.ext_inst(ExtSet::OpenCl, op, first, (value, slot));
+        let first = self.out.ext_inst(ExtInstSet::OpenCl, op, first, (value, slot));
         let mut loaded = self.out.load(stored_type, slot, ());
         if stored != second {
             loaded = self.ty(second).map(|second| self.out.s_convert(second, loaded))?;
@@ -224,7 +226,7 @@ impl Translator<'_> {
         // An annotation of a variable belongs to the variable, and one of a field to the address of the field.
         let is_of_variable = call.ty() == Type::VOID;
         let target = self.value(if is_of_variable { self.strip_casts(pointer) } else { pointer })?;
-        self.annotate(pointer, target, text, call.args().get(4).copied())?;
+        self.annotate(target, text, call.args().get(4).copied())?;
         Ok(target)
     }
 }

@@ -5,7 +5,7 @@ use irtool_ir::Type;
 use irtool_ir::views::Call;
 use irtool_spirv::ext::opencl::Op as Std;
 use irtool_spirv::grammar::Category;
-use irtool_spirv::{ExtSet, Id, Op, PackedVectorFormat};
+use irtool_spirv::{ExtInstSet, Id, Op, PackedVectorFormat};
 
 use super::convert::rounding_named;
 use super::instruction::Args;
@@ -120,11 +120,11 @@ impl Translator<'_> {
             {
                 return Ok(id);
             }
-            self.out.ext_inst(ExtSet::OpenCl, op, ty, &ids[..])
+            self.out.ext_inst(ExtInstSet::OpenCl, op, ty, &ids[..])
         } else {
             let operands =
                 self.operands(call, specs, &args, |t, spec, arg| t.opencl_operand(op, spec.name(), arg, &args, ty))?;
-            self.out.ext_inst(ExtSet::OpenCl, op, ty, operands)
+            self.out.ext_inst(ExtInstSet::OpenCl, op, ty, operands)
         };
         if op.0 < Std::s_abs.0 {
             self.decorate_fast_math(*call, result);

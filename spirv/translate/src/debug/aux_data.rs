@@ -2,7 +2,7 @@
 
 use irtool_ir::{Attribute, ConstKind, Global, Linkage, MdKind, MdNode, Metadata};
 use irtool_spirv::ext::aux_data::{AuxLinkage, Op};
-use irtool_spirv::{ExtSet, Id};
+use irtool_spirv::{ExtInstSet, Id};
 
 use super::emit::{MAX_OPERANDS, string};
 use crate::error::Result;
@@ -33,7 +33,7 @@ fn preserve(t: &mut Translator<'_>, global: &Global, target: Id) {
     let ctx = t.ctx;
     let emit = |t: &mut Translator<'_>, op: Op, operands: &[Id]| {
         let void = t.out.type_void();
-        t.out.trailing_ext_inst(ExtSet::AuxData, op.0, void, (target, operands));
+        t.out.trailing_ext_inst(ExtInstSet::AuxData, op.0, void, (target, operands));
     };
     let (attribute_op, metadata_op) = match global.is_function() {
         true => (Op::FunctionAttribute, Op::FunctionMetadata),

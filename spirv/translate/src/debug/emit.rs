@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 pub(super) use irtool_spirv::ext::shader_debug_200::Op;
-use irtool_spirv::{ExtSet, Id, MAX_WORDS, Module};
+use irtool_spirv::{ExtInstSet, Id, MAX_WORDS, Module};
 use smallvec::SmallVec;
 
 use crate::DebugInfoVersion;
@@ -36,11 +36,11 @@ impl Set {
         self.version == DebugInfoVersion::NonSemanticShader200
     }
 
-    fn ext_set(self) -> ExtSet {
+    fn ext_inst_set(self) -> ExtInstSet {
         match self.version {
-            DebugInfoVersion::OpenCl100 => ExtSet::OpenClDebug,
-            DebugInfoVersion::NonSemanticShader100 => ExtSet::ShaderDebug,
-            DebugInfoVersion::NonSemanticShader200 => ExtSet::ShaderDebug200,
+            DebugInfoVersion::OpenCl100 => ExtInstSet::OpenClDebug,
+            DebugInfoVersion::NonSemanticShader100 => ExtInstSet::ShaderDebug,
+            DebugInfoVersion::NonSemanticShader200 => ExtInstSet::ShaderDebug200,
         }
     }
 }
@@ -135,7 +135,7 @@ impl<'o> Emitter<'o> {
         if let Some(id) = reserved {
             self.out.with_id(id);
         }
-        self.out.ext_inst(self.set.ext_set(), op.0, self.set.void, &words[..])
+        self.out.ext_inst(self.set.ext_inst_set(), op.0, self.set.void, &words[..])
     }
 
     fn word(&mut self, operand: Operand<'_>) -> u32 {
@@ -147,7 +147,7 @@ impl<'o> Emitter<'o> {
             Operand::Text(text) => string(self.out, text),
             Operand::Nothing => {
                 let (set, out) = (self.set, &mut *self.out);
-                *self.nothing.get_or_insert_with(|| out.ext_inst(set.ext_set(), Op::DebugInfoNone.0, set.void, ()))
+                *self.nothing.get_or_insert_with(|| out.ext_inst(set.ext_inst_set(), Op::DebugInfoNone.0, set.void, ()))
             }
         }
         .get()

@@ -37,9 +37,7 @@ impl Hooks for Abort {
     }
 }
 
-/// The instruction ends its block. What follows the call goes into a block that nothing reaches.
 fn abort(t: &mut Translator<'_>, message: Id) -> Option<Id> {
-    t.out.emit_void(Op::AbortKHR, (t.type_of(message), message));
-    t.out.label();
+    t.stop(|t, _| _ = t.out.emit_void(Op::AbortKHR, (t.type_of(message), message)));
     None
 }

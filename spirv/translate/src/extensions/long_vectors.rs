@@ -2,7 +2,7 @@
 
 use irtool_ir::views::Call;
 use irtool_spirv::ext::opencl::Op as Std;
-use irtool_spirv::{ExtSet, Extension, Id};
+use irtool_spirv::{ExtInstSet, Extension, Id};
 
 use crate::hooks::Hooks;
 use crate::translator::{Settings, Translator};
@@ -27,7 +27,7 @@ impl Hooks for LongVectors {
             let length = LENGTHS.into_iter().find(|&length| length <= lanes - start).unwrap_or(1);
             let operands = Vec::from_iter(args.iter().map(|&arg| piece(t, arg, start, length)));
             let piece_type = if length == 1 { component } else { t.out.type_vector(component, length) };
-            let result = t.out.ext_inst(ExtSet::OpenCl, op, piece_type, &operands[..]);
+            let result = t.out.ext_inst(ExtInstSet::OpenCl, op, piece_type, &operands[..]);
             t.decorate_fast_math(*call, result);
             pieces.push(result);
             start += length;

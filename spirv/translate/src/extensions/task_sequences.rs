@@ -34,8 +34,7 @@ impl Hooks for TaskSequences {
 
 fn create(t: &mut Translator<'_>, call: Call<'_>) -> Result<Option<Id>> {
     let [task, pipelined, cluster_mode] = arguments(call)?;
-    let function = t.strip_casts(task).as_const().and_then(|address| address.as_global(t.ctx));
-    let function = function.filter(|&function| t.module[function].is_function()).and_then(|it| t.globals[it]);
+    let function = t.function_at(task).and_then(|function| t.globals[function]);
     let function = function.ok_or_else(|| Error::new("the task of a sequence must be a function"))?;
     // In both, -1 leaves the choice to the compiler.
     let number = |value: irtool_ir::Value| value.as_const()?.as_int(t.ctx)?.to_i64();

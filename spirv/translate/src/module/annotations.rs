@@ -16,21 +16,21 @@ impl Translator<'_> {
             let global = pointer.strip_pointer_casts(self.ctx).as_global(self.ctx);
             if let Some(target) = global.and_then(|global| self.globals[global]) {
                 let arguments = rest.get(2).map(|&arguments| arguments.into());
-                let annotated = self.annotate(pointer.into(), target, text.into(), arguments);
+                let annotated = self.annotate(target, text.into(), arguments);
                 annotated.map_err(|error| error.at(variable.place(self.ctx)))?;
             }
         }
         Ok(())
     }
 
-    /// Annotates `target`, which `pointer` became. `text` and `arguments` are the addresses of constants.
-    pub(crate) fn annotate(&mut self, pointer: Value, target: Id, text: Value, arguments: Option<Value>) -> Result<()> {
+    /// Annotates `target`. `text` and `arguments` are the addresses of constants.
+    pub(crate) fn annotate(&mut self, target: Id, text: Value, arguments: Option<Value>) -> Result<()> {
         let Some(mut text) = self.string_at(text) else { return Ok(()) };
         let arguments = arguments.map(|arguments| self.annotation_arguments(arguments)).unwrap_or_default();
         if !arguments.is_empty() {
             text = format!("{text}: {}", arguments.join(", "));
         }
-        if self.ask_hooks(|hooks, t| hooks.annotation(t, pointer, target, &text))?.is_none() {
+        if self.ask_hooks(|hooks, t| hooks.annotation(t, target, &text))?.is_none() {
             self.user_semantic(target, &text);
         }
         Ok(())
@@ -45,7 +45,7 @@ impl Translator<'_> {
 
     /// The integers and strings in the struct that `pointer` is the address of.
     fn annotation_arguments(&self, pointer: Value) -> Vec<String> {
-        let global = self.strip_casts(pointer).as_const().and_then(|address| address.as_global(self.ctx));
+        let global = self.global_at(pointer);
         let Some(fields) = global.and_then(|global| self.module[global].initializer()) else { return Vec::new() };
         let count = fields.ty(self.ctx).as_struct(self.ctx).map_or(0, |parts| parts.fields().len() as u64);
         let describe = |field: irtool_ir::Const| match field.as_int(self.ctx) {

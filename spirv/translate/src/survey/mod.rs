@@ -1,4 +1,4 @@
-//! One look at the whole module before anything is written, after which bodies are independent of one another.
+//! One look at the whole module before anything is written: builtins, pointees, and who calls whom.
 
 mod pointees;
 mod recovered;
@@ -6,11 +6,11 @@ mod recovered;
 use irtool_ir::views::Call;
 use irtool_ir::{BinaryOp, Flags, Function, GlobalId, IdMap, Inst, Instruction, Op};
 
+pub(crate) use pointees::Pointees;
 pub(crate) use recovered::Recovered;
 
 use crate::builtins::Builtin;
 use crate::translator::Settings;
-pub(crate) use pointees::Pointees;
 
 /// What is known of every function, by the index of its id.
 pub(crate) struct Survey {

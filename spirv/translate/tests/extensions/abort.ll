@@ -1,4 +1,4 @@
-; Each abort ends its block, and a phi after one still has a value for every edge.
+; Each abort gets a block, and a phi after one still has a value for every edge.
 ; OPTIONS: ext=+SPV_KHR_abort
 target triple = "spir64"
 

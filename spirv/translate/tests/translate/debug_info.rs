@@ -1,11 +1,11 @@
 //! Debug information and auxiliary data.
 
-use std::fmt::Write as _;
-use std::io::Write as _;
-use std::process::{Command, Stdio};
+use std::fmt::Write;
 
 use irtool_translate::DebugInfoVersion::{self, NonSemanticShader100, NonSemanticShader200, OpenCl100};
 use irtool_translate::{Options, translate};
+
+use crate::support::validate;
 
 const KERNEL: &str = include_str!("../debug-info/kernel.ll");
 const TYPES: &str = include_str!("../debug-info/types.ll");
@@ -120,10 +120,8 @@ fn the_sets_of_version_100_are_valid_even_from_malformed_input() {
     let texts = sound.map(String::from).into_iter().chain(sound.into_iter().flat_map(|text| corruptions(text, 13)));
     for text in texts {
         for set in [OpenCl100, NonSemanticShader100] {
-            let bytes = translated(&text, &options(set).with_auxdata(true)).to_bytes().unwrap();
-            let mut validator = Command::new("spirv-val").arg("-").stdin(Stdio::piped()).spawn().expect("spirv-val");
-            validator.stdin.take().unwrap().write_all(&bytes).unwrap();
-            assert!(validator.wait().unwrap().success(), "{set:?}:\n{text}");
+            let module = translated(&text, &options(set).with_auxdata(true));
+            validate(&module).unwrap_or_else(|complaint| panic!("{complaint}\n{set:?}:\n{text}"));
         }
     }
 }

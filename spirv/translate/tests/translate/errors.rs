@@ -46,6 +46,13 @@ fn constructs_that_spirv_lacks_are_named() {
 }
 
 #[test]
+fn the_message_and_the_flag_can_be_had_apart() {
+    let error = try_translate("define void @f(bfloat %x) {\nret void\n}", &Options::default()).unwrap_err();
+    assert_eq!(error.message(), "the type `bfloat` needs the extension SPV_KHR_bfloat16");
+    assert_eq!(error.flag(), Some("--spirv-ext=+SPV_KHR_bfloat16"));
+}
+
+#[test]
 fn what_needs_a_later_version_says_which() {
     let modules = [
         "target triple = \"spirv64v1.2\"",

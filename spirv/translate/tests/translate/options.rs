@@ -1,21 +1,30 @@
 //! The options, and their text.
 
 use irtool_spirv::{ExecutionMode, Extension, Op, Version};
-use irtool_translate::{Extensions, FpContract, Options, translate, translate_in_place};
+use irtool_translate::{AllowedExtensions, FpContract, Options, translate, translate_in_place};
 
 use crate::support::translated;
 
 #[test]
 fn a_list_of_extensions_is_read_from_left_to_right() {
-    let extensions: Extensions = "+SPV_KHR_bfloat16,-all,+all,-SPV_KHR_untyped_pointers".parse().unwrap();
+    let extensions: AllowedExtensions = "+SPV_KHR_bfloat16,-all,+all,-SPV_KHR_untyped_pointers".parse().unwrap();
     assert!(extensions.contains(Extension::SPV_KHR_bfloat16));
     assert!(!extensions.contains(Extension::SPV_KHR_untyped_pointers));
-    assert_eq!("+all,-all".parse(), Ok(Extensions::default()));
+    assert_eq!("+all,-all".parse(), Ok(AllowedExtensions::default()));
+}
+
+#[test]
+fn a_set_of_extensions_can_be_made_without_text() {
+    let mut extensions = AllowedExtensions::all();
+    assert!(extensions.remove(Extension::SPV_KHR_abort));
+    assert_eq!("+all,-SPV_KHR_abort".parse(), Ok(extensions.clone()));
+    assert!(extensions.insert(Extension::SPV_KHR_abort) && !extensions.insert(Extension::SPV_KHR_abort));
+    assert!(extensions.iter().eq(Extension::all()));
 }
 
 #[test]
 fn a_misspelt_extension_gets_a_suggestion() {
-    let complaint = |list: &str| list.parse::<Extensions>().unwrap_err().to_string();
+    let complaint = |list: &str| list.parse::<AllowedExtensions>().unwrap_err().to_string();
     assert_eq!(
         complaint("+SPV_KHR_linkonce"),
         "unknown extension `SPV_KHR_linkonce`; did you mean `SPV_KHR_linkonce_odr`?"

@@ -3,10 +3,10 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use irtool_translate::{Error, Options, translate};
+use irtool_translate::{Options, TranslateError, translate};
 
 /// Parses, verifies and translates.
-pub(crate) fn try_translate(text: &str, options: &Options) -> Result<irtool_spirv::Module, Error> {
+pub(crate) fn try_translate(text: &str, options: &Options) -> Result<irtool_spirv::Module, TranslateError> {
     let module = irtool_parser::parse(text)
         .unwrap_or_else(|error| panic!("{error} at {:?}", error.line_and_column(text.as_bytes())));
     module.verify().unwrap_or_else(|errors| panic!("{errors}"));

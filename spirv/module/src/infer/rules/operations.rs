@@ -5,7 +5,7 @@ use crate::ext::opencl;
 use crate::grammar::OperandKind;
 use crate::module::NumberType::{Float, Int};
 use crate::{
-    Capability as C, ExtSet, Extension, FPEncoding, GroupOperation, Instruction, Op, Scope, StorageClass, Version,
+    Capability as C, ExtInstSet, Extension, FPEncoding, GroupOperation, Instruction, Op, Scope, StorageClass, Version,
 };
 
 impl Collector<'_> {
@@ -52,7 +52,7 @@ impl Collector<'_> {
     }
 
     pub(super) fn opencl_instruction(&mut self, instruction: Instruction<'_>) -> Option<()> {
-        self.module.ext_set(instruction.input_id(0)?).filter(|&set| set == ExtSet::OpenCl)?;
+        self.module.ext_inst_set(instruction.input_id(0)?).filter(|&set| set == ExtInstSet::OpenCl)?;
         let op = opencl::Op(instruction.input(1)?);
         if op == opencl::Op::printf && self.input_type(instruction, 2)?.input(0)? != StorageClass::UniformConstant.0 {
             let extensions = &[Extension::SPV_EXT_relaxed_printf_string_address_space];

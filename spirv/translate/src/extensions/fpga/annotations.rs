@@ -1,7 +1,6 @@
 //! Annotations such as `{memory:MLAB}{numbanks:2}` or `{6442:"0,1"}`, whose blocks name or number decorations: of
 //! memories, of loads and stores, of buffer locations, of latencies and of cache controls.
 
-use irtool_ir::Value;
 use irtool_spirv::grammar::{OperandKind, Quantifier};
 use irtool_spirv::{Capability as C, Decoration, Id, OperandList};
 use rustc_hash::FxHashSet;
@@ -53,7 +52,7 @@ impl Hooks for Annotations {
         CAPABILITIES.iter().any(|&capability| settings.target.supports(capability))
     }
 
-    fn annotation(&self, t: &mut Translator<'_>, _: Value, target: Id, text: &str) -> Result<Option<()>> {
+    fn annotation(&self, t: &mut Translator<'_>, target: Id, text: &str) -> Result<Option<()>> {
         let Some(blocks) = blocks(text) else { return Ok(None) };
         let cache_size = blocks.iter().find_map(|block| block.strip_prefix("cache-size:")).unwrap_or("0");
         let (mut wanted, mut others) = (Vec::new(), Vec::new());
