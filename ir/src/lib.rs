@@ -42,7 +42,9 @@ mod intrinsic;
 pub mod mangling;
 mod metadata;
 mod module;
-mod parallel;
+// For irtool's other crates, and no part of the stable API.
+#[doc(hidden)]
+pub mod parallel;
 mod place;
 mod print;
 mod storage;

@@ -56,9 +56,8 @@ macro_rules! keywords {
             /// Its spelling in LLVM text.
             #[inline]
             pub const fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $text,)*
-                }
+                const NAMES: &[&str] = &[$($text),*];
+                NAMES[self as usize]
             }
 
             /// The variant with this spelling.

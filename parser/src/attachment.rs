@@ -4,20 +4,18 @@ use irtool_ir::{Attachment, MdKind, MdNode, Symbol};
 
 use crate::cursor::Parser;
 use crate::error::Result;
-use crate::lexer::{Lexer, Tok, Token};
+use crate::lexer::{Tok, Token, token_at};
 use crate::literal::{decimal_u32, unescape};
+use crate::scan::leading_number;
 
 /// The number of the node whose definition is at `start`. If it has none, reading the definition will say why.
 #[inline]
 pub(crate) fn defined_number(source: &[u8], start: u32) -> Option<(u32, Token)> {
-    let rest = &source[start as usize + 1..];
-    match rest.iter().take_while(|byte| byte.is_ascii_digit()).count() {
-        0 => {
-            let token = Lexer::new(source, start as usize + 1).next_token();
-            Some((decimal_u32(token.text(source))?, token))
-        }
-        len => Some((decimal_u32(&rest[..len])?, Token { kind: Tok::MdId, start, end: start + 1 + len as u32 })),
+    if let Some((number, end)) = leading_number(source, start as usize + 1) {
+        return Some((number, Token { kind: Tok::MdId, start, end: end as u32 }));
     }
+    let token = token_at(source, start + 1);
+    (token.kind == Tok::Int).then_some((decimal_u32(token.text(source))?, Token { start, ..token }))
 }
 
 impl Parser<'_> {
@@ -64,7 +62,7 @@ impl Parser<'_> {
     }
 
     /// The text of a `!name`.
-    fn metadata_name(&mut self) -> Result<Symbol> {
+    pub(crate) fn metadata_name(&mut self) -> Result<Symbol> {
         let name = unescape(&self.expect(Tok::MdName)?.text(self.source)[1..]);
         Ok(self.unescaped_symbol(name))
     }

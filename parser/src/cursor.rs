@@ -3,12 +3,12 @@
 use irtool_ir::{Context, Globals, Metadata, Module, Type};
 
 use crate::MAX_NESTING;
-use crate::body::Locals;
+use crate::body::{Locals, Templates};
 use crate::cache::Caches;
 use crate::error::{ParseError, Result, quote};
 use crate::lexer::{Tok, Token, any_token, token_at};
 use crate::scope::{Deferred, Scope};
-use crate::shortcut::{plain_token, usual_token};
+use crate::shortcut::plain_token;
 
 /// Reads top-level entities, from wherever it is [sent](Self::seek). It only reads the module's tables, or adds to
 /// its context, so several can work at once.
@@ -24,6 +24,7 @@ pub(crate) struct Parser<'a> {
     pub(crate) scope: &'a Scope<'a>,
     pub(crate) caches: Caches<'a>,
     pub(crate) locals: Locals<'a>,
+    pub(crate) templates: Option<Templates>,
     pub(crate) deferred: Deferred,
     /// The operands of the metadata nodes that are being read, innermost last.
     pub(crate) md_operands: Vec<Metadata>,
@@ -46,6 +47,7 @@ impl<'a> Parser<'a> {
             scope,
             caches: Caches::default(),
             locals: Locals::default(),
+            templates: scope.is_first_try.then(Templates::default),
             deferred: Deferred::default(),
             md_operands: Vec::new(),
             type_height: 0,
@@ -92,18 +94,10 @@ impl<'a> Parser<'a> {
         token
     }
 
+    // Each step stores the token itself: one returned through memory stalls the load that follows.
     #[inline(never)]
     fn advance(&mut self) {
         self.taken_end = self.token.end;
-        match usual_token(self.source, self.token.end) {
-            Some(token) => self.token = token,
-            None => self.advance_to_plain(),
-        }
-    }
-
-    // Each step stores the token itself: one returned through memory stalls the load that follows.
-    #[inline(never)]
-    fn advance_to_plain(&mut self) {
         match plain_token(self.source, self.token.end as usize) {
             Some(token) => self.token = token,
             None => self.advance_to_any(),

@@ -113,7 +113,7 @@ impl Parser<'_> {
             return Ok(None);
         }
         self.function_attachments(global)?;
-        self.body(global.value_type(), &rest.params).map(Some)
+        self.body(global.value_type(), &rest.params, rest.end).map(Some)
     }
 
     fn optional_constant(&mut self, word: &str) -> Result<Option<Const>> {

@@ -6,7 +6,7 @@ use irtool_ir::SourcePos;
 use logos::Logos;
 
 use crate::ParseError;
-use crate::shortcut::{plain_token, usual_token};
+use crate::shortcut::plain_token;
 
 /// The class of a token.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
@@ -189,8 +189,7 @@ pub(crate) fn any_token(source: &[u8], offset: usize) -> Token {
 
 /// The first token from `offset` on: `Eof` at the end.
 pub(crate) fn token_at(source: &[u8], offset: u32) -> Token {
-    let quick = usual_token(source, offset).or_else(|| plain_token(source, offset as usize));
-    quick.unwrap_or_else(|| any_token(source, offset as usize))
+    plain_token(source, offset as usize).unwrap_or_else(|| any_token(source, offset as usize))
 }
 
 /// The tokens of a text from some offset on.

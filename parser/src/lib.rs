@@ -35,6 +35,7 @@ mod literal;
 mod metadata;
 mod module;
 mod outline;
+mod scan;
 mod schedule;
 mod scope;
 mod shortcut;
@@ -57,43 +58,17 @@ pub const MAX_INT_DIGITS: usize = 100_000;
 /// The most bytes that a type alias (`%name = type T`, where `T` is no struct) may stand for, aliases in it expanded.
 pub const MAX_ALIAS_SIZE: usize = 4096;
 
-/// How to [parse](parse_with).
-#[derive(Clone, Debug)]
-pub struct ParseOptions {
-    threads: bool,
-}
-
-impl Default for ParseOptions {
-    fn default() -> Self {
-        Self { threads: true }
-    }
-}
-
-impl ParseOptions {
-    /// Whether a large input may be read on several threads, which also takes the `threads` feature. It may by default.
-    #[must_use]
-    pub fn with_threads(mut self, threads: bool) -> Self {
-        self.threads = threads;
-        self
-    }
-}
-
 /// Reads a module from LLVM text.
 pub fn parse(text: impl AsRef<[u8]>) -> Result<Module, ParseError> {
-    parse_with(text, &ParseOptions::default())
+    parse_bytes(text.as_ref())
 }
 
-/// Reads a module from LLVM text, with options.
-pub fn parse_with(text: impl AsRef<[u8]>, options: &ParseOptions) -> Result<Module, ParseError> {
-    parse_bytes(text.as_ref(), options)
-}
-
-fn parse_bytes(text: &[u8], options: &ParseOptions) -> Result<Module, ParseError> {
+fn parse_bytes(text: &[u8]) -> Result<Module, ParseError> {
     let start = encoding::start_of_text(text)?;
     // Reading proves or refutes the guess, so only an error or an unusual layout pays for the exact outline.
-    match Outline::guess(text, start).map(|outline| module::read(text, outline, options)) {
+    match Outline::guess(text, start).map(|outline| module::read(text, outline)) {
         Some(Ok(module)) => Ok(module),
-        _ => module::read(text, Outline::exact(text, start), options),
+        _ => module::read(text, Outline::exact(text, start)),
     }
 }
 

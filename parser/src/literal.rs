@@ -8,6 +8,7 @@ use crate::MAX_INT_DIGITS;
 use crate::cursor::Parser;
 use crate::error::Result;
 use crate::lexer::{Tok, Token};
+use crate::scan::leading_number;
 
 /// What a value, a block, a type or a global is called.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,17 +63,8 @@ pub(crate) fn unescape(text: &[u8]) -> Cow<'_, [u8]> {
 
 impl Token {
     /// The name in a label, or after a sigil.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn name(self, source: &[u8]) -> Result<Name<'_>> {
-        match self.text(source) {
-            [b'%', digits @ ..] if digits.len() < 10 && digits.first().is_some_and(u8::is_ascii_digit) => {
-                Ok(Name::Number(digits.iter().fold(0, |value, digit| value * 10 + u32::from(digit & 15))))
-            }
-            _ => self.any_name(source),
-        }
-    }
-
-    fn any_name(self, source: &[u8]) -> Result<Name<'_>> {
         let text = self.text(source);
         let text = if self.kind == Tok::Label { &text[..text.len() - 1] } else { &text[1..] };
         match text {
@@ -90,7 +82,8 @@ impl Token {
     /// The number after a sigil.
     #[inline]
     pub(crate) fn number(self, source: &[u8]) -> Result<u32> {
-        decimal_u32(&self.text(source)[1..]).ok_or_else(|| self.error("this number is too large"))
+        let short = leading_number(source, self.start as usize + 1).map(|(number, _)| number);
+        short.or_else(|| decimal_u32(&self.text(source)[1..])).ok_or_else(|| self.error("this number is too large"))
     }
 
     /// The format that a float literal is written in, and its bits.

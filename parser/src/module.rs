@@ -8,23 +8,21 @@ use std::collections::BTreeMap;
 
 use irtool_ir::{Body, Global, GlobalId, MdNode, Module, Symbol, UseListOrder};
 
-use crate::ParseOptions;
 use crate::cursor::{Parser, redefinition};
 use crate::error::{FirstError, Result};
 use crate::global::{Header, Remainder};
 use crate::lexer::{Tok, Token};
 use crate::literal::Name;
 use crate::outline::{Entity, EntityKind, Outline};
-use crate::schedule::{Batch, read_all};
+use crate::schedule::{self, Batch};
 use crate::scope::{Address, BlockPurpose, BlockUse, Deferred, NamedType, Numbering, Scope};
 use crate::top_level::Setting;
 
-pub(crate) fn read(source: &[u8], outline: Outline, options: &ParseOptions) -> Result<Module> {
+pub(crate) fn read(source: &[u8], outline: Outline) -> Result<Module> {
     let mut reader = Reader {
         source,
-        threads: options.threads,
         module: if outline.typed_pointers { Module::with_typed_pointers() } else { Module::new() },
-        scope: Scope { may_mix_pointers: outline.is_exact, ..Scope::default() },
+        scope: Scope { is_first_try: !outline.is_exact, ..Scope::default() },
         remainders: Vec::new(),
         deferred: Deferred::default(),
         orders: Vec::new(),
@@ -47,7 +45,6 @@ pub(crate) fn read(source: &[u8], outline: Outline, options: &ParseOptions) -> R
 
 struct Reader<'t> {
     source: &'t [u8],
-    threads: bool,
     module: Module,
     scope: Scope<'t>,
     /// What is left to read of each global, by its id and so in the order of the text.
@@ -73,9 +70,10 @@ impl<'t> Reader<'t> {
     fn read_all<'a, T: Send>(
         &'a self,
         entities: &[Entity],
-        rule: impl Fn(&mut Parser<'a>, Entity) -> Result<Option<T>> + Sync + Send,
+        work_of: fn(&Entity) -> usize,
+        rule: impl Fn(&mut Parser<'a>, Entity) -> Result<Option<T>> + Sync,
     ) -> Vec<Batch<T>> {
-        read_all(entities, self.threads, || self.parser(), rule)
+        schedule::read_all(entities, work_of, || self.parser(), rule)
     }
 
     /// Notes what the batches left open or wrong, and gives what they found.
@@ -91,7 +89,7 @@ impl<'t> Reader<'t> {
     }
 
     fn read_settings(&mut self, entities: &[Entity]) {
-        let batches = self.read_all(entities, |parser, entity| parser.whole(entity, |p| p.setting(entity.end)));
+        let batches = self.read_all(entities, schedule::whole, |parser, entity| parser.whole(entity, |p| p.setting(entity.end)));
         for setting in self.gather(batches) {
             match setting {
                 Setting::SourceFilename(name) => self.module.set_source_filename(name),
@@ -113,7 +111,7 @@ impl<'t> Reader<'t> {
 
     /// Structs can be named before their definitions, and aliases only after.
     fn read_types(&mut self, entities: &[Entity]) {
-        let batches = self.read_all(entities, |parser, entity| parser.type_header(entity).map(Some));
+        let batches = self.read_all(entities, schedule::header, |parser, entity| parser.type_header(entity).map(Some));
         let (structs, aliases): (Vec<_>, Vec<_>) = self.gather(batches).partition(|header| header.is_struct);
         let mut bodies = Vec::with_capacity(structs.len());
         for header in structs.into_iter().chain(aliases) {
@@ -137,7 +135,7 @@ impl<'t> Reader<'t> {
     }
 
     fn read_attribute_groups(&mut self, entities: &[Entity]) {
-        let batches = self.read_all(entities, |parser, entity| parser.whole(entity, Parser::attribute_group).map(Some));
+        let batches = self.read_all(entities, schedule::whole, |parser, entity| parser.whole(entity, Parser::attribute_group).map(Some));
         for (number, set) in self.gather(batches) {
             self.scope.groups.insert(number, set);
         }
@@ -159,7 +157,7 @@ impl<'t> Reader<'t> {
     }
 
     fn read_headers(&mut self, entities: &[Entity]) {
-        let batches = self.read_all(entities, |parser, entity| parser.header(entity).map(Some));
+        let batches = self.read_all(entities, schedule::header, |parser, entity| parser.header(entity).map(Some));
         let mut numbering = Numbering::default();
         self.remainders.reserve(entities.len());
         for Header { name: token, global, remainder } in self.gather(batches) {
@@ -196,7 +194,7 @@ impl<'t> Reader<'t> {
     }
 
     fn read_contents(&mut self, entities: &[Entity]) {
-        let batches = self.read_all(entities, |parser, entity| {
+        let batches = self.read_all(entities, schedule::whole, |parser, entity| {
             Ok(match entity.kind {
                 EntityKind::Node => parser.whole(entity, Parser::node_definition).map(|()| None)?,
                 EntityKind::Global => match self.global_at(entity.start).map(|index| &self.remainders[index]) {

@@ -1,15 +1,24 @@
 //! Reading many entities in batches, on several threads if they are worth starting.
 
+use irtool_ir::parallel;
+
 use crate::cursor::Parser;
 use crate::error::{FirstError, Result};
 use crate::outline::Entity;
 use crate::scope::Deferred;
 
-/// The text in a batch. Batches do not depend on the number of threads, so neither does what is found.
-const BATCH_BYTES: u32 = 32 << 10;
-/// Fewer batches than this start no threads.
-#[cfg(feature = "threads")]
-const BATCHES_FOR_THREADS: usize = 6;
+/// The text that is as much work as an instruction.
+const BYTES_IN_WORK: usize = 48;
+
+/// The work of reading all of an entity.
+pub(crate) fn whole(entity: &Entity) -> usize {
+    1 + (entity.end - entity.start) as usize / BYTES_IN_WORK
+}
+
+/// The work of reading the start of an entity.
+pub(crate) fn header(_: &Entity) -> usize {
+    4
+}
 
 /// What reading a batch gave.
 pub(crate) struct Batch<T> {
@@ -21,14 +30,13 @@ pub(crate) struct Batch<T> {
 /// Applies `rule` to each entity, with the parser at its start. The batches come back in order.
 pub(crate) fn read_all<'a, T: Send>(
     entities: &[Entity],
-    threads: bool,
-    new_parser: impl Fn() -> Parser<'a> + Sync + Send,
-    rule: impl Fn(&mut Parser<'a>, Entity) -> Result<Option<T>> + Sync + Send,
+    work_of: impl Fn(&Entity) -> usize,
+    new_parser: impl Fn() -> Parser<'a> + Sync,
+    rule: impl Fn(&mut Parser<'a>, Entity) -> Result<Option<T>> + Sync,
 ) -> Vec<Batch<T>> {
-    let batches: Vec<_> = entities.chunk_by(|a, b| a.start / BATCH_BYTES == b.start / BATCH_BYTES).collect();
-    let read = |parser: &mut Parser<'a>, batch: &&[Entity]| {
+    parallel::map(entities, work_of, new_parser, |parser, batch| {
         let (mut found, mut first) = (Vec::new(), FirstError::default());
-        for &entity in *batch {
+        for &entity in batch {
             match rule(parser, entity) {
                 Ok(value) => found.extend(value),
                 Err(error) => {
@@ -41,13 +49,5 @@ pub(crate) fn read_all<'a, T: Send>(
             }
         }
         Batch { found, deferred: std::mem::take(&mut parser.deferred), error: first }
-    };
-    #[cfg(feature = "threads")]
-    if threads && batches.len() >= BATCHES_FOR_THREADS && rayon::current_num_threads() > 1 {
-        use rayon::prelude::*;
-        return batches.par_iter().map_init(new_parser, read).collect();
-    }
-    let _ = threads;
-    let mut parser = new_parser();
-    batches.iter().map(|batch| read(&mut parser, batch)).collect()
+    })
 }

@@ -14,11 +14,13 @@ pub(crate) struct NumberMap<T> {
     dense: Vec<Option<T>>,
     sparse: FxHashMap<u32, T>,
     len: usize,
+    /// How far the array may reach beyond twice the number of keys.
+    slack: usize,
 }
 
 impl<T> Default for NumberMap<T> {
     fn default() -> Self {
-        Self { dense: Vec::new(), sparse: FxHashMap::default(), len: 0 }
+        Self { dense: Vec::new(), sparse: FxHashMap::default(), len: 0, slack: 1024 }
     }
 }
 
@@ -36,6 +38,10 @@ impl<T: Copy> NumberMap<T> {
     #[inline(always)]
     pub(crate) fn insert(&mut self, number: u32, value: T) -> Option<T> {
         self.len += 1;
+        if number as usize == self.dense.len() && self.sparse.is_empty() {
+            self.dense.push(Some(value));
+            return None;
+        }
         match self.dense.get_mut(number as usize) {
             Some(slot) if self.sparse.is_empty() => slot.replace(value),
             _ => self.grow_and_insert(number, value),
@@ -44,8 +50,8 @@ impl<T: Copy> NumberMap<T> {
 
     fn grow_and_insert(&mut self, number: u32, value: T) -> Option<T> {
         let (old, index) = (self.get(number), number as usize);
-        if index < 2 * self.len + 1024 {
-            self.dense.resize(self.dense.len().max(index + 32), None);
+        if index < 2 * self.len + self.slack {
+            self.dense.resize(self.dense.len().max(index + 1), None);
             self.dense[index] = Some(value);
         } else {
             self.sparse.insert(number, value);
@@ -91,13 +97,14 @@ impl<'a, T: Copy> NameMap<'a, T> {
     }
 
     /// Empties it, at a cost that follows what it holds and not the most that it ever held.
-    pub(crate) fn clear(&mut self) {
+    /// Numbers up to `expected` will be kept in the array, in whatever order they come.
+    pub(crate) fn reset(&mut self, expected: usize) {
         let held = self.named.len();
         self.named.clear();
         self.named.shrink_to(4 * held + 256);
         self.numbered.dense.clear();
         self.numbered.sparse = FxHashMap::default();
-        self.numbered.len = 0;
+        (self.numbered.len, self.numbered.slack) = (0, expected);
     }
 }
 
@@ -150,8 +157,8 @@ pub(crate) struct Scope<'a> {
     pub(crate) nodes: NumberMap<MdNode>,
     /// The intrinsics that are called and never declared, by name and function type.
     pub(crate) implicit: FxHashMap<(Symbol, Type), Address>,
-    /// Whether the text may mix typed pointers with opaque ones.
-    pub(crate) may_mix_pointers: bool,
+    /// Whether the text is taken to be as LLVM prints it. Any error then leads to a second read, which assumes nothing.
+    pub(crate) is_first_try: bool,
 }
 
 /// A block that is named from outside its function.

@@ -60,24 +60,6 @@ impl Parser<'_> {
     /// Any type but `void`.
     pub(crate) fn ty(&mut self) -> Result<Type> {
         let first = self.token;
-        // The commonest types, where nothing that follows can add to them.
-        let common = match self.source.get(first.start as usize..).and_then(<[u8]>::first_chunk) {
-            Some(b"ptr %" | b"ptr @" | [b'p', b't', b'r', b',', _]) if !self.ctx.has_typed_pointers() => {
-                Some(Type::PTR)
-            }
-            Some(b"i32 %" | [b'i', b'3', b'2', b' ', b'0'..=b'9'] | [b'i', b'3', b'2', b',', _]) => Some(Type::I32),
-            Some(b"i64 %" | [b'i', b'6', b'4', b' ', b'0'..=b'9'] | [b'i', b'6', b'4', b',', _]) => Some(Type::I64),
-            _ => None,
-        };
-        let Some(ty) = common else { return self.any_value_type() };
-        self.type_height = 0;
-        self.bump();
-        Ok(ty)
-    }
-
-    #[inline(never)]
-    fn any_value_type(&mut self) -> Result<Type> {
-        let first = self.token;
         match self.ty_or_void()? {
             Type::VOID => Err(first.error("only the result of a function can be `void`")),
             ty => Ok(ty),
@@ -88,8 +70,6 @@ impl Parser<'_> {
         let first = self.token;
         self.type_height = 0;
         let ty = match (first.kind, self.text()) {
-            (Tok::IntType, b"i32") => Type::I32,
-            (Tok::IntType, b"i64") => Type::I64,
             (Tok::IntType, text) => match decimal_u32(&text[1..]) {
                 Some(bits @ 1..=MAX_INT_WIDTH) => self.ctx.int_type(bits),
                 _ => return Err(first.error(format!("an integer type must have 1 to {MAX_INT_WIDTH} bits"))),
@@ -197,7 +177,7 @@ impl Parser<'_> {
             self.check_role(ty, Role::Pointee, first)?;
             let space = self.optional_address_space()?.unwrap_or(0);
             let star = self.expect(Tok::Star)?;
-            if !ctx.has_typed_pointers() && !self.scope.may_mix_pointers {
+            if !ctx.has_typed_pointers() && self.scope.is_first_try {
                 return Err(star.error("a typed pointer cannot stand in a module with opaque pointers"));
             }
             ty = self.made_of_parts(first, self.type_height, || ctx.pointer_to(ty, space))?;

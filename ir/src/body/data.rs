@@ -170,12 +170,23 @@ impl Body {
     }
 
     /// Makes an instruction that is in no block yet.
-    #[inline]
     pub fn create_inst(&mut self, op: Op, ty: Type, operands: &[Value]) -> Inst {
+        self.layout.add_detached();
+        self.push_inst_data(op, ty, operands)
+    }
+
+    /// Makes an instruction at the end of a block.
+    #[inline(always)]
+    pub fn append_inst(&mut self, block: Block, op: Op, ty: Type, operands: &[Value]) -> Inst {
+        self.layout.add_last(block);
+        self.push_inst_data(op, ty, operands)
+    }
+
+    #[inline(always)]
+    fn push_inst_data(&mut self, op: Op, ty: Type, operands: &[Value]) -> Inst {
         let inst = Inst::at(self.insts.len());
         let operands = Span::append(&mut self.operands, operands);
         self.insts.push(InstData { op, ty, flags: Flags::empty(), operands, pos: None, location: None });
-        self.layout.add_inst();
         self.link_uses(inst, operands.range());
         inst
     }

@@ -43,9 +43,19 @@ impl Layout {
         (self.first, self.last) = (None, None);
     }
 
-    #[inline]
-    pub(super) fn add_inst(&mut self) {
+    pub(super) fn add_detached(&mut self) {
         self.insts.push(InstLinks { prev: None, next: None, segment: DETACHED });
+    }
+
+    #[inline(always)]
+    pub(super) fn add_last(&mut self, block: Block) {
+        let (inst, links) = (Inst::at(self.insts.len()), &mut self.blocks[block.index()]);
+        let prev = links.last.replace(inst);
+        match prev {
+            Some(prev) => self.insts[prev.index()].next = Some(inst),
+            None => links.first = Some(inst),
+        }
+        self.insts.push(InstLinks { prev, next: None, segment: links.segment });
     }
 
     /// Makes two instructions of a block neighbours; `None` is the block's start or end.

@@ -104,7 +104,7 @@ impl<F: Fn(usize) -> Type> Rule<'_, F> {
         self.need(ty.is_sized(self.ctx), "a type with a size", ty)
     }
 
-    #[inline]
+    #[inline(always)]
     fn apply(&self, stated: Type) -> Result<Type, TypeError> {
         let ctx = self.ctx;
         let count = self.operands.len();

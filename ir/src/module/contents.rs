@@ -234,6 +234,11 @@ impl Module {
         self.functions().map(Function::id).collect()
     }
 
+    /// About how many instructions a global is worth, for sharing work between threads.
+    pub(crate) fn work_in(&self, id: GlobalId) -> usize {
+        4 + self.function(id).map_or(0, |function| function.inst_capacity())
+    }
+
     /// Gives a function a body, or with `None` makes it a declaration. Returns the body that it had.
     pub fn set_body(&mut self, id: GlobalId, body: Option<Body>) -> Option<Body> {
         self[id].has_body = body.is_some();

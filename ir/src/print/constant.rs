@@ -6,6 +6,14 @@ use rustc_apfloat::ieee::Double;
 use super::Writer;
 use crate::{Const, ConstExpr, ConstKind, FloatKind, GlobalId, InRange, Op, Symbol, Type, TypeKind};
 
+/// The six digits that LLVM writes for a number, if they read back as it.
+fn exact_decimal(value: f64) -> Option<String> {
+    // If the nearest six do not, no others do. LLVM's are not always the nearest, and take far longer to find.
+    let nearest_are_exact = value.is_finite() && format!("{value:.5e}").parse() == Ok(value);
+    let decimal = nearest_are_exact.then(|| format!("{:#1$.6}", Double::from_bits(value.to_bits().into()), 0));
+    decimal.filter(|decimal| decimal.parse() == Ok(value))
+}
+
 impl Writer<'_> {
     pub(super) fn typed_constant(&mut self, constant: Const) -> &mut Self {
         self.ty(constant.ty(self.ctx)).text(" ").constant(constant)
@@ -79,11 +87,8 @@ impl Writer<'_> {
             FloatKind::Fp128 => format!("0xL{low:016X}{high:016X}"),
             FloatKind::PpcFp128 => format!("0xM{low:016X}{high:016X}"),
             kind => {
-                // LLVM's six digits are not always the nearest six, so take its own algorithm.
                 let value = kind.bits_to_f64(bits);
-                let decimal = format!("{:#1$.6}", Double::from_bits(value.to_bits().into()), 0);
-                let is_exact = value.is_finite() && decimal.parse() == Ok(value);
-                if is_exact { decimal } else { format!("0x{:X}", value.to_bits()) }
+                exact_decimal(value).unwrap_or_else(|| format!("0x{:X}", value.to_bits()))
             }
         };
         self.text(&text)

@@ -8,7 +8,6 @@ use crate::{Access, Align, Attachment, Flags, Indices, Instruction, Op, Type, Ty
 const CONTINUATION: &str = "\n          ";
 
 impl Writer<'_> {
-    #[inline]
     pub(super) fn value(&mut self, value: Value) -> &mut Self {
         match (value.kind(), self.locals) {
             (ValueKind::Const(constant), _) => self.constant(constant),
@@ -40,9 +39,13 @@ impl Writer<'_> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn typed(&mut self, value: Value) -> &mut Self {
-        self.ty(self.type_of(value)).text(" ").value(value)
+        if let (Some(inst), Some(locals)) = (value.as_inst(), self.locals) {
+            return self.ty(locals.body.inst_type(inst)).text(" %").local_name(locals, inst.into());
+        }
+        let cell = value.as_const().and_then(|constant| self.slots.operand_text.get(constant.index()));
+        self.cached(cell, |writer| writer.ty(writer.type_of(value)).text(" ").value(value))
     }
 
     #[inline]
@@ -65,7 +68,7 @@ impl Writer<'_> {
             self.text(" fast");
             flags -= Flags::FAST;
         }
-        self.flag_names(flags, " ", "")
+        if flags.is_empty() { self } else { self.flag_names(flags, " ", "") }
     }
 
     #[inline]
@@ -82,7 +85,7 @@ impl Writer<'_> {
         indices.as_slice(self.ctx).iter().fold(self, |writer, &index| writer.text(", ").int(index))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn align(&mut self, align: Option<Align>) -> &mut Self {
         match align {
             Some(align) => self.text(", align ").int(align.bytes()),
@@ -115,22 +118,41 @@ impl Writer<'_> {
             let operands = inst.operands().iter().copied().chain(inst.location().map(Value::from));
             return self.text(op.name()).text("(").list(operands, Self::value).text(")");
         }
-        if inst.ty() != Type::VOID {
-            self.value(inst.result()).text(" = ");
+        if let Some(locals) = self.locals.filter(|_| inst.ty() != Type::VOID) {
+            self.text("%").local_name(locals, inst.result()).text(" = ");
         }
-        if flags.intersects(Flags::TAIL_KINDS) {
-            self.flag_names(flags & Flags::TAIL_KINDS, "", " ");
-        }
-        let is_atomic = matches!(op, Op::Load(access) | Op::Store(access) if access.ordering().is_some());
-        self.text(op.name()).text_if(is_atomic, " atomic").flags(flags).predicate(op);
-        match inst.as_call() {
-            Some(call) => self.call(call),
-            None => self.operands(inst),
+        // The commonest forms are spelled out, since text of a known length takes one move.
+        match (op, inst.operands()) {
+            (Op::Load(access), &[pointer]) if flags.is_empty() && access.ordering().is_none() => {
+                self.text("load ").ty(inst.ty()).text(", ").typed(pointer).align(access.align())
+            }
+            (Op::Store(access), &[value, pointer]) if flags.is_empty() && access.ordering().is_none() => {
+                self.text("store ").typed(value).text(", ").typed(pointer).align(access.align())
+            }
+            (Op::Gep { source }, operands) => {
+                self.text("getelementptr").flags(flags).text(" ").ty(source).text(", ").all_typed(operands)
+            }
+            _ => self.operation(inst),
         };
         if let Some(location) = inst.location() {
             self.text(", !dbg ").node(location);
         }
         self.attachments(inst.function().attachments(inst.id()), ", ")
+    }
+
+    fn operation(&mut self, inst: Instruction<'_>) -> &mut Self {
+        let (op, flags) = (inst.op(), inst.flags());
+        match flags & Flags::TAIL_KINDS {
+            Flags::TAIL => self.text("tail "),
+            tail if tail.is_empty() => &mut *self,
+            tail => self.flag_names(tail, "", " "),
+        };
+        let is_atomic = matches!(op, Op::Load(access) | Op::Store(access) if access.ordering().is_some());
+        self.text(op.name()).text_if(is_atomic, " atomic").flags(flags).predicate(op);
+        match inst.as_call() {
+            Some(call) => self.call(call),
+            None => self.operands(inst),
+        }
     }
 
     #[inline]
@@ -148,7 +170,6 @@ impl Writer<'_> {
             }
             (Op::Fence(access), _) => self.ordering(access),
             (Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_), &[lhs, rhs]) => self.text(" ").typed(lhs).text(", ").value(rhs),
-            (Op::Gep { source }, _) => self.text(" ").ty(source).text(", ").all_typed(operands),
             (Op::Cast(_), _) => self.text(" ").all_typed(operands).text(" to ").ty(ty),
             (Op::Alloca { allocated, align }, _) => {
                 self.text(" ").ty(allocated).text_if(!operands.is_empty(), ", ").all_typed(operands).align(align);

@@ -11,7 +11,7 @@ const UNNUMBERED: u32 = u32::MAX;
 
 pub(super) struct Locals<'m> {
     pub(super) body: &'m Body,
-    /// For the arguments, then the blocks, then the instructions.
+    /// For the instructions, then the blocks, then the arguments.
     numbers: Vec<u32>,
     renamed: FxHashMap<Value, Vec<u8>>,
 }
@@ -22,7 +22,11 @@ fn for_each_local(body: &Body, mut visit: impl FnMut(Value)) {
     body.args().for_each(&mut visit);
     for block in body.blocks() {
         visit(block.into());
-        body.block_insts(block).filter(|&inst| body.inst_type(inst) != Type::VOID).for_each(|inst| visit(inst.into()));
+        for inst in body.block_insts(block) {
+            if body.inst_type(inst) != Type::VOID {
+                visit(inst.into());
+            }
+        }
     }
 }
 
@@ -45,11 +49,10 @@ impl<'m> Locals<'m> {
 
     #[inline]
     fn slot(&self, value: Value) -> Option<usize> {
-        let args = self.body.arg_types().len();
         match value.kind() {
-            ValueKind::Arg(arg) => Some(arg.index()),
-            ValueKind::Block(block) => Some(args + block.index()),
-            ValueKind::Inst(inst) => Some(args + self.body.block_capacity() + inst.index()),
+            ValueKind::Inst(inst) => Some(inst.index()),
+            ValueKind::Block(block) => Some(self.body.inst_capacity() + block.index()),
+            ValueKind::Arg(arg) => Some(self.body.inst_capacity() + self.body.block_capacity() + arg.index()),
             _ => None,
         }
     }
@@ -72,15 +75,20 @@ impl<'m> Locals<'m> {
 
 impl Writer<'_> {
     /// The name or the number of a local value, without `%`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn local_name(&mut self, locals: &Locals<'_>, value: Value) -> &mut Self {
         match locals.slot(value).and_then(|slot| locals.numbers.get(slot)) {
             Some(&number) if number != UNNUMBERED => self.int(number),
-            _ => match (locals.renamed.get(&value), locals.body.name(value)) {
-                (Some(name), _) => self.name(name),
-                (None, Some(name)) => self.name(name),
-                (None, None) => self.text("<badref>"),
-            },
+            _ => self.given_name(locals, value),
+        }
+    }
+
+    #[inline(never)]
+    fn given_name(&mut self, locals: &Locals<'_>, value: Value) -> &mut Self {
+        match (locals.renamed.get(&value), locals.body.name(value)) {
+            (Some(name), _) => self.name(name),
+            (None, Some(name)) => self.name(name),
+            (None, None) => self.text("<badref>"),
         }
     }
 }

@@ -70,14 +70,13 @@ impl Writer<'_> {
 
     /// The fields that were written, and those that must be.
     fn fields(&mut self, data: &MdData) -> &mut Self {
-        let mut separator = "";
+        let mut is_first = true;
         for (position, spec) in data.kind().fields().iter().enumerate() {
             let value = data.operands().get(position).copied().unwrap_or_default();
             if value == Metadata::ABSENT && !spec.is_required() {
                 continue;
             }
-            self.text(separator).text(spec.field().name()).text(": ");
-            separator = ", ";
+            self.text_if(!std::mem::take(&mut is_first), ", ").text(spec.field().name()).text(": ");
             let number = || value.as_u64(self.ctx).unwrap_or(0);
             match spec.form() {
                 Form::String => self.string(value.as_string().unwrap_or(Symbol::EMPTY)),

@@ -1,66 +1,69 @@
 //! A whole module, written in pieces that threads can share.
 
 use std::io;
+use std::sync::Mutex;
 
 use super::Writer;
 use super::slots::Slots;
-use crate::{GlobalId, GlobalKind, MdNode, Module, Type, parallel};
-
-/// About this many instructions, or a third as many nodes, make one piece.
-const PIECE_WORK: usize = 1500;
-
-enum Piece<'a> {
-    Header,
-    Globals(&'a [GlobalId]),
-    Groups,
-    Nodes(&'a [MdNode]),
-    Summary,
-}
+use crate::{GlobalId, GlobalKind, Module, Type, parallel};
 
 impl Module {
     /// Writes the module as LLVM text, in the pointer dialect that it has. It writes in large blocks, so `out`
     /// needs no buffer.
     pub fn write_to(&self, mut out: impl io::Write) -> io::Result<()> {
         let slots = Slots::of(self);
-        let work_of = |id: GlobalId| 4 + self.function(id).map_or(0, |function| function.inst_capacity());
-        let mut in_piece = 0;
-        let globals = slots.order.split_inclusive(|&id| {
-            in_piece = if in_piece >= PIECE_WORK { work_of(id) } else { in_piece + work_of(id) };
-            in_piece >= PIECE_WORK
-        });
-        let mut pieces = vec![Piece::Header];
-        pieces.extend(globals.map(Piece::Globals));
-        pieces.push(Piece::Groups);
-        pieces.extend(slots.nodes.order.chunks(PIECE_WORK / 3).map(Piece::Nodes));
-        pieces.push(Piece::Summary);
-        let work = slots.order.iter().map(|&id| work_of(id)).sum::<usize>() + slots.nodes.order.len();
-        let write_piece = |piece: &Piece<'_>| {
-            let mut writer = Writer { out: Vec::with_capacity(64 * PIECE_WORK), ..Writer::new(&slots) };
-            writer.piece(self, piece);
+        let mut pieces = Pieces { slots: &slots, out: &mut out, spare_buffers: Mutex::default() };
+        pieces.write_one(|writer| writer.header(self))?;
+        pieces.write_each(&slots.order, |&id| self.work_in(id), |writer, id| writer.global(self, id))?;
+        pieces.write_one(|writer| writer.groups(self))?;
+        pieces.write_each(&slots.nodes.order, |_| 1, |writer, node| _ = writer.node_definition(node))?;
+        pieces.write_one(|writer| writer.summary(self))
+    }
+}
+
+struct Pieces<'a> {
+    slots: &'a Slots<'a>,
+    out: &'a mut dyn io::Write,
+    /// Buffers are used again, since filling a new one takes longer than printing into it.
+    spare_buffers: Mutex<Vec<Vec<u8>>>,
+}
+
+impl Pieces<'_> {
+    fn write_one(&mut self, write: impl Fn(&mut Writer<'_>) + Sync) -> io::Result<()> {
+        self.write_each(&[()], |()| 1, |writer, ()| write(writer))
+    }
+
+    fn write_each<T: Copy + Sync>(
+        &mut self,
+        items: &[T],
+        work_of: impl Fn(&T) -> usize,
+        write: impl Fn(&mut Writer<'_>, T) + Sync,
+    ) -> io::Result<()> {
+        let Self { slots, out, spare_buffers } = self;
+        let print = |_: &mut (), batch: &[T]| {
+            let buffer = spare_buffers.lock().ok().and_then(|mut spare| spare.pop());
+            let mut writer = Writer { out: buffer.unwrap_or_default(), ..Writer::new(slots) };
+            batch.iter().for_each(|&item| write(&mut writer, item));
             writer.out
         };
-        parallel::for_each_in_order(&pieces, work, write_piece, |text| out.write_all(&text))
+        let send = |mut text: Vec<u8>| {
+            out.write_all(&text)?;
+            text.clear();
+            if let Ok(mut spare) = spare_buffers.lock() {
+                spare.push(text);
+            }
+            Ok(())
+        };
+        parallel::for_each_in_order(items, work_of, || (), print, send)
     }
 }
 
 impl Writer<'_> {
-    fn piece(&mut self, module: &Module, piece: &Piece<'_>) {
-        match *piece {
-            Piece::Header => self.header(module),
-            Piece::Globals(ids) => ids.iter().for_each(|&id| self.global(module, id)),
-            Piece::Groups => self.groups(module),
-            Piece::Nodes(nodes) => {
-                for &node in nodes {
-                    self.node_definition(node);
-                }
-            }
-            Piece::Summary => {
-                self.text_if(!module.summary_entries().is_empty(), "\n");
-                for entry in module.summary_entries() {
-                    self.out.extend_from_slice(entry.text(self.ctx));
-                    self.text("\n");
-                }
-            }
+    fn summary(&mut self, module: &Module) {
+        self.text_if(!module.summary_entries().is_empty(), "\n");
+        for entry in module.summary_entries() {
+            self.out.extend_from_slice(entry.text(self.ctx));
+            self.text("\n");
         }
     }
 

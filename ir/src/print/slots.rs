@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::locals::Locals;
 use super::metadata::NodeNumbers;
-use crate::{AttrSet, Body, Context, GlobalId, GlobalKind, Globals, IdMap, Module, Op, Type, ValueKind};
+use crate::{AttrSet, Body, Context, GlobalId, GlobalKind, Globals, IdMap, MdNode, Module, Op, Type, parallel};
 
 /// The text of some interned things, made when it is first needed.
 pub(super) type TextCache = Vec<OnceLock<Box<[u8]>>>;
@@ -26,6 +26,8 @@ pub(super) struct Slots<'m> {
     pub(super) nodes: NodeNumbers,
     pub(super) type_text: TextCache,
     pub(super) constant_text: TextCache,
+    /// Constants with their types in front.
+    pub(super) operand_text: TextCache,
     pub(super) attribute_text: TextCache,
     /// The numbering of the functions whose blocks are named from outside.
     foreign_locals: FxHashMap<GlobalId, Locals<'m>>,
@@ -48,6 +50,7 @@ impl<'m> Slots<'m> {
             nodes: NodeNumbers::default(),
             type_text: Vec::new(),
             constant_text: Vec::new(),
+            operand_text: Vec::new(),
             attribute_text: Vec::new(),
             foreign_locals: FxHashMap::default(),
         }
@@ -60,6 +63,7 @@ impl<'m> Slots<'m> {
             order: module.globals().ids().collect(),
             type_text: cells(ctx.types.values.len()),
             constant_text: cells(ctx.constants.values.len()),
+            operand_text: cells(ctx.constants.values.len()),
             attribute_text: cells(ctx.attr_sets.values.len()),
             ..Self::unnumbered(ctx, Some(module.globals()))
         };
@@ -104,31 +108,20 @@ impl<'m> Slots<'m> {
         let attached = |id: GlobalId| module[id].attachments().iter().map(|attachment| attachment.node());
         let named = module.all_named_metadata().flat_map(|(_, nodes)| nodes).copied();
         data.iter().flat_map(|&id| attached(id)).chain(named).for_each(|node| self.nodes.add(ctx, node));
-        for &id in functions {
-            attached(id).for_each(|node| self.nodes.add(ctx, node));
-            module.function(id).into_iter().for_each(|function| self.number_body(&function));
+        let mentions_in = |_: &mut (), ids: &[GlobalId]| {
+            let mut mentions = Mentions::default();
+            for &id in ids {
+                mentions.nodes.extend(attached(id));
+                module.function(id).into_iter().for_each(|function| mentions.add_body(ctx, &function));
+            }
+            mentions
+        };
+        for mentions in parallel::map(functions, |&id| module.work_in(id) / 8, || (), mentions_in) {
+            mentions.groups.into_iter().for_each(|set| self.add_group(set));
+            mentions.nodes.into_iter().for_each(|node| self.nodes.add(ctx, node));
         }
         module.source_nodes().iter().for_each(|&node| self.nodes.add(ctx, node));
         self.order = order;
-    }
-
-    fn number_body(&mut self, body: &Body) {
-        let ctx = self.ctx;
-        for inst in body.insts() {
-            let op = body.op(inst);
-            if let Some(sig) = op.call_sig() {
-                self.add_group(sig.info(ctx).attributes().function(ctx));
-            }
-            if op.call_sig().is_some() || matches!(op, Op::DebugRecord(_) | Op::CatchPad | Op::CleanupPad) {
-                for operand in body.operands(inst) {
-                    if let ValueKind::Node(node) = operand.kind() {
-                        self.nodes.add(ctx, node);
-                    }
-                }
-            }
-            body.location(inst).into_iter().for_each(|node| self.nodes.add(ctx, node));
-            body.attachments(inst).iter().for_each(|attachment| self.nodes.add(ctx, attachment.node()));
-        }
     }
 
     fn add_group(&mut self, set: AttrSet) {
@@ -139,5 +132,38 @@ impl<'m> Slots<'m> {
 
     pub(super) fn locals_of(&self, function: GlobalId) -> Option<&Locals<'m>> {
         self.foreign_locals.get(&function)
+    }
+}
+
+/// The things with numbers that some functions mention, in order, with few repeats.
+#[derive(Default)]
+struct Mentions {
+    groups: Vec<AttrSet>,
+    nodes: Vec<MdNode>,
+}
+
+fn push_new<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    if list.last() != Some(&item) {
+        list.push(item);
+    }
+}
+
+impl Mentions {
+    fn add_body(&mut self, ctx: &Context, body: &Body) {
+        body.insts().for_each(|inst| {
+            let op = body.op(inst);
+            if let Some(sig) = op.call_sig() {
+                push_new(&mut self.groups, sig.info(ctx).attributes().function(ctx));
+            }
+            if op.call_sig().is_some() || matches!(op, Op::DebugRecord(_) | Op::CatchPad | Op::CleanupPad) {
+                self.nodes.extend(body.operands(inst).iter().filter_map(|operand| operand.as_node()));
+            }
+            if let Some(location) = body.location(inst) {
+                push_new(&mut self.nodes, location);
+            }
+            for attachment in body.attachments(inst) {
+                push_new(&mut self.nodes, attachment.node());
+            }
+        });
     }
 }

@@ -4,15 +4,20 @@ use super::Writer;
 use crate::{StructType, Type, TypeKind};
 
 impl Writer<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn ty(&mut self, ty: Type) -> &mut Self {
         // Fixed lengths compile to single moves.
         match ty {
             Type::PTR => self.text("ptr"),
             Type::I32 => self.text("i32"),
             Type::I64 => self.text("i64"),
-            _ => self.cached(self.slots.type_text.get(ty.index()), |writer| writer.spell_type(ty)),
+            _ => self.other_type(ty),
         }
+    }
+
+    #[inline(never)]
+    fn other_type(&mut self, ty: Type) -> &mut Self {
+        self.cached(self.slots.type_text.get(ty.index()), |writer| writer.spell_type(ty))
     }
 
     fn spell_type(&mut self, ty: Type) -> &mut Self {

@@ -17,16 +17,11 @@ pub(super) struct Writer<'a> {
     pub(super) limit: usize,
 }
 
-/// The bytes that may stand in a name with no quotes.
-const PLAIN: [bool; 256] = {
-    let mut plain = [false; 256];
-    let mut byte = 0;
-    while byte < 128u8 {
-        plain[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_');
-        byte += 1;
-    }
-    plain
-};
+/// Whether a byte may stand in a name with no quotes.
+#[inline]
+fn is_plain(byte: u8) -> bool {
+    ((byte | 0x20).wrapping_sub(b'a') < 26) | byte.is_ascii_digit() | (byte == b'-') | (byte == b'.') | (byte == b'_')
+}
 
 impl<'a> Writer<'a> {
     pub(super) fn new(slots: &'a Slots<'a>) -> Self {
@@ -44,22 +39,33 @@ impl<'a> Writer<'a> {
         if condition { self.text(text) } else { self }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn int(&mut self, value: impl itoa::Integer + TryInto<u32>) -> &mut Self {
-        let Ok(mut rest @ ..100_000_000) = value.try_into() else {
-            return self.text(itoa::Buffer::new().format(value));
-        };
-        // The digits are gathered in a register and written at once, which beats a copy of unknown length.
-        let (mut digits, mut end) = (0u64, self.out.len());
-        loop {
-            (digits, rest, end) = (digits << 8 | u64::from(0x30 + rest % 10), rest / 10, end + 1);
-            if rest == 0 {
-                break;
-            }
+        match value.try_into() {
+            Ok(digit @ ..10) => self.out.push(b'0' + digit as u8),
+            Ok(short @ ..100_000_000) => self.short_number(short),
+            _ => self.long_number(value),
         }
-        self.out.extend_from_slice(&digits.to_le_bytes());
-        self.out.truncate(end);
         self
+    }
+
+    #[inline(never)]
+    fn long_number(&mut self, value: impl itoa::Integer) {
+        self.text(itoa::Buffer::new().format(value));
+    }
+
+    /// Up to eight digits, made side by side in a register and written at once: fours, then pairs, then digits.
+    #[inline(never)]
+    fn short_number(&mut self, value: u32) {
+        let fours = u64::from(value / 10_000) | u64::from(value % 10_000) << 32;
+        let hundreds = (fours * 10_486) >> 20 & 0x0000_007f_0000_007f;
+        let pairs = hundreds | (fours - 100 * hundreds) << 16;
+        let tens = (pairs * 103) >> 10 & 0x000f_000f_000f_000f;
+        let digits = tens | (pairs - 10 * tens) << 8;
+        let zeros = (digits | 1 << 56).trailing_zeros() / 8;
+        let end = self.out.len() + 8 - zeros as usize;
+        self.out.extend_from_slice(&((digits | 0x3030_3030_3030_3030) >> (8 * zeros)).to_le_bytes());
+        self.out.truncate(end);
     }
 
     /// For what is rare enough to go through `core::fmt`.
@@ -117,9 +123,10 @@ impl<'a> Writer<'a> {
     /// `"..."`, with escapes.
     pub(super) fn quoted(&mut self, mut bytes: &[u8]) -> &mut Self {
         self.out.push(b'"');
-        while let Some(at) =
-            bytes.iter().position(|&byte| !matches!(byte, b' '..=b'~') || byte == b'"' || byte == b'\\')
-        {
+        let needs_escape = |byte: u8| !matches!(byte, b' '..=b'~') | (byte == b'"') | (byte == b'\\');
+        // A fold does not stop early, and so looks at many bytes at once.
+        let has_escapes = bytes.iter().fold(false, |found, &byte| found | needs_escape(byte));
+        while has_escapes && let Some(at) = bytes.iter().position(|&byte| needs_escape(byte)) {
             self.out.extend_from_slice(&bytes[..at]);
             match bytes[at] {
                 b'\\' => self.out.extend(b"\\\\"),
@@ -139,7 +146,7 @@ impl<'a> Writer<'a> {
     /// What follows `%`, `@` or `$`: in quotes if it needs them.
     #[inline]
     pub(super) fn name(&mut self, name: &[u8]) -> &mut Self {
-        if name.first().is_none_or(u8::is_ascii_digit) || !name.iter().all(|&byte| PLAIN[usize::from(byte)]) {
+        if name.first().is_none_or(u8::is_ascii_digit) || name.iter().fold(false, |found, &byte| found | !is_plain(byte)) {
             return self.quoted(name);
         }
         self.out.extend_from_slice(name);
@@ -150,7 +157,7 @@ impl<'a> Writer<'a> {
     pub(super) fn metadata_name(&mut self, name: Symbol) -> &mut Self {
         self.out.push(b'!');
         for (index, &byte) in name.text(self.ctx).iter().enumerate() {
-            match (PLAIN[usize::from(byte)] || byte == b'$') && !(index == 0 && byte.is_ascii_digit()) {
+            match (is_plain(byte) || byte == b'$') && !(index == 0 && byte.is_ascii_digit()) {
                 true => self.out.push(byte),
                 false => self.escape(byte),
             }

@@ -26,7 +26,7 @@ impl Constants {
     }
 
     #[inline]
-    fn is_faulty(&self, constant: Const) -> bool {
+    pub(super) fn is_faulty(&self, constant: Const) -> bool {
         self.is_faulty.get(constant.index()) == Some(&true)
     }
 }

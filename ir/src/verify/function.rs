@@ -35,8 +35,8 @@ pub(super) struct Tables {
     pub(super) checked: Checked,
     cfg: Cfg,
     dominators: DomTree,
-    /// Whether each instruction is above the one that is being checked.
-    is_above: Vec<bool>,
+    /// The block and the type of each instruction that is written above the one that is being checked.
+    above: Vec<Option<(Block, Type)>>,
     pub(super) operand_types: Vec<Type>,
     predecessors: Vec<Block>,
     incoming: Vec<(Block, Value)>,
@@ -66,8 +66,8 @@ pub(super) fn check(facts: &Facts<'_>, f: Function<'_>, tables: &mut Tables, rep
     }
     tables.cfg.recompute(&f);
     tables.dominators.recompute(&tables.cfg);
-    tables.is_above.clear();
-    tables.is_above.resize(f.inst_capacity(), false);
+    tables.above.clear();
+    tables.above.resize(f.inst_capacity(), None);
     let mut checker = Checker { facts, ctx: facts.ctx, f, tables, notes: Notes::default() };
     let mut is_sound = true;
     for block in f.blocks() {
@@ -105,7 +105,7 @@ impl Checker<'_> {
             };
             is_sound &= report.check(|| f.inst(inst).place(), check.and_then(|()| self.check_instruction(inst, op)));
             has_only_phis &= op == Op::Phi;
-            self.tables.is_above[inst.index()] = true;
+            self.tables.above[inst.index()] = Some((block, f.inst_type(inst)));
         }
         is_sound
     }
@@ -121,28 +121,40 @@ impl Checker<'_> {
     #[inline]
     fn check_operands(&mut self, inst: Inst, block: Block) -> Check {
         self.tables.operand_types.clear();
-        let is_call = self.f.op(inst).call_sig().is_some();
         for (index, &operand) in self.f.body().operands(inst).iter().enumerate() {
-            let ty = match operand.kind() {
-                ValueKind::Inst(definition) => {
-                    let home = self.home_of(definition)?;
-                    let is_available = match home == block {
-                        true => self.tables.is_above[definition.index()] || !self.tables.cfg.is_reachable(block),
-                        false => self.reaches(definition, home, block),
-                    };
-                    if !is_available {
-                        return self.not_dominated(operand);
-                    }
-                    self.f.inst_type(definition)
-                }
-                // What can be a callee, and what a bundle can name, is for the rules of calls.
-                ValueKind::Const(constant) if is_call && self.is_exempt(inst, index) => constant.ty(self.ctx),
-                _ => self.check_other_operand(operand)?,
+            let above = operand.as_inst().and_then(|definition| *self.tables.above.get(definition.index())?);
+            let ty = match above {
+                Some((home, ty)) if home == block => ty,
+                _ => self.check_operand_from_afar(inst, index, operand, block)?,
             };
             ensure!(ty != Type::VOID, "an operand is an instruction with no result");
             self.tables.operand_types.push(ty);
         }
         Ok(())
+    }
+
+    /// Checks an operand that is not defined above its user in `block`, and gives its type.
+    #[inline]
+    fn check_operand_from_afar(&self, user: Inst, index: usize, operand: Value, block: Block) -> Check<Type> {
+        if let Some(definition) = operand.as_inst() {
+            let home = match self.tables.above.get(definition.index()) {
+                Some(&Some((home, _))) => home,
+                _ => self.home_of(definition)?,
+            };
+            let is_available = match home == block {
+                true => !self.tables.cfg.is_reachable(block),
+                false => self.reaches(definition, home, block),
+            };
+            return if is_available { Ok(self.f.inst_type(definition)) } else { self.not_dominated(operand) };
+        }
+        match operand.as_const() {
+            Some(constant) if !self.facts.constants.is_faulty(constant) => Ok(constant.ty(self.ctx)),
+            // What can be a callee, and what a bundle can name, is for the rules of calls.
+            Some(constant) if self.f.op(user).call_sig().is_some() && self.is_exempt(user, index) => {
+                Ok(constant.ty(self.ctx))
+            }
+            _ => self.check_other_operand(operand),
+        }
     }
 
     /// The block of an instruction that is used.
@@ -173,7 +185,7 @@ impl Checker<'_> {
     }
 
     #[cold]
-    fn not_dominated(&self, value: Value) -> Check {
+    fn not_dominated<T>(&self, value: Value) -> Check<T> {
         match self.f.name(value) {
             Some(name) => fail!("the definition of `%{name:.200}` does not dominate this use"),
             None => fail!("the definition of an operand does not dominate this use"),

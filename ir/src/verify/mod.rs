@@ -47,9 +47,6 @@ pub use report::{Diagnostic, VerifyErrors};
 
 use crate::{Context, GlobalId, IdMap, Module, parallel};
 
-/// The instructions in a batch of globals, which one thread checks with one set of tables.
-const BATCH_WORK: usize = 2_000;
-
 /// What is worked out once for a module, and then read by the checks of every function.
 struct Facts<'m> {
     module: &'m Module,
@@ -85,44 +82,27 @@ impl Module {
             attachment_rules: attachment::Rules::of(ctx),
         };
         let ids: Vec<_> = self.globals().ids().collect();
-        let (batches, work) = self.batches(&ids);
-        let of_batches = || parallel::map(&batches, work, |batch| facts.check_batch(batch));
-        let of_module = || {
-            let mut report = Report::default();
-            global::check_aliases(self, &mut report);
-            named_metadata::check(self, &mut report);
-            use_list::check(self, &mut report);
-            debug_info::check_module(self, &mut report);
-            report
-        };
-        let (last, parts) = parallel::join(work + ctx.node_count(), of_module, of_batches);
+        let check_batch = |tables: &mut _, ids: &[_]| facts.check_batch(tables, ids);
         let mut report = Report::default();
-        parts.into_iter().chain([last]).for_each(|part| report.append(part));
-        report.finish()
-    }
-
-    /// Cuts the globals into runs of about equal work, and gives the total.
-    fn batches<'i>(&self, ids: &'i [GlobalId]) -> (Vec<&'i [GlobalId]>, usize) {
-        let (mut batches, mut start, mut work, mut total) = (Vec::new(), 0, 0, 0);
-        for (index, &id) in ids.iter().enumerate() {
-            work += 2 + self.function(id).map_or(0, |function| function.inst_capacity());
-            if work >= BATCH_WORK || index + 1 == ids.len() {
-                batches.push(&ids[start..=index]);
-                (start, total, work) = (index + 1, total + work, 0);
-            }
+        for part in parallel::map(&ids, |&id| self.work_in(id), function::Tables::default, check_batch) {
+            report.append(part);
         }
-        (batches, total)
+        global::check_aliases(self, &mut report);
+        named_metadata::check(self, &mut report);
+        use_list::check(self, &mut report);
+        debug_info::check_module(self, &mut report);
+        report.finish()
     }
 }
 
 impl Facts<'_> {
-    fn check_batch(&self, ids: &[GlobalId]) -> Report {
-        let (mut report, mut tables) = (Report::default(), function::Tables::default());
+    fn check_batch(&self, tables: &mut function::Tables, ids: &[GlobalId]) -> Report {
+        let mut report = Report::default();
         for &id in ids {
             let global = &self.module[id];
             report.check(|| global.place(self.ctx), global::check(self, id, &mut tables.checked));
             if let Some(function) = self.module.function(id) {
-                function::check(self, function, &mut tables, &mut report);
+                function::check(self, function, tables, &mut report);
                 debug_info::check_function(self.module, function, &mut report);
             }
         }

@@ -6,7 +6,7 @@ use irtool_ir::{
 };
 use smallvec::SmallVec;
 
-use super::Operation;
+use super::{Operation, template};
 use crate::cursor::Parser;
 use crate::error::Result;
 use crate::lexer::{Tok, Token};
@@ -115,6 +115,10 @@ impl Parser<'_> {
     fn resolve_callee(&mut self, callee: Callee, function: Type, space: Option<u32>) -> Result<(Value, Type)> {
         let ctx = self.ctx;
         let ty = ctx.pointer_to(function, space.unwrap_or(ctx.data_layout().program_space()));
+        if let Callee::Token(token @ Token { kind: Tok::Local | Tok::Global, .. }) = callee {
+            let role = if token.kind == Tok::Local { template::Role::Local } else { template::Role::Global };
+            self.locals.holes.note(token, role(ty), 0);
+        }
         let value = match callee {
             Callee::Token(token) if token.kind == Tok::Local => return Ok((self.local(token, ty)?, ty)),
             Callee::Token(token) if token.kind == Tok::Word => self.keyword_constant(token, ty)?,

@@ -2,6 +2,7 @@
 
 use irtool_ir::{Block, Body, Id, Inst, Op, Type, Value};
 
+use super::template::Holes;
 use crate::cursor::{Parser, redefinition};
 use crate::error::Result;
 use crate::lexer::{Tok, Token};
@@ -10,6 +11,9 @@ use crate::scope::{NameMap, Numbering};
 
 /// Until it is defined, an instruction stands as one whose index is at least this, which no input is large enough for.
 const FIRST_PLACEHOLDER: usize = 1 << 28;
+
+/// Few definitions take fewer bytes of text than this.
+const SHORTEST_DEFINITION: usize = 16;
 
 #[derive(Clone, Copy)]
 struct Local {
@@ -35,6 +39,7 @@ pub(crate) struct Locals<'a> {
     pub(super) operand_types: Vec<Type>,
     /// Whether the comma before that instruction's attachments has been taken.
     pub(super) at_attachments: bool,
+    pub(super) holes: Holes,
     names: NameMap<'a, Local>,
     numbering: Numbering,
     forwards: Vec<Forward>,
@@ -50,12 +55,18 @@ impl Locals<'_> {
         self.operand_types.push(ty);
     }
 
-    /// Makes an instruction of the operands that were pushed.
-    #[inline]
-    pub(super) fn create_inst(&mut self, op: Op, ty: Type) -> Inst {
-        let inst = self.body.create_inst(op, ty, &self.operands);
+    /// The value with this number, if it is defined and has this type.
+    #[inline(always)]
+    pub(super) fn defined(&self, number: u32, ty: Type) -> Option<Value> {
+        let local = self.names.get(&Name::Number(number))?;
+        (local.ty == ty && local.forward.is_none()).then_some(local.value)
+    }
+
+    /// Ends `block` with an instruction of the operands that were pushed.
+    #[inline(always)]
+    pub(super) fn append_inst(&mut self, block: Block, op: Op, ty: Type) -> Inst {
+        let inst = self.body.append_inst(block, op, ty, &self.operands);
         self.operands.clear();
-        self.operand_types.clear();
         if std::mem::take(&mut self.has_placeholder) {
             self.to_patch.push(inst);
         }
@@ -70,12 +81,12 @@ impl Locals<'_> {
 }
 
 impl<'a> Parser<'a> {
-    pub(super) fn begin_function(&mut self, ty: Type, names: &[Token]) -> Result<()> {
+    pub(super) fn begin_function(&mut self, ty: Type, names: &[Token], end: u32) -> Result<()> {
         let (params, is_variadic) =
             ty.as_function(self.ctx).map_or((&[][..], false), |f| (f.params(), f.is_variadic()));
         let locals = &mut self.locals;
         locals.body.reset(params);
-        locals.names.clear();
+        locals.names.reset(end.saturating_sub(self.token.start) as usize / SHORTEST_DEFINITION);
         locals.forwards.clear();
         locals.to_patch.clear();
         locals.operands.clear();
@@ -108,7 +119,6 @@ impl<'a> Parser<'a> {
     }
 
     /// The value or block that `token` names, which must have type `ty`.
-    #[inline]
     pub(super) fn local(&mut self, token: Token, ty: Type) -> Result<Value> {
         let name = token.name(self.source)?;
         match self.locals.names.get(&name) {
@@ -135,27 +145,29 @@ impl<'a> Parser<'a> {
     }
 
     /// Gives `value` a name, or else the next number.
-    #[inline]
+    #[inline(always)]
     pub(super) fn define_value(&mut self, name: Option<Name<'a>>, token: Token, value: Value, ty: Type) -> Result<()> {
         let name = self.locals.numbering.assign(name, token)?;
         self.define(name, token, value, ty)
     }
 
-    #[inline]
+    #[inline(always)]
     fn define(&mut self, name: Name<'a>, token: Token, value: Value, ty: Type) -> Result<()> {
         if let Name::Text(text) = &name {
             self.locals.body.set_name(value, text);
         }
         match self.locals.names.insert(name, Local { value, ty, forward: None }) {
             None => Ok(()),
-            Some(Local { forward: None, .. }) => Err(redefinition(self.source, token, "value")),
-            Some(Local { forward: Some(index), ty: used_as, .. }) => {
-                let forward = &mut self.locals.forwards[index as usize];
-                forward.definition = Some(value);
-                let first_use = forward.first_use;
-                if used_as == ty { Ok(()) } else { Err(self.mismatch(first_use, used_as, ty)) }
-            }
+            Some(earlier) => self.define_again(earlier, token, value, ty),
         }
+    }
+
+    fn define_again(&mut self, earlier: Local, token: Token, value: Value, ty: Type) -> Result<()> {
+        let index = earlier.forward.ok_or_else(|| redefinition(self.source, token, "value"))?;
+        let forward = &mut self.locals.forwards[index as usize];
+        forward.definition = Some(value);
+        let first_use = forward.first_use;
+        if earlier.ty == ty { Ok(()) } else { Err(self.mismatch(first_use, earlier.ty, ty)) }
     }
 
     /// Starts a block after the others.

@@ -6,6 +6,7 @@ mod instruction;
 mod locals;
 mod memory;
 mod operand;
+mod template;
 
 use irtool_ir::{Attachment, Block, Body, DebugRecordKind, Flags, Inst, Op, Type, result_type};
 use smallvec::SmallVec;
@@ -14,6 +15,8 @@ use crate::cursor::Parser;
 use crate::error::Result;
 use crate::lexer::{Tok, Token};
 pub(crate) use locals::Locals;
+use template::Role;
+pub(crate) use template::Templates;
 
 /// An instruction but for its operands, which are gathered in [`Locals`].
 struct Operation {
@@ -38,14 +41,14 @@ impl From<Op> for Operation {
 }
 
 impl Parser<'_> {
-    /// `{ ... }`, for a function of type `ty` whose parameters have these names.
-    pub(crate) fn body(&mut self, ty: Type, params: &[Token]) -> Result<Box<Body>> {
-        self.begin_function(ty, params)?;
+    /// `{ ... }`, up to the offset `end`, for a function of type `ty` whose parameters have these names.
+    pub(crate) fn body(&mut self, ty: Type, params: &[Token], end: u32) -> Result<Box<Body>> {
+        self.begin_function(ty, params, end)?;
         self.expect(Tok::LBrace)?;
-        self.block()?;
-        while self.kind() != Tok::RBrace && !self.is_word("uselistorder") {
-            self.block()?;
-        }
+        let mut templates = self.templates.take();
+        let blocks = self.blocks(templates.as_mut());
+        self.templates = templates;
+        blocks?;
         while !self.eat(Tok::RBrace) {
             let first = self.token;
             self.expect_word("uselistorder")?;
@@ -57,27 +60,43 @@ impl Parser<'_> {
         self.end_function()
     }
 
-    fn block(&mut self) -> Result<()> {
-        let first = self.token;
-        let name = self.eat(Tok::Label).then(|| first.name(self.source)).transpose()?;
-        let block = self.define_block(name, first)?;
+    fn blocks(&mut self, mut templates: Option<&mut Templates>) -> Result<()> {
         loop {
-            if self.kind() == Tok::Record {
-                self.debug_record(block)?;
-            } else if self.instruction(block)?.is_terminator() {
+            self.block(templates.as_deref_mut())?;
+            if self.kind() == Tok::RBrace || self.is_word("uselistorder") {
                 return Ok(());
             }
         }
     }
 
-    #[inline]
-    fn instruction(&mut self, block: Block) -> Result<Op> {
+    fn block(&mut self, mut templates: Option<&mut Templates>) -> Result<()> {
+        let first = self.token;
+        let name = self.eat(Tok::Label).then(|| first.name(self.source)).transpose()?;
+        let block = self.define_block(name, first)?;
+        loop {
+            if let Some(templates) = &templates
+                && self.replay(templates, block)?
+            {
+                return Ok(());
+            }
+            let first = self.token;
+            self.locals.holes.clear();
+            let inst = if first.kind == Tok::Record { self.debug_record(block)? } else { self.instruction(block)? };
+            if let Some(templates) = &mut templates {
+                self.learn(templates, inst, first);
+            }
+            if self.locals.body.op(inst).is_terminator() {
+                return Ok(());
+            }
+        }
+    }
+
+    fn instruction(&mut self, block: Block) -> Result<Inst> {
         let first = self.token;
         let name =
             if self.eat(Tok::Local) { Some(self.expect(Tok::Equal).and(first.name(self.source))?) } else { None };
         let opcode = self.token;
         let operation = self.operation()?;
-        let op = operation.op;
         let (inst, ty) = self.append(block, operation, first, opcode)?;
         if self.locals.at_attachments || self.kind() == Tok::Comma {
             self.attachments(inst)?;
@@ -87,20 +106,27 @@ impl Parser<'_> {
             Some(_) if ty == Type::VOID => return Err(first.error("an instruction with no result cannot have a name")),
             name => self.define_value(name, first, inst.into(), ty)?,
         }
-        Ok(op)
+        Ok(inst)
     }
 
     /// Checks the operands that were gathered, and adds the instruction that starts at `first`.
-    #[inline]
     fn append(&mut self, block: Block, operation: Operation, first: Token, opcode: Token) -> Result<(Inst, Type)> {
         let (Operation { op, flags, stated }, locals) = (operation, &mut self.locals);
         let ty = result_type(self.ctx, op, stated, &locals.operands, |index| locals.operand_types[index]);
         let ty = ty.map_err(|error| opcode.error(error.to_string()))?;
-        let inst = locals.create_inst(op, ty);
+        let inst = locals.append_inst(block, op, ty);
+        locals.operand_types.clear();
         locals.body.set_flags(inst, flags);
         locals.body.set_pos(inst, Some(first.pos()));
-        locals.body.place_inst(inst, block, None);
         Ok((inst, ty))
+    }
+
+    /// Notes that the next token, if it is of this kind, names the next operand or an attachment.
+    #[inline]
+    fn note_hole(&mut self, kind: Tok, role: Role) {
+        if self.kind() == kind {
+            self.locals.holes.note(self.token, role, self.locals.operands.len());
+        }
     }
 
     /// Takes a comma, and tells whether more of the instruction follows it, and not its attachments.
@@ -117,10 +143,13 @@ impl Parser<'_> {
         while std::mem::take(&mut self.locals.at_attachments) || self.eat(Tok::Comma) {
             if self.text() == b"!dbg" {
                 self.bump();
+                self.note_hole(Tok::MdId, Role::Location);
                 let location = self.node()?;
                 self.locals.body.set_location(inst, Some(location));
             } else {
-                attachments.push(self.attachment()?);
+                let kind = self.metadata_name()?;
+                self.note_hole(Tok::MdId, Role::Attachment(kind));
+                attachments.push(Attachment::new(kind, self.node()?));
             }
         }
         if attachments.len() > 1 {
@@ -141,7 +170,7 @@ impl Parser<'_> {
     }
 
     /// `#dbg_value(...)` and its like, whose last operand is a location.
-    fn debug_record(&mut self, block: Block) -> Result<()> {
+    fn debug_record(&mut self, block: Block) -> Result<Inst> {
         let kind = DebugRecordKind::from_name(self.text()).ok_or_else(|| self.expected("a debug record"))?;
         let first = self.bump();
         // Whether each operand can be any metadata, and not just a node.
@@ -152,14 +181,15 @@ impl Parser<'_> {
         };
         self.expect(Tok::LParen)?;
         for &is_any in operands {
-            let operand = if is_any { self.metadata_value()? } else { self.node()?.into() };
+            let operand = if is_any { self.metadata_value()? } else { self.node_value()? };
             self.locals.push(operand, Type::METADATA);
             self.expect(Tok::Comma)?;
         }
+        self.note_hole(Tok::MdId, Role::Location);
         let location = self.node()?;
         self.expect(Tok::RParen)?;
         let (inst, _) = self.append(block, Op::DebugRecord(kind).into(), first, first)?;
         self.locals.body.set_location(inst, Some(location));
-        Ok(())
+        Ok(inst)
     }
 }

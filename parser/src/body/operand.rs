@@ -3,6 +3,7 @@
 use irtool_ir::{Type, Value, ValueKind};
 use smallvec::SmallVec;
 
+use super::template::Role;
 use crate::cursor::Parser;
 use crate::error::Result;
 use crate::lexer::Tok;
@@ -21,6 +22,8 @@ impl Parser<'_> {
 
     /// Reads the next operand, whose type is known.
     pub(super) fn operand(&mut self, ty: Type) -> Result<()> {
+        self.note_hole(Tok::Local, Role::Local(ty));
+        self.note_hole(Tok::Global, Role::Global(ty));
         let value = self.value(ty)?;
         self.locals.push(value, ty);
         Ok(())
@@ -67,23 +70,33 @@ impl Parser<'_> {
                 let mut values = SmallVec::<[Value; 4]>::new();
                 self.bump();
                 self.expect(Tok::LParen)?;
-                self.list(Tok::RParen, |p| p.value_in_metadata().map(|value| values.push(value)))?;
+                self.list(Tok::RParen, |p| p.type_in_metadata().and_then(|ty| p.value(ty)).map(|value| values.push(value)))?;
                 Ok(self.locals.wrap(&values, true))
             }
             Tok::Bang if self.peek().kind == Tok::Str => {
                 self.bump();
                 Ok(ValueKind::String(self.string_symbol()?).into())
             }
-            Tok::Bang | Tok::MdId | Tok::MdName => self.node().map(Value::from),
-            _ => self.value_in_metadata().map(|value| self.locals.wrap(&[value], false)),
+            Tok::Bang | Tok::MdId | Tok::MdName => self.node_value(),
+            _ => {
+                let ty = self.type_in_metadata()?;
+                self.note_hole(Tok::Local, Role::WrappedLocal(ty));
+                self.value(ty).map(|value| self.locals.wrap(&[value], false))
+            }
         }
     }
 
-    fn value_in_metadata(&mut self) -> Result<Value> {
+    /// A node that is the next operand.
+    pub(super) fn node_value(&mut self) -> Result<Value> {
+        self.note_hole(Tok::MdId, Role::Node);
+        self.node().map(Value::from)
+    }
+
+    fn type_in_metadata(&mut self) -> Result<Type> {
         let first = self.token;
         match self.ty()? {
             Type::METADATA => Err(first.error("metadata cannot hold a value of type `metadata`")),
-            ty => self.value(ty),
+            ty => Ok(ty),
         }
     }
 }

@@ -5,6 +5,7 @@ use irtool_ir::{Context, Field, FieldSpec, FlagNames, Form, MdData, MdKind, Meta
 use crate::cursor::Parser;
 use crate::error::Result;
 use crate::lexer::Tok;
+use crate::scan::leading_number;
 
 impl Parser<'_> {
     /// `(name: value, ...)`. Pushes the values in the order of the schema, up to the last that is written.
@@ -15,6 +16,9 @@ impl Parser<'_> {
         let mut next = 0;
         self.expect(Tok::LParen)?;
         self.list(Tok::RParen, |parser| {
+            if parser.push_plain_fields(specs, base, &mut next) {
+                return Ok(());
+            }
             let position = parser.field_position(kind, next)?;
             let (spec, slot) = (&specs[position], base + position);
             if parser.md_operands.get(slot).is_some_and(|&value| value != Metadata::ABSENT) {
@@ -39,6 +43,49 @@ impl Parser<'_> {
             Some((_, spec)) => Err(open.error(format!("!{kind} needs the field `{}`", spec.field()))),
             None => Ok(()),
         }
+    }
+
+    /// Takes fields with no tokens, for as long as they are in order and as plain as `line: 7, ` or `scope: !3)`.
+    /// Returns whether they reach to the `)`.
+    #[inline]
+    fn push_plain_fields(&mut self, specs: &[FieldSpec], base: usize, next: &mut usize) -> bool {
+        let (source, mut at) = (self.source, self.token.start as usize);
+        let is_closed = loop {
+            let Some((position, value, end)) = self.plain_field(specs, self.md_operands.len() - base, at) else {
+                break false;
+            };
+            let is_last = source[end] == b')';
+            if !is_last && !source[end..].starts_with(b", ") {
+                break false;
+            }
+            self.md_operands.resize(base + position, Metadata::ABSENT);
+            self.md_operands.push(value);
+            (*next, at) = (position + 1, if is_last { end } else { end + 2 });
+            if is_last {
+                break true;
+            }
+        };
+        self.seek(at as u32);
+        is_closed
+    }
+
+    /// The position and the value of the field at `at`, and the offset after it, if it is plain and not before `first`.
+    #[inline(always)]
+    fn plain_field(&self, specs: &[FieldSpec], first: usize, at: usize) -> Option<(usize, Metadata, usize)> {
+        let rest = &self.source[at..];
+        let is_named = |name: &[u8]| rest.get(name.len()..name.len() + 2) == Some(b": ") && rest.starts_with(name);
+        let position = (first..specs.len()).find(|&position| is_named(specs[position].field().name().as_bytes()))?;
+        let start = at + specs[position].field().name().len() + 2;
+        let is_node = self.source.get(start) == Some(&b'!');
+        let (number, end) = leading_number(self.source, start + usize::from(is_node))?;
+        let value = match specs[position].form() {
+            Form::Metadata | Form::NumberOrMetadata { .. } if is_node => self.scope.nodes.get(number)?.into(),
+            Form::Number { min, max } | Form::NumberOrMetadata { min, max } if !is_node => {
+                (min <= number.into() && u64::from(number) <= max).then(|| Metadata::int(self.ctx, number.into()))?
+            }
+            _ => return None,
+        };
+        Some((position, value, end))
     }
 
     /// The position of the field that the current token names. Fields mostly come in order, so look from `next` on.

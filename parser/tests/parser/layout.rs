@@ -1,6 +1,6 @@
 //! Encodings, odd layouts and threads, none of which may change what is read.
 
-use irtool_parser::{ParseOptions, parse, parse_with};
+use irtool_parser::parse;
 
 use crate::{refusal, reprint};
 
@@ -54,8 +54,10 @@ fn large(fault: &str) -> String {
 #[test]
 fn threads_change_neither_the_module_nor_the_error() {
     let both = |text: &str| {
-        [true, false]
-            .map(|threads| parse_with(text, &ParseOptions::default().with_threads(threads)).map(|m| m.to_string()))
+        [3, 1].map(|threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| parse(text).map(|module| module.to_string()))
+        })
     };
     let [many, one] = both(&large("add"));
     assert_eq!(many.unwrap(), one.unwrap());

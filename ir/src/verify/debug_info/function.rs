@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::node::fragment_fault;
 use super::{Report, report_fault};
 use crate::{
-    Context, DebugRecordKind, DebugUse, Field, Function, Global, GlobalKind, Instruction, MdKind, MdNode, Metadata,
+    Context, DebugRecordKind, DebugUse, Field, Function, Global, GlobalKind, Inst, Instruction, MdKind, MdNode, Metadata,
     Module, Op, Value,
 };
 
@@ -48,18 +48,18 @@ pub(in crate::verify) fn check_function(module: &Module, function: Function<'_>,
         sound_location: None,
     };
     let assign_id = ctx.find_symbol("DIAssignID");
-    let is_concerned = |inst: &Instruction<'_>| {
-        inst.location().is_some()
-            || matches!(inst.op(), Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) | Op::DebugRecord(_))
-            || !function.attachments(inst.id()).is_empty()
+    let is_concerned = |&inst: &Inst| {
+        function.location(inst).is_some()
+            || matches!(function.op(inst), Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) | Op::DebugRecord(_))
+            || assign_id.is_some() && !function.attachments(inst).is_empty()
     };
-    for inst in function.instructions().filter(is_concerned) {
+    function.insts().filter(is_concerned).map(|inst| function.inst(inst)).for_each(|inst| {
         let assignment = || function.attachments(inst.id()).iter().find(|other| Some(other.kind()) == assign_id);
         let fault = checker.location_fault(inst).or_else(|| checker.record_fault(inst.as_debug_use()?));
         if let Some(message) = fault.or_else(|| assignment_fault(inst, assignment()?.node())) {
             report_fault(module, report, inst.place(), message.to_owned());
         }
-    }
+    });
 }
 
 fn subprogram_of(ctx: &Context, function: &Global) -> Option<MdNode> {

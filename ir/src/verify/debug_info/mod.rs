@@ -6,15 +6,12 @@
 mod function;
 mod node;
 
-use std::convert::Infallible;
-
 pub(super) use function::check_function;
 use node::CheckedLists;
 use rustc_hash::FxHashSet;
 
 use super::Report;
-use crate::parallel::for_each_in_order;
-use crate::{Context, IdMap, MdKind, MdNode, Module, Place, Symbol};
+use crate::{Context, IdMap, MdKind, MdNode, Module, Place, Symbol, parallel};
 
 /// The attachments that are debug information, or from which LLVM strips it.
 const STRIPPED_ATTACHMENTS: [&str; 5] =
@@ -134,24 +131,20 @@ impl Walk<'_> {
     }
 
     fn survey(&self) -> Survey {
-        const CHUNK: usize = 4096;
-        let count = self.ctx.node_count();
-        let starts: Vec<usize> = (0..count).step_by(CHUNK).collect();
-        let survey_chunk = |&start: &usize| {
-            let (mut found, mut lists) = (Survey::default(), CheckedLists::default());
-            for node in (start..count.min(start + CHUNK)).map(MdNode::at) {
-                found.has_fault = found.has_fault || self.fault(node, &mut lists).is_some();
+        let nodes: Vec<_> = (0..self.ctx.node_count()).map(MdNode::at).collect();
+        let survey_batch = |lists: &mut CheckedLists, nodes: &[MdNode]| {
+            let mut found = Survey::default();
+            for &node in nodes {
+                found.has_fault = found.has_fault || self.fault(node, lists).is_some();
                 found.has_nested_location = found.has_nested_location || self.holds_location(node);
             }
             found
         };
-        let mut all = Survey::default();
-        let Ok(()) = for_each_in_order(&starts, count, survey_chunk, |found| {
-            all.has_fault |= found.has_fault;
-            all.has_nested_location |= found.has_nested_location;
-            Ok::<_, Infallible>(())
-        });
-        all
+        let parts = parallel::map(&nodes, |_| 1, CheckedLists::default, survey_batch);
+        Survey {
+            has_fault: parts.iter().any(|part| part.has_fault),
+            has_nested_location: parts.iter().any(|part| part.has_nested_location),
+        }
     }
 
     /// Reports the faults of the nodes that `roots` lead to, and that no earlier visit has seen.
