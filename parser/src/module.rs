@@ -89,7 +89,8 @@ impl<'t> Reader<'t> {
     }
 
     fn read_settings(&mut self, entities: &[Entity]) {
-        let batches = self.read_all(entities, schedule::whole, |parser, entity| parser.whole(entity, |p| p.setting(entity.end)));
+        let batches =
+            self.read_all(entities, schedule::whole, |parser, entity| parser.whole(entity, |p| p.setting(entity.end)));
         for setting in self.gather(batches) {
             match setting {
                 Setting::SourceFilename(name) => self.module.set_source_filename(name),
@@ -135,7 +136,9 @@ impl<'t> Reader<'t> {
     }
 
     fn read_attribute_groups(&mut self, entities: &[Entity]) {
-        let batches = self.read_all(entities, schedule::whole, |parser, entity| parser.whole(entity, Parser::attribute_group).map(Some));
+        let batches = self.read_all(entities, schedule::whole, |parser, entity| {
+            parser.whole(entity, Parser::attribute_group).map(Some)
+        });
         for (number, set) in self.gather(batches) {
             self.scope.groups.insert(number, set);
         }

@@ -269,6 +269,10 @@ impl Body {
         &self.attachment_pool[self.attachments[inst].range()]
     }
 
+    pub(crate) fn may_have_attachments(&self) -> bool {
+        !self.attachment_pool.is_empty()
+    }
+
     /// Replaces the metadata on an instruction, but for its location.
     pub fn set_attachments(&mut self, inst: Inst, attachments: &[Attachment]) {
         if !attachments.is_empty() || !self.attachments(inst).is_empty() {

@@ -146,7 +146,9 @@ impl<'a> Writer<'a> {
     /// What follows `%`, `@` or `$`: in quotes if it needs them.
     #[inline]
     pub(super) fn name(&mut self, name: &[u8]) -> &mut Self {
-        if name.first().is_none_or(u8::is_ascii_digit) || name.iter().fold(false, |found, &byte| found | !is_plain(byte)) {
+        if name.first().is_none_or(u8::is_ascii_digit)
+            || name.iter().fold(false, |found, &byte| found | !is_plain(byte))
+        {
             return self.quoted(name);
         }
         self.out.extend_from_slice(name);

@@ -70,7 +70,9 @@ impl Parser<'_> {
                 let mut values = SmallVec::<[Value; 4]>::new();
                 self.bump();
                 self.expect(Tok::LParen)?;
-                self.list(Tok::RParen, |p| p.type_in_metadata().and_then(|ty| p.value(ty)).map(|value| values.push(value)))?;
+                self.list(Tok::RParen, |p| {
+                    p.type_in_metadata().and_then(|ty| p.value(ty)).map(|value| values.push(value))
+                })?;
                 Ok(self.locals.wrap(&values, true))
             }
             Tok::Bang if self.peek().kind == Tok::Str => {

@@ -6,6 +6,7 @@ mod layout;
 mod limits;
 mod metadata;
 mod properties;
+mod repeats;
 
 /// The text that `text` prints as, which must be valid and print as itself.
 fn reprint(text: impl AsRef<[u8]>) -> String {

@@ -8,6 +8,11 @@ use std::path::Path;
 use irtool::ir::{Diagnostic, Module};
 
 use crate::report::{Failure, warn};
+use crate::system;
+
+/// The size from which a file is mapped, and the one from which it is worth huge pages.
+const MAPPED_FROM: u64 = 16 << 10;
+const HUGE_PAGES_FROM: usize = 1 << 20;
 
 type Bytes = Box<dyn Deref<Target = [u8]> + Sync>;
 
@@ -17,14 +22,8 @@ fn read_to_end(mut reader: impl Read) -> io::Result<Bytes> {
     Ok(Box::new(text))
 }
 
-/// Copying a large file is a tenth of the time of verifying it, and no thread can help, so it is mapped.
-#[allow(unsafe_code)]
 fn map_or_read(file: File) -> io::Result<Bytes> {
-    if file.metadata()?.len() < 1 << 18 {
-        return read_to_end(file);
-    }
-    // SAFETY: as for any compiler, the input must not be changed during the run. Output replaces a file by renaming.
-    Ok(Box::new(unsafe { memmap2::Mmap::map(&file)? }))
+    if file.metadata()?.len() < MAPPED_FROM { read_to_end(file) } else { Ok(Box::new(system::map(&file)?)) }
 }
 
 /// The contents of a file, and its name for messages.
@@ -54,6 +53,10 @@ impl Source {
 
     /// The module that it holds as LLVM text, verified.
     pub(crate) fn load(&self) -> Result<Module, Failure> {
+        if self.text.len() >= HUGE_PAGES_FROM {
+            rayon::spawn_broadcast(|_| system::prefer_huge_pages());
+            system::prefer_huge_pages();
+        }
         let module = irtool::parse(self.text()).map_err(|error| Failure::at(self, &error.place(), error.message()))?;
         for warning in self.verify(&module)? {
             warn(self, warning.place(), warning.message());

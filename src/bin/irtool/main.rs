@@ -10,6 +10,7 @@ mod passes;
 mod report;
 mod run;
 mod spirv_flags;
+mod system;
 
 use std::process::ExitCode;
 

@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use crate::report::Failure;
+use crate::system;
 
 /// Writes to the file at `path`, or to standard output for `None` and `-`.
 pub(crate) fn write(
@@ -62,6 +63,9 @@ fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>)
         file.as_file().set_permissions(old.permissions())?;
     }
     contents(file.as_file_mut())?;
-    file.persist(path)?;
+    // After a swap, it is the old contents that are deleted with the temporary name.
+    if !system::swap_files(file.path(), &path) {
+        file.persist(path)?;
+    }
     Ok(())
 }

@@ -5,8 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::node::fragment_fault;
 use super::{Report, report_fault};
 use crate::{
-    Context, DebugRecordKind, DebugUse, Field, Function, Global, GlobalKind, Inst, Instruction, MdKind, MdNode, Metadata,
-    Module, Op, Value,
+    Context, DebugRecordKind, DebugUse, Field, Function, Global, GlobalKind, Inst, Instruction, MdKind, MdNode,
+    Metadata, Module, Op, Value,
 };
 
 /// Checks the `!dbg` attachments of variables and functions.

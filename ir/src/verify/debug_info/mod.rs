@@ -75,7 +75,8 @@ impl Roots {
             STRIPPED_ATTACHMENTS.iter().filter_map(|kind| ctx.find_symbol(kind)).collect();
         let mut roots = Self::default();
         let on_globals = module.globals().ids().flat_map(|id| module[id].attachments());
-        let on_instructions = module.functions().map(|function| function.body());
+        let on_instructions =
+            module.functions().map(|function| function.body()).filter(|body| body.may_have_attachments());
         let on_instructions = on_instructions.flat_map(|body| body.insts().flat_map(|inst| body.attachments(inst)));
         for attachment in on_globals.chain(on_instructions) {
             match stripped_kinds.contains(&attachment.kind()) {

@@ -51,7 +51,8 @@ impl Parser<'_> {
 
     fn push_operand_parts(&self, parts: &mut Vec<Part>, inst: Inst) -> Option<()> {
         for (position, &operand) in self.locals.body.operands(inst).iter().enumerate() {
-            let is_here = |hole: &Hole| !matches!(hole.role, Role::Location | Role::Attachment(_)) && hole.operand == position;
+            let is_here =
+                |hole: &Hole| !matches!(hole.role, Role::Location | Role::Attachment(_)) && hole.operand == position;
             parts.push(match (self.holes().find(|(_, hole)| is_here(hole)), operand.kind()) {
                 (Some((index, hole)), _) => Part::Filled(index, hole.role),
                 (None, ValueKind::Const(_) | ValueKind::String(_)) => Part::Fixed(operand),

@@ -16,8 +16,8 @@ pub(super) const MAX_HOLES: usize = 16;
 pub(super) type State = u32;
 /// The states below this are for the caller to start from.
 const ROOTS: State = 2;
-/// The table starts with this many slots, and doubles when it is half full.
-const FIRST_SLOTS: usize = 256;
+/// The table starts with this many slots, and grows fourfold when it is half full.
+const FIRST_SLOTS: usize = 512;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Step {
@@ -108,7 +108,7 @@ impl Trie {
     fn step_or_insert(&mut self, key: Key, new: Step) -> Step {
         if 2 * self.len >= self.slots.len() {
             let old = std::mem::take(self);
-            self.slots = vec![None; FIRST_SLOTS.max(2 * old.slots.len())];
+            self.slots = vec![None; FIRST_SLOTS.max(4 * old.slots.len())];
             for (key, step) in old.slots.into_iter().flatten() {
                 self.step_or_insert(key, step);
             }
