@@ -25,6 +25,8 @@
 //!
 //! An id means something only to the module or body that made it. Using it with another is a programming error,
 //! which may panic, as indexing the wrong slice does.
+//!
+//! Items that this documentation hides are there for irtool's other crates, and are no part of the stable API.
 
 #![forbid(unsafe_code)]
 
@@ -42,7 +44,6 @@ mod intrinsic;
 pub mod mangling;
 mod metadata;
 mod module;
-// For irtool's other crates, and no part of the stable API.
 #[doc(hidden)]
 pub mod parallel;
 mod place;
@@ -53,6 +54,9 @@ mod verify;
 
 pub use attribute::*;
 pub use body::*;
+/// A name or a string, which is bytes that need not be UTF-8. It compares with `str`, and displays as text.
+#[doc(no_inline)]
+pub use bstr::BStr;
 pub use cfg::*;
 pub use constant::*;
 pub use context::{Context, Symbol};

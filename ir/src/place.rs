@@ -23,7 +23,8 @@ impl SourcePos {
     }
 
     /// The line and the column in `text`, both from 1. Columns count characters, and a byte-order mark is none.
-    pub fn line_and_column(self, text: &[u8]) -> (usize, usize) {
+    pub fn line_and_column(self, text: impl AsRef<[u8]>) -> (usize, usize) {
+        let text = text.as_ref();
         let before = &text[..self.offset().min(text.len())];
         let before = before.strip_prefix("\u{feff}".as_bytes()).unwrap_or(before);
         let line = before.rsplit_str("\n").next().unwrap_or_default();

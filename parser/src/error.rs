@@ -8,22 +8,30 @@ use irtool_ir::{Place, SourcePos};
 
 pub(crate) type Result<T, E = ParseError> = std::result::Result<T, E>;
 
-/// Text that is not LLVM IR.
+/// Text that is not LLVM IR. It displays as `line:column: message`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}", .0.message)]
+#[error("{}:{}: {}", .0.line, .0.column, .0.message)]
 pub struct ParseError(Box<Details>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {
     message: String,
     span: Range<usize>,
+    line: usize,
+    column: usize,
     is_undefined_name: bool,
 }
 
 impl ParseError {
     #[cold]
     pub(crate) fn new(span: Range<usize>, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { message: message.into(), span, is_undefined_name: false }))
+        Self(Box::new(Details { message: message.into(), span, line: 0, column: 0, is_undefined_name: false }))
+    }
+
+    /// Counts the lines before it, which is done only for the one error that is reported.
+    pub(crate) fn located_in(mut self, text: &[u8]) -> Self {
+        (self.0.line, self.0.column) = SourcePos::new(self.0.span.start).line_and_column(text);
+        self
     }
 
     /// Marks it as the use of a name with no definition, which another error may well have caused.
@@ -51,9 +59,14 @@ impl ParseError {
         Place::new(Some(SourcePos::new(self.0.span.start)))
     }
 
-    /// The line and the column in `text` at which it starts. Both count from 1.
-    pub fn line_and_column(&self, text: impl AsRef<[u8]>) -> (usize, usize) {
-        SourcePos::new(self.0.span.start).line_and_column(text.as_ref())
+    /// The line on which it starts, from 1.
+    pub fn line(&self) -> usize {
+        self.0.line
+    }
+
+    /// The column at which it starts, in characters from 1.
+    pub fn column(&self) -> usize {
+        self.0.column
     }
 }
 

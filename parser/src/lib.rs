@@ -7,10 +7,8 @@
 //! let module = irtool_parser::parse("define i32 @id(i32 %x) {\n  ret i32 %x\n}\n")?;
 //! assert!(module.find_function("id").is_some());
 //!
-//! let text = "define void @f() {\n  rte void\n}\n";
-//! let error = irtool_parser::parse(text).unwrap_err();
-//! assert_eq!(error.to_string(), "expected an instruction, found `rte`");
-//! assert_eq!(error.line_and_column(text), (2, 3));
+//! let error = irtool_parser::parse("define void @f() {\n  rte void\n}\n").unwrap_err();
+//! assert_eq!(error.to_string(), "2:3: expected an instruction, found `rte`");
 //! # Ok::<(), irtool_parser::ParseError>(())
 //! ```
 //!
@@ -60,7 +58,7 @@ pub const MAX_ALIAS_SIZE: usize = 4096;
 
 /// Reads a module from LLVM text.
 pub fn parse(text: impl AsRef<[u8]>) -> Result<Module, ParseError> {
-    parse_bytes(text.as_ref())
+    parse_bytes(text.as_ref()).map_err(|error| error.located_in(text.as_ref()))
 }
 
 fn parse_bytes(text: &[u8]) -> Result<Module, ParseError> {

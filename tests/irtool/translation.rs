@@ -18,9 +18,9 @@ fn the_sample_is_valid() {
 fn any_number_of_threads_gives_the_same_bytes_and_the_same_first_error() {
     let sample = std::fs::read_to_string(SAMPLE).unwrap();
     let kernel = &sample[sample.find("define").unwrap()..sample.find("\n}\n").unwrap() + 3];
-    let copies = (0..120).map(|copy| kernel.replace("@histogram(", &format!("@copy{copy}(")));
+    let copies = (0..500).map(|copy| kernel.replace("@histogram(", &format!("@copy{copy}(")));
     let valid = sample.clone() + &copies.collect::<String>();
-    let invalid = valid.replace("@copy40(", "@copy40(i0, ").replace("@copy90(", "@copy90(i0, ");
+    let invalid = valid.replace("@copy40(", "@copy40(i0, ").replace("@copy390(", "@copy390(i0, ");
     for (text, format, status) in [(&valid, "ll", 0), (&valid, "spv", 0), (&invalid, "ll", 1)] {
         let [one, many] = ["1", "3"].map(|threads| irtool(&["-", "--emit", format, "--threads", threads], text));
         assert_eq!((one.status, &one.stderr), (status, &many.stderr));

@@ -63,6 +63,7 @@ pub struct ConstExpr {
 
 /// The part of an object to which the result of a constant `getelementptr` is confined.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum InRange {
     /// `inrange` before the operand at this position, as LLVM wrote it up to version 18.
     Operand(u32),
@@ -106,7 +107,7 @@ impl ConstExpr {
 bitflags::bitflags! {
     /// The words between `asm` and its text.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct AsmFlags: u8 {
+    pub struct AsmFlags: u32 {
         /// `sideeffect`
         const SIDEEFFECT = 1;
         /// `alignstack`

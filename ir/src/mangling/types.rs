@@ -38,7 +38,7 @@ impl Primitive {
 bitflags::bitflags! {
     /// The qualifiers of what a pointer points to.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Qualifiers: u8 {
+    pub struct Qualifiers: u32 {
         /// `restrict`
         const RESTRICT = 1;
         /// `volatile`

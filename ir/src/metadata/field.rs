@@ -185,12 +185,13 @@ impl MdKind {
     }
 
     /// Its fields, in the order of a node's operands. Tuples and expressions have none.
+    #[doc(hidden)]
     #[inline]
     pub fn fields(self) -> &'static [FieldSpec] {
         self.schema().fields
     }
 
-    /// The position of a field among [`fields`](Self::fields), if this kind has it.
+    /// The position of a field among a node's operands, if this kind has it.
     #[inline]
     pub fn position(self, field: Field) -> Option<usize> {
         let position = self.schema().positions[field as usize];

@@ -12,9 +12,13 @@ mod vocabulary;
 
 pub use debug_use::DebugUse;
 pub use expression::DwarfOperation;
+pub use field::Field;
 pub(crate) use field::Shapes;
-pub use field::{Field, FieldSpec, Form};
+#[doc(hidden)]
+pub use field::{FieldSpec, Form};
 pub use node::{Attachment, MdData, MdNode};
 pub use operand::{Metadata, MetadataKind};
 pub use schema::MdKind;
-pub use vocabulary::{DebugFlags, FlagNames, SubprogramFlags, Vocabulary};
+#[doc(hidden)]
+pub use vocabulary::FlagNames;
+pub use vocabulary::{DebugFlags, SubprogramFlags, Vocabulary};

@@ -17,21 +17,21 @@ pub struct MdData {
     operands: SmallVec<[Metadata; 4]>,
     pos: Option<SourcePos>,
     kind: MdKind,
-    distinct: bool,
+    is_distinct: bool,
 }
 
 impl MdData {
     /// A node that is not distinct.
     #[inline]
     pub fn new(kind: MdKind, operands: &[Metadata]) -> Self {
-        Self { operands: SmallVec::from_slice(operands), pos: None, kind, distinct: false }
+        Self { operands: SmallVec::from_slice(operands), pos: None, kind, is_distinct: false }
     }
 
     properties! {
         /// Where it was written.
         pos, set_pos: Option<SourcePos>;
         /// Whether it is kept apart from nodes with the same contents.
-        distinct, set_distinct: bool;
+        is_distinct, set_distinct: bool;
     }
 
     /// What it is.

@@ -61,6 +61,7 @@ impl Module {
     }
 
     /// Prints unnamed parameters without their numbers, and unnamed blocks with theirs in comments, as LLVM 8 needs.
+    #[doc(hidden)]
     pub fn omit_argument_numbers(&mut self) {
         self.ctx.omits_argument_numbers = true;
     }
@@ -147,11 +148,13 @@ impl Module {
     }
 
     /// The nodes that the source defined, which are printed even if nothing uses them, until the module is edited.
+    #[doc(hidden)]
     pub fn source_nodes(&self) -> &[MdNode] {
         if self.is_edited { &[] } else { &self.kept_nodes }
     }
 
     /// Declares the module to be as it was read, with what holds only until it is edited.
+    #[doc(hidden)]
     pub fn mark_as_read(&mut self, nodes: Vec<MdNode>, orders: Vec<UseListOrder>, summary_entries: Vec<Symbol>) {
         (self.kept_nodes, self.use_list_orders, self.summary_entries) = (nodes, orders, summary_entries);
         self.is_edited = false;

@@ -38,7 +38,7 @@ pub struct Global {
     pos: Option<SourcePos>,
     linkage: Linkage,
     visibility: Visibility,
-    dso_local: bool,
+    is_dso_local: bool,
     dll_storage: Option<DllStorage>,
     tls_model: Option<TlsModel>,
     unnamed_addr: Option<UnnamedAddr>,
@@ -49,7 +49,7 @@ pub struct Global {
     attributes: AttrList,
     initializer: Option<Const>,
     is_constant: bool,
-    externally_initialized: bool,
+    is_externally_initialized: bool,
     code_model: Option<Symbol>,
     sanitizers: Sanitizers,
     calling_conv: CallingConv,
@@ -75,7 +75,7 @@ impl Global {
             pos: None,
             linkage: Linkage::External,
             visibility: Visibility::Default,
-            dso_local: false,
+            is_dso_local: false,
             dll_storage: None,
             tls_model: None,
             unnamed_addr: None,
@@ -86,7 +86,7 @@ impl Global {
             attributes: AttrList::EMPTY,
             initializer: None,
             is_constant: false,
-            externally_initialized: false,
+            is_externally_initialized: false,
             code_model: None,
             sanitizers: Sanitizers::empty(),
             calling_conv: CallingConv::C,
@@ -160,7 +160,7 @@ impl Global {
         /// Its visibility.
         visibility, set_visibility: Visibility;
         /// Whether it is marked `dso_local`.
-        dso_local, set_dso_local: bool;
+        is_dso_local, set_dso_local: bool;
         /// Its DLL storage class.
         dll_storage, set_dll_storage: Option<DllStorage>;
         /// Its model, if it is thread-local.
@@ -182,7 +182,7 @@ impl Global {
         /// Whether a variable is never written.
         is_constant, set_constant: bool;
         /// Whether something outside the module may set a variable before the program starts.
-        externally_initialized, set_externally_initialized: bool;
+        is_externally_initialized, set_externally_initialized: bool;
         /// A variable's code model.
         code_model, set_code_model: Option<Symbol>;
         /// What a variable asks of the sanitizers.

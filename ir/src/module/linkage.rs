@@ -58,6 +58,7 @@ keywords! {
 
 keywords! {
     /// How a thread-local variable is reached. The first is written as bare `thread_local`.
+    #[non_exhaustive]
     pub enum TlsModel {
         GeneralDynamic = "generaldynamic",
         LocalDynamic = "localdynamic",
@@ -90,7 +91,7 @@ keywords! {
 bitflags::bitflags! {
     /// What a variable asks of the sanitizers. Each is named as it is written.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Sanitizers: u8 {
+    pub struct Sanitizers: u32 {
         /// `no_sanitize_address`
         const NO_SANITIZE_ADDRESS = 1;
         /// `no_sanitize_hwaddress`

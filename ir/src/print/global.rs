@@ -55,7 +55,7 @@ impl Writer<'_> {
         let is_declared_variable = global.kind() == GlobalKind::Variable && global.is_declaration();
         let implies_local = linkage.is_local() || visibility != Visibility::Default && linkage != Linkage::ExternWeak;
         self.word((linkage != Linkage::External || is_declared_variable).then_some(linkage.name()));
-        self.text_if(global.dso_local() && !implies_local, " dso_local");
+        self.text_if(global.is_dso_local() && !implies_local, " dso_local");
         self.word((visibility != Visibility::Default).then_some(visibility.name()));
         self.word(global.dll_storage().map(|storage| storage.name()))
     }
@@ -88,7 +88,7 @@ impl Writer<'_> {
 
     fn variable(&mut self, global: &Global) -> &mut Self {
         self.address_space(global.address_space(), false);
-        self.text_if(global.externally_initialized(), " externally_initialized");
+        self.text_if(global.is_externally_initialized(), " externally_initialized");
         self.text(if global.is_constant() { " constant " } else { " global " }).ty(global.value_type());
         if let Some(initializer) = global.initializer() {
             self.text(" ").constant(initializer);

@@ -45,7 +45,7 @@ impl Writer<'_> {
     /// `!0 = ...` and the end of the line.
     pub(super) fn node_definition(&mut self, node: MdNode) -> &mut Self {
         let data = node.data(self.ctx);
-        self.node(node).text(" = ").text_if(data.distinct(), "distinct ").text("!");
+        self.node(node).text(" = ").text_if(data.is_distinct(), "distinct ").text("!");
         match data.kind() {
             MdKind::Tuple => self.tuple(data.operands()).text("\n"),
             kind => self.text(kind.name()).text("(").fields(data).text(")\n"),

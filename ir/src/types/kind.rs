@@ -196,9 +196,6 @@ macro_rules! common_types {
             $(#[doc = concat!("`", $text, "`")] pub const $name: Self = Self::at($index);)*
         }
 
-        /// Their kinds again, which are quicker to reach here than in a context's table.
-        static COMMON_KINDS: [TypeKind; Type::PTR.index() + 1] = [$($kind),*];
-
         impl Context {
             pub(crate) fn intern_common_types(&self) {
                 $(self.intern_type($kind);)*
@@ -348,7 +345,7 @@ impl Type {
     /// Its structure.
     #[inline]
     pub fn kind(self, ctx: &Context) -> &TypeKind {
-        COMMON_KINDS.get(self.index()).unwrap_or_else(|| &ctx.types.values[self.index()].kind)
+        &ctx.types.values[self.index()].kind
     }
 
     /// The types that it is made of: the element, the fields, the pointee, or the result and then the parameters.

@@ -3,12 +3,6 @@
 use crate::{Context, FloatKind, FunctionType, StructType, TargetType, Type, TypeKind};
 
 impl Type {
-    /// Whether it is one of the integers, floats and pointers that have a constant, which takes no lookup to tell.
-    #[inline]
-    pub(crate) fn is_common_scalar(self) -> bool {
-        (Self::I1..=Self::PTR).contains(&self)
-    }
-
     /// The width of a scalar integer.
     #[inline]
     pub fn int_width(self, ctx: &Context) -> Option<u32> {
@@ -69,7 +63,7 @@ impl Type {
     /// Whether it is an array or a struct.
     #[inline]
     pub fn is_aggregate(self, ctx: &Context) -> bool {
-        !self.is_common_scalar() && matches!(self.kind(ctx), TypeKind::Array { .. } | TypeKind::Struct(_))
+        matches!(self.kind(ctx), TypeKind::Array { .. } | TypeKind::Struct(_))
     }
 
     /// Whether a value can have this type: anything but `void` and a function type.

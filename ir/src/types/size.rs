@@ -28,7 +28,7 @@ impl Type {
     /// Whether it can be kept in memory.
     #[inline]
     pub fn is_sized(self, ctx: &Context) -> bool {
-        self.is_common_scalar() || self.layout(ctx).is_some()
+        (Self::I1..=Self::PTR).contains(&self) || self.layout(ctx).is_some()
     }
 
     /// Whether it is or holds a scalable vector.

@@ -199,7 +199,7 @@ pub(super) fn check_scope_list(ctx: &Context, list: MdNode) -> Check {
 }
 
 fn check_access_groups(ctx: &Context, node: MdNode) -> Check {
-    let is_group = |node: MdNode| node.operands(ctx).is_empty() && node.data(ctx).distinct();
+    let is_group = |node: MdNode| node.operands(ctx).is_empty() && node.data(ctx).is_distinct();
     let fits = node.operands(ctx).iter().all(|group| group.as_node().is_some_and(is_group));
     ensure!(fits, "needs `distinct !{{}}`, or a list of those");
     Ok(())

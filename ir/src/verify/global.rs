@@ -37,7 +37,7 @@ fn check_linking(module: &Module, global: &Global) -> Check {
     ensure!(is_visible || !linkage.is_local(), "a global with `{linkage}` linkage must have default visibility");
     ensure!(global.align().is_none_or(|align| align.bytes() <= 1 << 32), "an alignment cannot be more than 2^32");
     if global.dll_storage() == Some(DllStorage::Import) {
-        let is_local = global.dso_local() || !is_visible && linkage != Linkage::ExternWeak;
+        let is_local = global.is_dso_local() || !is_visible && linkage != Linkage::ExternWeak;
         ensure!(!is_local, "a `dllimport` global cannot be `dso_local`, hidden or protected");
         ensure!(is_declaration || linkage == Linkage::AvailableExternally, "a `dllimport` global must be external");
     }

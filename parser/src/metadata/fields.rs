@@ -169,8 +169,8 @@ pub(super) fn conflict(ctx: &Context, data: &MdData) -> Option<&'static str> {
         _ => false,
     };
     Some(match data.kind() {
-        MdKind::CompileUnit | MdKind::AssignId if !data.distinct() => "this node must be `distinct`",
-        MdKind::Subprogram if !data.distinct() && is_definition() => "a subprogram's definition must be `distinct`",
+        MdKind::CompileUnit | MdKind::AssignId if !data.is_distinct() => "this node must be `distinct`",
+        MdKind::Subprogram if !data.is_distinct() && is_definition() => "a subprogram's definition must be `distinct`",
         MdKind::CompileUnit if has(Field::Language) == has(Field::SourceLanguageName) => {
             "!DICompileUnit needs either `language` or `sourceLanguageName`"
         }

@@ -38,17 +38,17 @@ fn only_tokens_decide_the_kind_of_pointer() {
     assert!(!is_typed("@a = global i8* null\n@b = global ptr null"));
 }
 
-/// A module of about 400 kB, with `fault` in place of the opcode in every 1000th function.
+/// A module of about 800 kB, with `fault` in place of the opcode in every 1000th function.
 fn large(fault: &str) -> String {
     let function = |n: usize| {
-        let (opcode, next) = (if n % 1000 == 999 { fault } else { "add" }, (n + 1) % 3000);
+        let (opcode, next) = (if n % 1000 == 999 { fault } else { "add" }, (n + 1) % 6000);
         format!(
             "define i{0} @f{n}(i{0} %x) {{\n  %y = {opcode} i{0} %x, {n}, !note !{n}\n  call void @f{next}()\n  \
              ret i{0} %y\n}}\n!{n} = !{{!{next}, !\"s{n}\"}}\n",
             n % 50 + 16
         )
     };
-    (0..3000).map(function).collect()
+    (0..6000).map(function).collect()
 }
 
 #[test]

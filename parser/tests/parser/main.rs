@@ -11,7 +11,7 @@ mod repeats;
 /// The text that `text` prints as, which must be valid and print as itself.
 fn reprint(text: impl AsRef<[u8]>) -> String {
     let text = text.as_ref();
-    let module = irtool_parser::parse(text).unwrap_or_else(|e| panic!("{:?}: {e}", e.line_and_column(text)));
+    let module = irtool_parser::parse(text).unwrap_or_else(|e| panic!("{e}"));
     module.verify().unwrap_or_else(|errors| panic!("{errors}"));
     let printed = module.to_string();
     assert_eq!(irtool_parser::parse(&printed).expect("printed text can be read").to_string(), printed);
@@ -26,7 +26,7 @@ fn refusal(text: impl AsRef<[u8]>) -> String {
         format!("{line}:{column}: {message}")
     };
     match irtool_parser::parse(text) {
-        Err(error) => at(&error.place(), error.message()),
+        Err(error) => error.to_string(),
         Ok(module) => {
             let Err(found) = module.verify() else { panic!("accepted:\n{}", String::from_utf8_lossy(text)) };
             found.errors().iter().map(|error| at(error.place(), error.message())).collect::<Vec<_>>().join("\n")

@@ -47,7 +47,7 @@ impl Stripper {
             let new = ctx.reserve_node();
             kept.iter_mut().filter(|operand| **operand == node.into()).for_each(|itself| *itself = new.into());
             let mut data = MdData::new(MdKind::Tuple, &kept);
-            data.set_distinct(node.data(ctx).distinct());
+            data.set_distinct(node.data(ctx).is_distinct());
             ctx.define_node(new, data);
             new
         });

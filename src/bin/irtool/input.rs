@@ -2,28 +2,30 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::ops::Deref;
 use std::path::Path;
 
 use irtool::ir::{Diagnostic, Module};
+use memmap2::Mmap;
 
 use crate::report::{Failure, warn};
 use crate::system;
 
-/// The size from which a file is mapped, and the one from which it is worth huge pages.
+/// The size from which a file is mapped.
 const MAPPED_FROM: u64 = 16 << 10;
-const HUGE_PAGES_FROM: usize = 1 << 20;
 
-type Bytes = Box<dyn Deref<Target = [u8]> + Sync>;
+enum Bytes {
+    Read(Vec<u8>),
+    Mapped(Mmap),
+}
 
 fn read_to_end(mut reader: impl Read) -> io::Result<Bytes> {
     let mut text = Vec::new();
     reader.read_to_end(&mut text)?;
-    Ok(Box::new(text))
+    Ok(Bytes::Read(text))
 }
 
 fn map_or_read(file: File) -> io::Result<Bytes> {
-    if file.metadata()?.len() < MAPPED_FROM { read_to_end(file) } else { Ok(Box::new(system::map(&file)?)) }
+    if file.metadata()?.len() < MAPPED_FROM { read_to_end(file) } else { system::map(&file).map(Bytes::Mapped) }
 }
 
 /// The contents of a file, and its name for messages.
@@ -48,16 +50,19 @@ impl Source {
     }
 
     pub(crate) fn text(&self) -> &[u8] {
-        &self.text
+        match &self.text {
+            Bytes::Read(text) => text,
+            Bytes::Mapped(text) => text,
+        }
     }
 
     /// The module that it holds as LLVM text, verified.
     pub(crate) fn load(&self) -> Result<Module, Failure> {
-        if self.text.len() >= HUGE_PAGES_FROM {
-            rayon::spawn_broadcast(|_| system::prefer_huge_pages());
-            system::prefer_huge_pages();
-        }
+        system::prefer_huge_pages(self.text().len());
         let module = irtool::parse(self.text()).map_err(|error| Failure::at(self, &error.place(), error.message()))?;
+        if let Bytes::Mapped(text) = &self.text {
+            system::release(text);
+        }
         for warning in self.verify(&module)? {
             warn(self, warning.place(), warning.message());
         }

@@ -14,24 +14,53 @@ pub(crate) fn map(file: &File) -> io::Result<Mmap> {
     unsafe { MmapOptions::new().populate().map(file) }
 }
 
-/// Has the next 30 MB that this thread allocates come in huge pages. Faults on small ones are a quarter of a large run.
-pub(crate) fn prefer_huge_pages() {
+/// Lets a mapped file out of the process's memory. Its pages come back if they are read again.
+pub(crate) fn release(_file: &Mmap) {
+    // SAFETY: the mapping is of a file and is never written, so its contents stay the same.
+    #[cfg(unix)]
+    let _ = unsafe { _file.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
+}
+
+/// Has what is allocated for an input of this size come in huge pages. Faults on small ones are a quarter of a run.
+pub(crate) fn prefer_huge_pages(_input_size: usize) {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    {
-        const HUGE_PAGE: usize = 2 << 20;
-        const ROOM: usize = 15 * HUGE_PAGE;
-        // SAFETY: the options only keep a freed block in the heap, and the advice is about a block that is held.
+    glibc::prefer_huge_pages(_input_size);
+}
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod glibc {
+    use std::sync::atomic::{AtomicBool, Ordering};
+
+    const HUGE_PAGE: usize = 2 << 20;
+    /// How much of each thread's heap is advised. No larger block can be made to come from the heap.
+    const ROOM: usize = 15 * HUGE_PAGE;
+
+    pub(super) fn prefer_huge_pages(input_size: usize) {
+        static IS_DONE: AtomicBool = AtomicBool::new(false);
+        if input_size < HUGE_PAGE / 16 || IS_DONE.swap(true, Ordering::Relaxed) {
+            return;
+        }
+        // SAFETY: these only say which blocks come from the heap, and that it keeps what is freed.
         unsafe {
             libc::mallopt(libc::M_MMAP_THRESHOLD, (ROOM + HUGE_PAGE) as i32);
             libc::mallopt(libc::M_TRIM_THRESHOLD, 4 * ROOM as i32);
-            let mut block = Vec::<u8>::with_capacity(ROOM);
-            let start = block.as_mut_ptr();
-            libc::madvise(
-                start.add(start.addr().wrapping_neg() % HUGE_PAGE).cast(),
-                ROOM - HUGE_PAGE,
-                libc::MADV_HUGEPAGE,
-            );
         }
+        // This thread skips the small pages before the first huge one. The others may never need more than those.
+        let (mut block, small) = advised_block();
+        block.shrink_to(small);
+        std::mem::forget(block);
+        if input_size >= HUGE_PAGE {
+            rayon::spawn_broadcast(|_| drop(advised_block()));
+        }
+    }
+
+    /// The top of this thread's heap, which stays advised once it is freed, and the offset of its first huge page.
+    fn advised_block() -> (Vec<u8>, usize) {
+        let mut block = Vec::<u8>::with_capacity(ROOM);
+        let small = block.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
+        // SAFETY: the range is inside the block, and the advice changes no contents.
+        unsafe { libc::madvise(block.as_mut_ptr().add(small).cast(), ROOM - small, libc::MADV_HUGEPAGE) };
+        (block, small)
     }
 }
 

@@ -18,7 +18,7 @@ pub(super) fn check_global_attachments(module: &Module, report: &mut Report) {
         let global = &module[id];
         let nodes = global.attachments().iter().filter(|attachment| attachment.kind() == dbg);
         for (position, node) in nodes.map(|attachment| attachment.node()).enumerate() {
-            let (kind, distinct) = (node.kind(ctx), node.data(ctx).distinct());
+            let (kind, distinct) = (node.kind(ctx), node.data(ctx).is_distinct());
             let message = match (global.kind(), module.function(id)) {
                 (GlobalKind::Variable, _) if kind != MdKind::GlobalVariableExpression => {
                     "the !dbg of a variable must be a !DIGlobalVariableExpression"

@@ -109,7 +109,7 @@ fn broken_rule(ctx: &Context, node: MdNode) -> Option<&'static str> {
         GlobalVariableExpression => {
             return fragment_fault(ctx, node.node(ctx, Field::Var)?, node.node(ctx, Field::Expr)?);
         }
-        AssignId | CompileUnit if !node.data(ctx).distinct() => "it must be distinct",
+        AssignId | CompileUnit if !node.data(ctx).is_distinct() => "it must be distinct",
 
         File if has(Field::Checksum) && !is_checksum(number(Field::ChecksumKind), node.text(ctx, Field::Checksum)) => {
             "its checksum is not the number of hexadecimal digits that its kind has"
@@ -122,7 +122,7 @@ fn broken_rule(ctx: &Context, node: MdNode) -> Option<&'static str> {
         Subprogram if !has(Field::File) && node.line(ctx) != 0 => "it has a line and no file",
         Subprogram if node.node(ctx, Field::Declaration).is_some_and(is_defined) => "its declaration is a definition",
         Subprogram if node.is_definition(ctx) != has(Field::Unit) => "a definition, and only a definition, has a unit",
-        Subprogram if has(Field::Unit) && !node.data(ctx).distinct() => "a definition must be distinct",
+        Subprogram if has(Field::Unit) && !node.data(ctx).is_distinct() => "a definition must be distinct",
         Subprogram if !has(Field::Unit) && has_flags(DebugFlags::ALL_CALLS_DESCRIBED) => {
             "only a definition may have DIFlagAllCallsDescribed"
         }

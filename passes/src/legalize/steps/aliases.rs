@@ -68,7 +68,7 @@ fn export(module: &mut Module, alias: &Global, address: Const) -> Result<()> {
 }
 
 fn take_linkage(global: &mut Global, alias: &Global) {
-    global.set_linkage(alias.linkage()).set_visibility(alias.visibility()).set_dso_local(alias.dso_local());
+    global.set_linkage(alias.linkage()).set_visibility(alias.visibility()).set_dso_local(alias.is_dso_local());
     global.set_unnamed_addr(alias.unnamed_addr());
 }
 

@@ -71,7 +71,7 @@ fn simplify(inst: Instruction<'_>, tree: &DomTree) -> Option<Value> {
         (Op::Load(access), &[pointer]) if access.ordering().is_none() && !inst.flags().contains(Flags::VOLATILE) => {
             let global = &inst.function().globals()[pointer.as_const()?.as_global(ctx)?];
             let is_known =
-                global.is_constant() && !global.externally_initialized() && !global.linkage().is_interposable();
+                global.is_constant() && !global.is_externally_initialized() && !global.linkage().is_interposable();
             let is_scalar = inst.ty().is_int(ctx) || inst.ty().is_float();
             global
                 .initializer()

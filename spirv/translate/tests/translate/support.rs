@@ -7,8 +7,7 @@ use irtool_translate::{Options, TranslateError, translate};
 
 /// Parses, verifies and translates.
 pub(crate) fn try_translate(text: &str, options: &Options) -> Result<irtool_spirv::Module, TranslateError> {
-    let module = irtool_parser::parse(text)
-        .unwrap_or_else(|error| panic!("{error} at {:?}", error.line_and_column(text.as_bytes())));
+    let module = irtool_parser::parse(text).unwrap_or_else(|error| panic!("{error}"));
     module.verify().unwrap_or_else(|errors| panic!("{errors}"));
     translate(&module, options)
 }
