@@ -7,7 +7,7 @@ use std::error::Error;
 
 use irtool::ir::{Editor, Inst, InstKind, IntPredicate, Intrinsic, Module, Value};
 use irtool::passes::{FunctionPass, PassContext, PassError, Pipeline};
-use irtool::testkit::{CheckError, Checker, GenerateOptions, Program};
+use irtool::testkit::{CheckError, Checker, GenerateOptions};
 
 /// Turns calls of `llvm.smax` and `llvm.umax` into a comparison and a `select`.
 #[derive(Clone, Copy)]
@@ -53,7 +53,7 @@ impl FunctionPass for ExpandMax {
 
 /// All that a cargo-fuzz target needs to call.
 fn check_bytes(pass: ExpandMax, bytes: &[u8]) -> Result<(), CheckError> {
-    Checker::default().check(&Program::from_bytes(bytes, &GenerateOptions::default()), |module| pass.apply(module))
+    Checker::default().check_bytes(bytes, &GenerateOptions::default(), |module| pass.apply(module))
 }
 
 fn check_seeds(pass: ExpandMax, count: u64) -> Result<(), CheckError> {

@@ -3,7 +3,7 @@
 #![no_main]
 
 use irtool_passes::{ConstantFold, Dce, GlobalDce, Inline, Mem2Reg, Pipeline, SimplifyCfg, StripDebug};
-use irtool_testkit::{Checker, GenerateOptions, Program};
+use irtool_testkit::{Checker, GenerateOptions};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((choices, rest)) = bytes.split_first_chunk::<8>() else { return };
@@ -17,8 +17,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         6 => pipeline.then(SimplifyCfg::default()),
         _ => pipeline.then(StripDebug::default()),
     });
-    let program = Program::from_bytes(rest, &GenerateOptions::default());
-    if let Err(error) = Checker::default().check(&program, |module| Ok(pipeline.run(module)?)) {
+    let options = GenerateOptions::default();
+    if let Err(error) = Checker::default().check_bytes(rest, &options, |module| Ok(pipeline.run(module)?)) {
         panic!("{error}\npipeline: {pipeline}");
     }
 });

@@ -27,6 +27,7 @@
 mod check;
 mod generator;
 mod interpreter;
+mod space;
 
 pub use check::{CheckError, Checker, Verdict};
 #[cfg(feature = "proptest")]

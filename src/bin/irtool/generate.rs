@@ -27,9 +27,8 @@ pub(crate) struct GenerateArgs {
 }
 
 fn feature_parser() -> impl TypedValueParser<Value = Feature> {
-    let features = || Feature::ALL.iter().copied();
-    PossibleValuesParser::new(features().map(Feature::name))
-        .try_map(move |name| features().find(|feature| feature.name() == name).ok_or("unknown feature"))
+    PossibleValuesParser::new(Feature::ALL.iter().map(|feature| feature.name()))
+        .try_map(|name| Feature::from_name(&name).ok_or("unknown feature"))
 }
 
 pub(crate) fn run(args: &GenerateArgs) -> Result<(), Failure> {

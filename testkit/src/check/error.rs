@@ -4,7 +4,7 @@ use std::fmt;
 
 use irtool_ir::Module;
 
-use crate::RunError;
+use crate::{Program, RunError};
 
 /// How a check failed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -16,6 +16,9 @@ pub enum Verdict {
     /// The transformation returned an error with this message.
     #[error("the transformation failed: {0}")]
     Refused(String),
+    /// The transformation panicked with this message.
+    #[error("the transformation panicked: {0}")]
+    Panics(String),
     /// The verifier refuses the output, with this message.
     #[error("the output is invalid: {0}")]
     Invalid(String),
@@ -35,7 +38,8 @@ pub struct CheckError(Box<Report>);
 #[derive(Clone)]
 struct Report {
     verdict: Verdict,
-    origin: Option<String>,
+    seed: Option<u64>,
+    program: Option<Program>,
     before: String,
     after: Option<String>,
 }
@@ -44,14 +48,20 @@ impl CheckError {
     pub(super) fn new(verdict: Verdict, before: &Module, after: Option<&Module>) -> Self {
         Self(Box::new(Report {
             verdict,
-            origin: None,
+            seed: None,
+            program: None,
             before: before.to_string(),
             after: after.map(Module::to_string),
         }))
     }
 
-    pub(super) fn with_origin(mut self, origin: String) -> Self {
-        self.0.origin = Some(origin);
+    pub(super) fn with_program(mut self, program: Program) -> Self {
+        self.0.program = Some(program);
+        self
+    }
+
+    pub(super) fn with_seed(mut self, seed: u64) -> Self {
+        self.0.seed = Some(seed);
         self
     }
 
@@ -60,12 +70,22 @@ impl CheckError {
         &self.0.verdict
     }
 
+    /// The seed that failed, before shrinking, if seeds were checked.
+    pub fn seed(&self) -> Option<u64> {
+        self.0.seed
+    }
+
+    /// The generated program that failed, after any shrinking. Its [bytes](Program::bytes) make a regression test.
+    pub fn program(&self) -> Option<&Program> {
+        self.0.program.as_ref()
+    }
+
     /// The text of the original module.
     pub fn before(&self) -> &str {
         &self.0.before
     }
 
-    /// The text of the module that the transformation left, if that was run.
+    /// The text of the module that the transformation left, if that returned.
     pub fn after(&self) -> Option<&str> {
         self.0.after.as_deref()
     }
@@ -74,14 +94,15 @@ impl CheckError {
 /// The modules come first, so that the verdict is what is left on the screen.
 impl fmt::Display for CheckError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Report { verdict, origin, before, after } = &*self.0;
+        let Report { verdict, seed, program, before, after } = &*self.0;
         write!(f, "a check failed\n; ---- before ----\n{before}")?;
         after.iter().try_for_each(|after| write!(f, "; ---- after ----\n{after}"))?;
         write!(f, "; ---- verdict ----\n{verdict}")?;
         if let Verdict::OriginalFaults(error) | Verdict::Faults(error) = verdict {
             error.instruction().iter().try_for_each(|text| write!(f, "\nat: {text}"))?;
         }
-        origin.iter().try_for_each(|origin| write!(f, "\nprogram: {origin}"))
+        seed.iter().try_for_each(|seed| write!(f, "\nseed: {seed}"))?;
+        program.iter().try_for_each(|program| write!(f, "\nprogram: {program:?}"))
     }
 }
 

@@ -22,13 +22,9 @@ pub use program::Program;
 #[cfg(feature = "proptest")]
 pub use strategy::programs;
 
-type Built<T = irtool_ir::Value> = Result<T, irtool_ir::BuildError>;
+use crate::space::{CONSTANT, GENERIC, GLOBAL, LOCAL, PRIVATE};
 
-const PRIVATE: u32 = 0;
-const GLOBAL: u32 = 1;
-const CONSTANT: u32 = 2;
-const LOCAL: u32 = 3;
-const GENERIC: u32 = 4;
+type Built<T = irtool_ir::Value> = Result<T, irtool_ir::BuildError>;
 
 /// Every pointer that a program passes around addresses a *window*: this many defined bytes, which live as long as
 /// the program and may be accessed at any type. So any such pointer can stand for any other of its address space.

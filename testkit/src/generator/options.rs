@@ -22,6 +22,11 @@ macro_rules! features {
                 [$($name),*][self as usize]
             }
 
+            /// The feature with this [`name`](Self::name).
+            pub fn from_name(name: &str) -> Option<Self> {
+                Self::ALL.iter().copied().find(|feature| feature.name() == name)
+            }
+
             fn is_default(self) -> bool {
                 [$($default),*][self as usize]
             }
@@ -102,7 +107,7 @@ impl GenerateOptions {
         Self { statements, ..self }
     }
 
-    /// Sets the data layout, which is that of `spir64` by default. Its stack must be in address space 0.
+    /// Sets the data layout, which is that of `spir64` by default. The stack is in address space 0 whatever it says.
     pub fn data_layout(self, layout: DataLayout) -> Self {
         Self { layout, ..self }
     }

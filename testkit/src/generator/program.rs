@@ -2,14 +2,15 @@
 
 use std::fmt;
 
-use irtool_ir::{Align, Module};
+use irtool_ir::{Module, Type};
 
 use super::dice::Dice;
-use super::{Feature, GLOBAL, GenerateOptions, WINDOW_ALIGN, globals};
-use crate::{Fault, Interpreter, Val};
+use super::function::window_align;
+use super::{Feature, GLOBAL, GenerateOptions, globals};
+use crate::{Fault, Interpreter, RunError, RunOptions, Val};
 
 /// The bytes that seed one statement.
-pub(super) const WORD: usize = 8;
+const WORD: usize = 8;
 
 /// A valid module that terminates and has no undefined behaviour.
 ///
@@ -26,7 +27,7 @@ pub struct Program {
 }
 
 impl Program {
-    /// The number of 32-bit words of output.
+    /// The number of 32-bit words of output. Another version of this crate may have another number.
     pub const OUTPUT_WORDS: usize = 18;
 
     /// The program for a seed.
@@ -71,14 +72,13 @@ impl Program {
     }
 
     /// The words of output, as the interpreter computes them.
-    pub fn output(&self) -> Result<Vec<i32>, crate::RunError> {
-        let mut interpreter =
-            Interpreter::with_options(&self.module, crate::RunOptions::default().step_budget(u64::MAX))?;
+    pub fn output(&self) -> Result<Vec<i32>, RunError> {
+        let mut interpreter = Interpreter::with_options(&self.module, RunOptions::default().step_budget(u64::MAX))?;
         let args = self.arguments(&mut interpreter)?;
         interpreter.call(self.entry(), &args)?;
         let global = || interpreter.address_of(self.module.find_global("output")?);
         let address = args.first().map_or_else(global, Val::to_u64).unwrap_or(0);
-        let ty = self.module.context().array_type(irtool_ir::Type::I32, Self::OUTPUT_WORDS as u64);
+        let ty = self.module.context().array_type(Type::I32, Self::OUTPUT_WORDS as u64);
         let words = interpreter.memory().load(GLOBAL, address, ty)?;
         let word = |word: &Val| word.to_i64().map(|word| word as i32).ok_or(Fault::UndefinedValue("the output"));
         Ok(words.members().iter().map(word).collect::<Result<_, _>>()?)
@@ -89,9 +89,8 @@ impl Program {
         let ctx = interpreter.module().context();
         let memory = interpreter.memory_mut();
         let buffer = |words: &[i32]| {
-            let address =
-                memory.allocate(GLOBAL, 4 * words.len() as u64, Align::new(WINDOW_ALIGN).unwrap_or(Align::ONE))?;
-            let ty = ctx.array_type(irtool_ir::Type::I32, words.len() as u64);
+            let address = memory.allocate(GLOBAL, 4 * words.len() as u64, window_align(0))?;
+            let ty = ctx.array_type(Type::I32, words.len() as u64);
             memory.store(GLOBAL, address, ty, &words.iter().map(|&word| Val::from(word)).collect())?;
             Ok(memory.pointer(GLOBAL, address))
         };

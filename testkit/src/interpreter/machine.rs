@@ -84,10 +84,8 @@ impl<'m> Interpreter<'m> {
         }
         self.steps = 0;
         let args: Vec<_> = args.iter().zip(types).map(|(arg, &ty)| Operand { ty, val: arg.clone() }).collect();
-        let result = self.enter(function, &args, AttrList::EMPTY).and_then(|()| self.run()).map_err(|fault| match self
-            .frames
-            .last()
-        {
+        let result = self.enter(function, &args, AttrList::EMPTY).and_then(|()| self.run());
+        let result = result.map_err(|fault| match self.frames.last() {
             Some(frame) => RunError::at(fault, frame.function.inst(frame.inst)),
             None => RunError::new(fault, function.place()),
         });

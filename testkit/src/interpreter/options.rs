@@ -7,7 +7,7 @@ use super::{ExternalCall, Fault, Val};
 
 /// Which pointers reach which objects. The address spaces are OpenCL's: 0 private, 1 global, 2 constant, 3 local and
 /// 4 generic.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum MemoryModel {
     /// A pointer reaches only objects of its own address space, unless it is generic. Addresses use 47 bits.

@@ -92,6 +92,18 @@ impl Val {
         self.as_bits()?.to_u64()
     }
 
+    /// A defined scalar of 32 bits, read as a `float`.
+    pub fn to_f32(&self) -> Option<f32> {
+        let bits = self.as_bits().filter(|bits| bits.width() == 32)?;
+        Some(f32::from_bits(bits.to_u64()? as u32))
+    }
+
+    /// A defined scalar of 64 bits, read as a `double`.
+    pub fn to_f64(&self) -> Option<f64> {
+        let bits = self.as_bits().filter(|bits| bits.width() == 64)?;
+        Some(f64::from_bits(bits.to_u64()?))
+    }
+
     /// The lanes or the members; none for a scalar.
     pub fn members(&self) -> &[Val] {
         match self {
@@ -263,6 +275,10 @@ from_primitives! {
     i16, 16, |value| value;
     i32, 32, |value| value;
     i64, 64, |value| value;
+    u8, 8, |value| value;
+    u16, 16, |value| value;
+    u32, 32, |value| value;
+    u64, 64, |value| value;
     f32, 32, |value| value.to_bits();
     f64, 64, |value| value.to_bits();
 }

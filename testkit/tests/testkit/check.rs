@@ -3,7 +3,7 @@
 use std::error::Error;
 
 use irtool_ir::{BinaryOp, CastOp, Editor, Flags, Inst, IntPredicate, Module, Op};
-use irtool_testkit::{Checker, Feature, GenerateOptions, Verdict};
+use irtool_testkit::{Checker, Feature, GenerateOptions, Program, Verdict};
 
 use crate::generator::{all_generic, seeds, varied_options};
 use crate::support::parse;
@@ -49,12 +49,24 @@ fn wrong_passes_are_caught_and_shrunk() {
         let error =
             Checker::default().check_seeds(0..100, &GenerateOptions::default(), replacing(old, new)).unwrap_err();
         assert!(matches!(error.verdict(), Verdict::Differs(_)), "{error}");
-        // Shrinking leaves under half of the 40 statements, at 32 characters each.
-        let report = error.to_string();
-        let origin = report.lines().last().unwrap();
-        assert!(origin.contains("shrunk to Program::from_bytes") && origin.len() < 20 * 32, "{origin}");
+        let program = error.program().unwrap();
+        assert!(program.bytes().len() < 20 * 8, "over half of the 40 statements are left: {program:?}");
+        assert!(error.to_string().ends_with(&format!("seed: {}\nprogram: {program:?}", error.seed().unwrap())));
         assert_ne!(Some(error.before()), error.after());
     }
+}
+
+#[test]
+fn a_panic_is_caught_and_the_bytes_are_shrunk() {
+    let options = GenerateOptions::default();
+    let fragile = |module: &mut Module| {
+        for_each_inst(module, |editor, inst| if editor.op(inst) == Op::Switch { panic!("a switch") } else { Ok(()) })
+    };
+    let mut programs = (0..).map(|seed| Program::from_seed(seed, &options));
+    let program = programs.find(|program| program.module().to_string().contains("switch")).unwrap();
+    let error = Checker::default().check_bytes(program.bytes(), &options, fragile).unwrap_err();
+    assert_eq!((error.verdict(), error.after(), error.seed()), (&Verdict::Panics("a switch".into()), None, None));
+    assert_eq!(error.program().unwrap().bytes().len(), 16);
 }
 
 #[test]

@@ -127,3 +127,30 @@ fn an_external_function_sees_arguments_and_memory() {
     assert_eq!(run_with(text, options.clone()), "93");
     assert!(run_with(text, options.external("swap.i32", |_| Ok(Val::Void))).contains("does not suit"));
 }
+
+#[test]
+fn an_external_function_can_compute_with_floats() {
+    let text = "declare double @scale(float, i8)
+        define double @f() {
+          %r = call double @scale(float 1.5, i8 undef)
+          ret double %r }";
+    let options = RunOptions::default().external("scale", |call| {
+        assert_eq!((call.arg_count(), call.arg_type(1)?, call.result_type()), (2, Type::I8, Type::DOUBLE));
+        assert!(!call.arg(1)?.is_defined() && call.arg(1)?.as_bits().is_none() && call.arg(2).is_err());
+        assert_eq!(call.arg(0)?.to_f64(), None);
+        Ok(Val::from(2.0 * f64::from(call.arg(0)?.to_f32().unwrap())))
+    });
+    assert_eq!(run_with(text, options), "3.0");
+}
+
+#[test]
+fn a_caller_can_write_and_read_a_variable() {
+    let module = parse("@g = global double 0.0\ndefine double @f() { %r = load double, ptr @g\n ret double %r }");
+    let mut interpreter = Interpreter::new(&module).unwrap();
+    let address = interpreter.address_of(module.find_global("g").unwrap()).unwrap();
+    let memory = interpreter.memory_mut();
+    assert!(matches!(memory.store(0, address, Type::DOUBLE, &Val::from(2.5f32)), Err(Fault::Invalid(_))));
+    memory.store(0, address, Type::I64, &Val::from(2.5f64.to_bits())).unwrap();
+    let result = interpreter.call("f", &[]).unwrap();
+    assert_eq!((result.to_f64(), result.to_u64()), (Some(2.5), Some(0x4004 << 48)));
+}

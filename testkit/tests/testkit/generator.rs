@@ -45,6 +45,17 @@ fn every_seed_gives_a_sound_program() {
 }
 
 #[test]
+fn odd_layouts_give_sound_programs() {
+    for layout in
+        ["", "A5-G1", "P1", "e-p:16:16", "e-p:64:64:64:32", "e-p:128:128", "e-p1:24:32", "e-p4:32:32", "e-i32:64"]
+    {
+        for seed in seeds(6) {
+            assert_sound(&Program::from_seed(seed, &all_generic().data_layout(layout.parse().unwrap())));
+        }
+    }
+}
+
+#[test]
 fn the_dullest_bytes_give_sound_programs() {
     for (byte, len) in [(0, 0), (0, 3), (0, 5000), (1, 9), (0xff, 5000)] {
         let bytes = vec![byte; len];
@@ -85,6 +96,7 @@ fn a_feature_shows_only_when_it_is_on() {
         (Feature::TypedPointers, "i8*"),
     ];
     for (feature, sign) in signs {
+        assert_eq!(Feature::from_name(feature.name()), Some(feature));
         let shows = |options: GenerateOptions, count| {
             (0..count).any(|seed| Program::from_seed(seed, &options).module().to_string().contains(sign))
         };

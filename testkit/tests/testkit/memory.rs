@@ -28,6 +28,11 @@ fn stray_accesses_are_reported() {
 }
 
 #[test]
+fn the_lanes_of_a_vector_have_no_padding_between_them() {
+    check_table("ptr | getelementptr <4 x i24>, ptr null, i32 0, i32 2 | 0x6");
+}
+
+#[test]
 fn a_slot_dies_with_its_function() {
     let text = "define ptr @g() { %p = alloca i8\n ret ptr %p }
                 define i8 @f() { %p = call ptr @g()\n %q = alloca i8\n %r = load i8, ptr %p\n ret i8 %r }";

@@ -30,10 +30,8 @@ impl Writer<'_, '_> {
         let result = match self.dice.below(10) {
             0 => return self.b.fence(ordered(self, &ORDERINGS[1..]).with_align(None)).map(drop),
             1 => {
-                return self
-                    .b
-                    .store_with(value, pointer, ordered(self, &[Unordered, Monotonic, Release, SeqCst]))
-                    .map(drop);
+                let access = ordered(self, &[Unordered, Monotonic, Release, SeqCst]);
+                return self.b.store_with(value, pointer, access).map(drop);
             }
             2 => self.b.load_with(ty, pointer, ordered(self, &[Unordered, Monotonic, Acquire, SeqCst]))?,
             3 | 4 => {

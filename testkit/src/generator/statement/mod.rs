@@ -65,13 +65,18 @@ impl<'w, 'a> Writer<'w, 'a> {
     pub(super) fn write_statements(&mut self, count: usize) -> Built<()> {
         let options = self.setting.options;
         let kinds = || Self::KINDS.into_iter().filter(|(_, needs, _)| needs.iter().all(|&need| options.has(need)));
-        let total = kinds().map(|(weight, ..)| weight).sum();
+        let total: u64 = kinds().map(|(weight, ..)| weight).sum();
         for _ in 0..count {
             let Some(&seed) = self.statements.split_off_first() else { break };
             self.dice = Dice::new(seed);
             let mut roll = self.dice.below(total);
-            let chosen = kinds().find(|&(weight, ..)| roll.checked_sub(weight).map(|rest| roll = rest).is_none());
-            chosen.map_or(Ok(()), |(.., statement)| statement(self))?;
+            for (weight, _, statement) in kinds() {
+                if roll < weight {
+                    statement(self)?;
+                    break;
+                }
+                roll -= weight;
+            }
         }
         Ok(())
     }

@@ -10,11 +10,7 @@ use irtool_ir::{Align, ApInt, Context, Type};
 pub(crate) use self::bytes::{Byte, decode, encode};
 use super::value::check_limits;
 use super::{Fault, MemoryModel, Result, RunOptions, Val};
-
-const PRIVATE: u32 = 0;
-const GLOBAL: u32 = 1;
-const LOCAL: u32 = 3;
-const GENERIC: u32 = 4;
+use crate::space::{GENERIC, GLOBAL, LOCAL, PRIVATE};
 
 /// The bits that an address may use, which leaves those above for tags.
 const ADDRESS_BITS: u32 = 47;
@@ -93,9 +89,12 @@ impl<'m> Memory<'m> {
         Ok(decode(self.ctx, ty, self.bytes(space, address, self.value_size(ty)?)?))
     }
 
-    /// Stores a value.
+    /// Stores a value, which must have the members and the widths of its type.
     pub fn store(&mut self, space: u32, address: u64, ty: Type, value: &Val) -> Result<(), Fault> {
         let (ctx, size) = (self.ctx, self.value_size(ty)?);
+        if !value.suits(ctx, ty) {
+            return Err(Fault::Invalid(format!("the value to store does not suit `{}`", ty.display(ctx))));
+        }
         encode(ctx, ty, value, self.bytes_mut(space, address, size)?);
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! `getelementptr`.
 
-use irtool_ir::{ApInt, Flags, Type};
+use irtool_ir::{ApInt, Flags, GepStep, Type};
 
 use super::Operation;
 use crate::interpreter::{Fault, Memory, Result, Val};
@@ -24,18 +24,19 @@ impl Operation<'_> {
         // The exact address after each index, which the flags confine to a range.
         let mut address = i128::from(base);
         let allowed = self.allowed_addresses(base, width, memory);
-        let (mut ty, mut is_poison) = (None::<Type>, false);
-        for index in lanes().skip(1).filter_map(Val::as_bits) {
-            let index = index.sext_or_trunc(index_width).to_i64().unwrap_or(0);
-            let member = ty.map_or(Some(source), |ty| ty.member(ctx, index as u64)).ok_or_else(no_size)?;
-            let offset = match ty.filter(|ty| ty.as_struct(ctx).is_some()) {
-                Some(parent) => parent.member_offset(ctx, index as u64).ok_or_else(no_size)?.into(),
-                None => i128::from(index) * i128::from(member.alloc_size(ctx).ok_or_else(no_size)?),
+        let mut is_poison = false;
+        let indices = || {
+            let indices = lanes().skip(1).filter_map(Val::as_bits);
+            indices.map(|index| index.sext_or_trunc(index_width).to_i64().unwrap_or(0))
+        };
+        for (step, index) in source.gep_steps(ctx, indices().map(|index| Some(index as u64))).zip(indices()) {
+            let offset = match step.ok_or_else(no_size)? {
+                GepStep::Field(offset) => offset.into(),
+                GepStep::Stride(stride) => i128::from(index) * i128::from(stride),
             };
             address = address.wrapping_add(offset);
             is_poison |= offset < 0 && self.flags.contains(Flags::NUW);
             is_poison |= allowed.as_ref().is_some_and(|allowed| !allowed.contains(&address));
-            ty = Some(member);
         }
         // Only the bits of the index width change.
         let low = (1i128 << index_width) - 1;

@@ -1,4 +1,6 @@
 //! The operations that only compute a value, which instructions and constant expressions share.
+//!
+//! The interpreter is the judge of the passes, so it does not use their constant folder.
 
 mod address;
 mod cast;
