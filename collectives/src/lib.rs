@@ -30,6 +30,12 @@
 //! assert_eq!(finding.location().to_string(), "announce.ll:12:7");
 //! # Ok::<(), irtool_parser::ParseError>(())
 //! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | look up a function or a call | [`Collective`], [`Spelling`], with the enabled [`Paradigms`] |
+//! | check a program | [`Checker::check`] on each [`Input`], for a [`Report`] of [`Finding`]s as text, JSON or SARIF |
+//! | see where communicators come from | [`Checker::list`], for a [`CallList`] |
 
 #![forbid(unsafe_code)]
 

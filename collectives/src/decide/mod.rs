@@ -4,20 +4,22 @@
 //! [played](play) in some sample [worlds](world), and only a world in which two members really disagree is a finding.
 //! That is what keeps quiet about equal sequences, complementary branches, colours and tests that always hold.
 
+mod divergence;
 mod groups;
 mod play;
 mod rounds;
 mod sample;
 mod trial;
+mod variables;
 mod variation;
 mod window;
 mod world;
 
 use rustc_hash::FxHashSet;
 
+pub(crate) use divergence::{Divergence, Side};
 use groups::Matches;
-pub(crate) use trial::{Divergence, Side};
-use trial::{Effort, Trial, branches};
+use trial::{Effort, Trial};
 use variation::Variation;
 use window::{Layout, Window};
 
@@ -49,7 +51,7 @@ pub(crate) fn decide(trace: &Trace, enabled: Paradigms) -> (Vec<Divergence>, boo
     for window in &windows {
         enclosing.retain(|earlier| earlier.steps.end > window.steps.start);
         let branches: Vec<_> =
-            branches(trace, &variation, window).into_iter().map(|branch| instruction(branch.1)).collect();
+            window.branches(trace, &variation).into_iter().map(|branch| instruction(branch.1)).collect();
         let is_routine = branches.first().is_some_and(|&first| !seen.insert((first, window.repeats.is_some())))
             && windows.len() > MANY_WINDOWS;
         let effort = if is_routine { Effort { worlds: WORLDS_WHEN_SEEN, ..effort } } else { effort };

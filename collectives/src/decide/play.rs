@@ -10,8 +10,8 @@ use super::groups::{Delivery, Group};
 use super::rounds::Running;
 use super::sample::Sample;
 use super::window::Layout;
-use crate::Rule;
 use crate::symbolic::{Action, Axis, BLOB, COMM_WORLD, EventId, Guard};
+use crate::{Kind, Rule};
 
 /// Members that are out of step are followed over this many further collectives.
 const MAX_DRIFT: usize = 256;
@@ -78,6 +78,8 @@ pub(super) struct Play<'p, 's, 'a> {
     open: Vec<Slot>,
     /// Members pause before this step.
     pub(super) end: usize,
+    /// Whether calls are passed over if it is not known who else must make them.
+    pub(super) ignores_guessed_groups: bool,
     /// Whether a loop was left early, knowing how many rounds remained, or without knowing.
     pub(super) has_skipped: bool,
     pub(super) has_guessed: bool,
@@ -103,6 +105,7 @@ impl<'p, 's, 'a> Play<'p, 's, 'a> {
             known,
             open: Vec::new(),
             end: steps.end,
+            ignores_guessed_groups: false,
             has_skipped: false,
             has_guessed: false,
         }
@@ -133,12 +136,22 @@ impl<'p, 's, 'a> Play<'p, 's, 'a> {
             let mut paused = (0..self.cursors.len()).filter(|&member| self.cursors[member].status == Status::Running);
             match paused.find(is_needed) {
                 Some(member) => self.extend(member)?,
+                None if let Some(member) = self.needless_waiter() => self.cursors[member].status = Status::Running,
                 None => return self.deadlock().map_or(Ok(()), Err),
             }
         }
         let has_drifted =
             self.cursors.iter().all(|cursor| cursor.status == Status::Absent || cursor.step >= window_end);
         Err(self.deadlock().filter(|_| has_drifted).unwrap_or(Stop::Inconclusive))
+    }
+
+    /// A member that only waits for the handle of a call that does not block.
+    fn needless_waiter(&self) -> Option<usize> {
+        self.cursors.iter().position(|cursor| {
+            let last = cursor.last.as_ref().map(|&(event, _)| self.sample.trace.event(event));
+            cursor.status == Status::Waiting
+                && last.is_some_and(|event| event.creation.is_some() && !event.collective.is_blocking())
+        })
     }
 
     fn missing(&self, slot: &Slot) -> impl Iterator<Item = usize> {
@@ -229,7 +242,10 @@ impl<'p, 's, 'a> Play<'p, 's, 'a> {
     fn call(&mut self, member: usize, id: EventId) -> Result<(), Stop> {
         let (event, cursor) = (self.sample.trace.event(id), &mut self.cursors[member]);
         cursor.step += 1;
-        let Some(group) = self.sample.group(event.group, member) else { return Ok(()) };
+        let group = self.sample.group(event.group, member);
+        let Some(group) = group.filter(|group| !(group.is_guessed && self.ignores_guessed_groups)) else {
+            return Ok(());
+        };
         cursor.history.push(cursor.step - 1);
         cursor.last = Some((id, Rc::clone(&group)));
         // On an intercommunicator, `MPI_ROOT` and `MPI_PROC_NULL` stand for the root in its own group.
@@ -273,10 +289,12 @@ impl<'p, 's, 'a> Play<'p, 's, 'a> {
         Ok(())
     }
 
-    /// Whether a member waits for the others. It needs a new handle at once, even from a call that does not block.
+    /// Whether a member waits for the others. It does for a new handle, even from a call that does not block, as long
+    /// as others can move. Libraries free a communicator without waiting, and programs rely on that.
     fn waits(&self, post: &Post) -> bool {
         let event = self.sample.trace.event(post.event);
-        post.rounds.is_some() || event.creation.is_some() || event.collective.is_blocking()
+        let blocks = event.collective.is_blocking() && event.collective.kind() != Kind::MpiCommFree;
+        post.rounds.is_some() || event.creation.is_some() || blocks
     }
 
     fn disagreement(&self, one: &Post, other: &Post) -> Option<Rule> {
@@ -284,10 +302,12 @@ impl<'p, 's, 'a> Play<'p, 's, 'a> {
             let event = self.sample.trace.event(post.event);
             (event.collective.kind(), event.is_start, post.rounds)
         };
-        match () {
-            () if what(one) != what(other) => Some(Rule::Sequence),
-            () if one.root.zip(other.root).is_some_and(|(one, other)| one != other) => Some(Rule::Root),
-            () => (one.operation != other.operation).then_some(Rule::Operation),
+        if what(one) != what(other) {
+            Some(Rule::Sequence)
+        } else if one.root.zip(other.root).is_some_and(|(one, other)| one != other) {
+            Some(Rule::Root)
+        } else {
+            (one.operation != other.operation).then_some(Rule::Operation)
         }
     }
 
@@ -297,8 +317,12 @@ impl<'p, 's, 'a> Play<'p, 's, 'a> {
         for post in posts {
             sample.setting.matches.join(first.event, post.event);
             sample.members[post.member].current.clear();
-            if has_waited {
-                self.cursors[post.member].status = Status::Running;
+            let cursor = &mut self.cursors[post.member];
+            if cursor.status == Status::Waiting
+                && cursor.last.as_ref().is_some_and(|last| last.1.key == group.key)
+                && has_waited
+            {
+                cursor.status = Status::Running;
             }
         }
         if event.creation.is_some() && first.rounds.is_none() {

@@ -4,7 +4,7 @@ use irtool_ir::{BinaryOp, IntPredicate};
 
 use super::play::{Play, Post, Stop};
 use super::variation::walk;
-use crate::symbolic::{CarriedId, LoopId, Operator, Term, Trace};
+use crate::symbolic::{LoopId, Operator, Term, Trace};
 
 /// After this many rounds a loop is left, unless it is known to end soon.
 const SAMPLED_ROUNDS: u64 = 24;
@@ -32,17 +32,8 @@ impl Play<'_, '_, '_> {
     }
 
     fn begin_round(&mut self, member: usize, id: LoopId, is_first: bool) {
-        let (trace, variables) = (self.sample.trace, self.sample.setting.variation.variables(id));
-        let value = |&variable: &CarriedId| {
-            let carried = trace.carried[variable.index()];
-            (variable, self.sample.value(if is_first { carried.initial } else { carried.next }, member))
-        };
-        let values: Vec<_> = variables.iter().map(value).collect();
-        let state = &mut self.sample.members[member];
-        state.carried.extend(values);
-        state.current.clear();
-        *state.rounds.entry(id).or_default() += 1;
-        self.cursors[member].step = trace.loops[id.index()].steps.map_or(usize::MAX, |steps| steps.0 + 1);
+        self.sample.begin_round(member, id, is_first);
+        self.cursors[member].step = self.sample.trace.loops[id.index()].steps.map_or(usize::MAX, |steps| steps.0 + 1);
     }
 
     /// Ends a round of the innermost loop.

@@ -1,12 +1,15 @@
 //! The value of a term for one member of one world.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use irtool_ir::{BinaryOp, IntPredicate};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::groups::{Delivery, Group, Matches};
-use super::variation::{Variation, walk};
+use super::variables::{Insight, QuietLoops, Slice};
+use super::variation::Variation;
+use super::window::Window;
 use super::world::{Mode, Survey, World};
 use crate::symbolic::{
     Axis, BLOB, CarriedId, EventId, LoopId, Operator, Term, Trace, apply, bytes_from, hash, holds, sign_extend,
@@ -15,8 +18,10 @@ use crate::symbolic::{
 
 /// Evaluation gives up at this depth. One term is less deep, but it may lead to others through loops and collectives.
 pub(super) const MAX_DEPTH: usize = 320;
-/// What a loop's variable depends on is searched for among this many terms.
-const MAX_SLICE: usize = 8192;
+/// An element is looked for among this many writes to its array.
+const MAX_WRITES: usize = 256;
+/// This many terms are given a value to steer a world.
+const MAX_FORCED: usize = 256;
 
 /// What one member has worked out, and where its loops and collectives have got to.
 #[derive(Clone, Default)]
@@ -27,16 +32,9 @@ pub(super) struct Member {
     pub(super) carried: FxHashMap<CarriedId, u64>,
     /// How many rounds of each loop it has begun in all.
     pub(super) rounds: FxHashMap<LoopId, u32>,
+    /// The loops without collectives that it has run on demand.
+    pub(super) finished: BTreeSet<LoopId>,
     pub(super) results: FxHashMap<EventId, Delivery>,
-}
-
-/// What a variable of a loop that is not played is taken to be a function of.
-#[derive(Default)]
-pub(super) struct Slice {
-    /// A hash of the shape of the computation, which is the same for copies of one loop.
-    key: u64,
-    inputs: Vec<Term>,
-    is_per_member: bool,
 }
 
 /// The offset, size and value of each field of a pack.
@@ -51,7 +49,22 @@ pub(super) struct Setting<'a> {
     pub(super) axis: Axis,
     /// The first step that is played.
     pub(super) start: usize,
+    pub(super) insight: &'a Insight,
     pub(super) slices: FxHashMap<Term, Rc<Slice>>,
+}
+
+impl<'a> Setting<'a> {
+    pub(super) fn new(
+        trace: &'a Trace,
+        variation: &'a Variation,
+        survey: &'a Survey,
+        matches: &'a mut Matches,
+        window: &Window,
+        insight: &'a Insight,
+    ) -> Self {
+        let (axis, start) = (window.crew.axis, window.steps.start);
+        Self { trace, variation, survey, matches, axis, start, insight, slices: FxHashMap::default() }
+    }
 }
 
 pub(super) struct Sample<'s, 'a> {
@@ -62,7 +75,11 @@ pub(super) struct Sample<'s, 'a> {
     pub(super) groups: FxHashMap<u64, Rc<Group>>,
     /// What each collective before the window delivered to each group.
     pub(super) delivered: FxHashMap<(EventId, u64), u64>,
+    /// The loops without collectives that were too long to run.
+    pub(super) long_loops: FxHashSet<LoopId>,
     packs: FxHashMap<u64, Fields>,
+    /// The earlier writes, the position and the value that each blob of [`Operator::Written`] stands for.
+    writes: FxHashMap<u64, [u64; 3]>,
     forced: FxHashMap<Term, u64>,
     pub(super) depth: usize,
     pub(super) fuel: usize,
@@ -79,7 +96,9 @@ impl<'s, 'a> Sample<'s, 'a> {
             members: vec![Member::default(); world.ids.len()],
             groups: FxHashMap::default(),
             delivered: FxHashMap::default(),
+            long_loops: FxHashSet::default(),
             packs: FxHashMap::default(),
+            writes: FxHashMap::default(),
             forced: FxHashMap::default(),
             depth: 0,
             fuel,
@@ -94,23 +113,20 @@ impl<'s, 'a> Sample<'s, 'a> {
 
     /// Makes a condition hold for all members, as far as it depends on unknowns.
     pub(super) fn force(&mut self, condition: Term) {
-        let (terms, mut open) = (&self.trace.terms, vec![(condition, 1)]);
-        while let Some((term, value)) = open.pop() {
-            match (terms[term].operator, &terms[term].operands[..], value) {
-                _ if !terms.traits(term).has_unknowns || self.forced.len() + open.len() > 256 => {}
-                (Operator::Branch(_), &[inner], _) => open.push((inner, value)),
-                (Operator::Binary(BinaryOp::Xor), &[inner, Term::TRUE], _) => open.push((inner, value ^ 1)),
-                (Operator::Binary(BinaryOp::And), &[lhs, rhs], 1)
-                | (Operator::Binary(BinaryOp::Or), &[lhs, rhs], 0)
-                    if terms[term].bits == 1 =>
-                {
-                    open.extend([(lhs, value), (rhs, value)]);
-                }
-                (Operator::Compare(IntPredicate::Eq), &[lhs, rhs], 1) if let Some(value) = terms.as_constant(rhs) => {
-                    self.forced.entry(lhs).or_insert(value);
-                }
-                _ => _ = self.forced.entry(term).or_insert(value),
+        let terms = &self.trace.terms;
+        for (test, outcome) in terms.consequences(condition, true) {
+            if !terms.traits(test).has_unknowns || terms.tests_divisibility(test) || self.forced.len() >= MAX_FORCED {
+                continue;
             }
+            let (term, value) = match (terms[test].operator, &terms[test].operands[..]) {
+                (Operator::Compare(IntPredicate::Eq), &[lhs, rhs])
+                    if outcome && let Some(value) = terms.as_constant(rhs) =>
+                {
+                    (lhs, value)
+                }
+                _ => (test, outcome.into()),
+            };
+            self.forced.entry(term).or_insert(value);
         }
     }
 
@@ -145,7 +161,7 @@ impl<'s, 'a> Sample<'s, 'a> {
         value
     }
 
-    fn hash_of(&mut self, key: u64, operands: &[Term], member: usize) -> u64 {
+    pub(super) fn hash_of(&mut self, key: u64, operands: &[Term], member: usize) -> u64 {
         operands.iter().fold(key, |key, &operand| hash((key, self.value(operand, member))))
     }
 
@@ -189,6 +205,26 @@ impl<'s, 'a> Sample<'s, 'a> {
                 let key = self.hash_of(key, operands, member);
                 self.draw(if is_small { bits } else { BLOB }, key)
             }
+            (Operator::Written, &[earlier, position, value]) => {
+                let write = [earlier, position, value].map(|term| self.value(term, member));
+                self.writes.insert(hash(write), write);
+                hash(write)
+            }
+            (Operator::Element, &[writes, position, otherwise]) => {
+                let [writes, position] = [writes, position].map(|term| self.value(term, member));
+                self.last_written(writes, position).unwrap_or_else(|| self.value(otherwise, member))
+            }
+            (Operator::ToFloat, &[integer]) => match self.signed(integer, member) {
+                integer if bits == 32 => (integer as f32).to_bits().into(),
+                integer => (integer as f64).to_bits(),
+            },
+            (Operator::FromFloat, &[float]) => {
+                let value = self.value(float, member);
+                let number =
+                    if terms[float].bits == 32 { f32::from_bits(value as u32).into() } else { f64::from_bits(value) };
+                let is_whole = f64::from(number as i32) == number;
+                if is_whole { number as i64 as u64 } else { self.draw(bits, value) }
+            }
             (Operator::Carried(id), _) => self.carried(term, id, member),
             (Operator::Deep, _) => self.draw(bits, (term, self.setting.variation.varies(term, axis).then_some(member))),
             (Operator::Shared(team), &[value]) if team == axis && self.setting.variation.varies(value, axis) => {
@@ -200,6 +236,7 @@ impl<'s, 'a> Sample<'s, 'a> {
                 self.draw(bits, (id, round, self.is_source(term).then_some(member)))
             }
             (Operator::Index { axis: own, .. }, _) if own != axis => self.draw(1, own),
+            (Operator::Count { axis: Axis::ANY_TEAM, .. }, _) if axis != Axis::PROCESSES => self.world.size(),
             (Operator::Count { axis: own, .. }, _) if own != axis => 2,
             (Operator::Index { .. }, &[group]) => self.place_in(group, member).0,
             (Operator::Count { .. }, &[group]) => self.place_in(group, member).1,
@@ -215,7 +252,7 @@ impl<'s, 'a> Sample<'s, 'a> {
     /// A branch's condition, where each comparison of an unknown with a constant goes either way.
     fn holds_freely(&mut self, condition: Term, member: usize) -> bool {
         let (terms, traits) = (&self.trace.terms, self.trace.terms.traits(condition));
-        let is_played = traits.latest_loop.is_some_and(|id| self.members[member].rounds.contains_key(&id));
+        let is_played = traits.latest_loop.is_some_and(|id| self.is_played(id, member));
         self.spend(1);
         match (terms[condition].operator, &terms[condition].operands[..]) {
             _ if self.is_lost || is_played || !traits.has_unknowns => self.holds(condition, member),
@@ -224,7 +261,10 @@ impl<'s, 'a> Sample<'s, 'a> {
                 apply(op, 1, lhs, rhs) != 0
             }
             (Operator::Compare(predicate), &[lhs, rhs])
-                if [lhs, rhs].iter().any(|&side| terms.as_constant(side).is_some())
+                if [lhs, rhs]
+                    .iter()
+                    .any(|&side| terms.as_signed(side).is_some_and(|bound| self.is_free_bound(bound)))
+                    && !terms.tests_divisibility(condition)
                     && [condition, lhs].iter().all(|term| !self.forced.contains_key(term)) =>
             {
                 let values = [lhs, rhs].map(|side| self.value(side, member));
@@ -232,6 +272,17 @@ impl<'s, 'a> Sample<'s, 'a> {
             }
             _ => self.holds(condition, member),
         }
+    }
+
+    /// Whether a comparison with a constant goes either way. Loops that are run get to 0 and 1 by themselves.
+    fn is_free_bound(&self, bound: i64) -> bool {
+        self.setting.insight.quiet_loops != QuietLoops::Run || bound.unsigned_abs() > 1
+    }
+
+    /// The value of the last of some writes that was at a position.
+    fn last_written(&self, writes: u64, position: u64) -> Option<u64> {
+        let chain = std::iter::successors(self.writes.get(&writes), |[earlier, ..]| self.writes.get(earlier));
+        chain.take(MAX_WRITES).find(|&&[_, at, _]| at == position).map(|&[.., value]| value)
     }
 
     /// Some bytes of a blob: exactly, if it was put together from numbers.
@@ -255,7 +306,7 @@ impl<'s, 'a> Sample<'s, 'a> {
     }
 
     /// Whether a term is itself something else on each member of the axis.
-    fn is_source(&self, term: Term) -> bool {
+    pub(super) fn is_source(&self, term: Term) -> bool {
         match self.trace.terms[term].operator {
             Operator::Index { axis, .. } => axis == self.setting.axis,
             Operator::Varying(id) => match (self.trace.sources[id.index()], self.setting.axis) {
@@ -264,64 +315,5 @@ impl<'s, 'a> Sample<'s, 'a> {
             },
             _ => false,
         }
-    }
-
-    /// A loop's variable: its value if the loop was played, and else some function of what goes into the loop.
-    fn carried(&mut self, term: Term, id: CarriedId, member: usize) -> u64 {
-        let variable = self.trace.carried[id.index()];
-        if let Some(&value) = self.members[member].carried.get(&id) {
-            return value;
-        } else if variable.next == term {
-            return self.value(variable.initial, member);
-        }
-        let slice = match self.setting.slices.get(&term) {
-            Some(slice) => Rc::clone(slice),
-            None => Rc::new(self.slice(term, variable.owner)),
-        };
-        let key = self.hash_of(slice.key, &slice.inputs, member);
-        let random = (key, slice.is_per_member.then_some(member));
-        self.setting.slices.insert(term, slice);
-        match self.trace.terms.distance(term, variable.next) {
-            // A pointer that steps through an array stays at an element of it.
-            Some(step) => {
-                self.value(variable.initial, member).wrapping_add(self.draw(8, random).wrapping_mul(step as u64))
-            }
-            None => self.draw(self.trace.terms[term].bits, random),
-        }
-    }
-
-    fn slice(&mut self, variable: Term, owner: LoopId) -> Slice {
-        let (trace, setting) = (self.trace, &*self.setting);
-        // Members that are in the same round have been through as many before it.
-        let is_inside = trace.loops[owner.index()]
-            .steps
-            .is_some_and(|(first, last)| first < setting.start && setting.start <= last);
-        let ignored = is_inside.then_some(trace.loops[owner.index()].again);
-        let (mut slice, mut visited) = (Slice::default(), 0);
-        let is_whole = walk(trace, &[variable], MAX_SLICE, |term| {
-            let node = &trace.terms[term];
-            visited += 1;
-            slice.key = hash((slice.key, std::mem::discriminant(&node.operator)));
-            match (node.operator, &node.operands[..]) {
-                _ if Some(term) == ignored => {}
-                _ if trace.terms.traits(term).latest_loop < Some(owner) => slice.inputs.push(term),
-                _ if self.is_source(term) => slice.is_per_member = true,
-                (Operator::Shared(team), _) if team == setting.axis => {}
-                (Operator::Choice, &[_, one, other]) if setting.matches.deliver_alike(trace, one, other) => {
-                    slice.inputs.extend(&trace.terms[one].operands)
-                }
-                _ => return true,
-            }
-            false
-        });
-        if !is_whole {
-            slice = Slice {
-                key: hash(variable),
-                inputs: Vec::new(),
-                is_per_member: setting.variation.varies(variable, setting.axis),
-            };
-        }
-        self.spend(visited);
-        slice
     }
 }

@@ -6,9 +6,12 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::variation::{Variation, class};
-use crate::symbolic::{Action, Axis, Fork, Guard, LoopId, Operator, Term, Trace};
+use super::variation::{Variation, class, walk};
+use crate::symbolic::{Action, Axis, Fork, Guard, LoopId, Operator, Site, Term, Trace};
 use crate::{Paradigm, Paradigms};
+
+/// Conditions are searched for branches, ranks and loops among this many terms.
+pub(super) const MAX_SEARCH: usize = 512;
 
 /// Who runs a step side by side, and under which paradigm.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,6 +30,24 @@ pub(super) struct Window {
     pub(super) conditions: Vec<Term>,
     /// The loop whose number of rounds is in question, if that is what is.
     pub(super) repeats: Option<LoopId>,
+}
+
+impl Window {
+    /// The branches and selects in its conditions that may go different ways, each with its condition.
+    pub(super) fn branches(&self, trace: &Trace, variation: &Variation) -> Vec<(Term, Site)> {
+        let mut found = Vec::new();
+        walk(trace, &self.conditions, MAX_SEARCH, |term| match trace.terms[term].operator {
+            _ if !variation.varies(term, self.crew.axis) => false,
+            Operator::Branch(site) => {
+                found.push((term, site));
+                false
+            }
+            operator => {
+                matches!(operator, Operator::Binary(_) | Operator::Choice | Operator::Resize { .. } | Operator::Deep)
+            }
+        });
+        found
+    }
 }
 
 /// The steps under a guard.

@@ -74,7 +74,7 @@ impl Survey {
         let mut roots = window.conditions.clone();
         for guard in trace.paths.ancestors(window.guard).take(MAX_GUARDS) {
             roots.push(trace.paths[guard].literal);
-            roots.extend(trace.paths[guard].fatal_before(window.steps.start));
+            roots.extend(trace.paths[guard].required_before(window.steps.start).map(|(test, _)| test));
         }
         for step in trace.steps[window.steps.clone()].iter().take(MAX_SURVEYED_STEPS) {
             roots.extend(trace.paths.ancestors(step.guard).take(4).map(|guard| trace.paths[guard].literal));

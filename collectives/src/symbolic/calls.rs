@@ -1,9 +1,8 @@
-//! Calls, on a stack of frames that is the machine's own, and the limits on how many are followed.
+//! Calls, on a stack of frames that is the machine's own.
 
 use std::rc::Rc;
 
 use irtool_ir::{Block, Function, Inst, Instruction, Op};
-use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::control::{Pending, Target};
@@ -12,46 +11,12 @@ use super::memory::ObjectId;
 use super::term::{Operator, Term};
 use super::trace::{Action, Axis, ContextId};
 use super::{Machine, State, values};
-use crate::program::{Outline, Program, Symbol};
+use crate::program::{Outline, Symbol};
 
 /// A function is on the stack at most this often. The last time, the arguments that change are unknown.
 const MAX_RECURSION: usize = 3;
-/// A function is always run in this many contexts.
-const FREE_CONTEXTS: usize = 4;
-/// A function of at most this size is run for each call that is written.
-const SMALL_FUNCTION: usize = 200;
-/// Further contexts of one function may hold this many instructions.
-const MAX_COPIED: usize = 100_000;
-
 /// A team that is said to be larger than this in one dimension has an unknown size.
 const MAX_TEAM: u64 = 1 << 16;
-
-/// Keeps the work proportional to the size of the program.
-pub(super) struct Budget {
-    /// The first context and the number of contexts of each function.
-    contexts: FxHashMap<Symbol, (ContextId, usize)>,
-    /// The instructions in all contexts, and how many there may be before contexts are rationed.
-    copied: usize,
-    allowance: usize,
-    /// The instructions and pieces of memory that may still be gone through.
-    fuel: usize,
-}
-
-impl Budget {
-    pub(super) fn new(program: &Program<'_>) -> Self {
-        let functions = program.functions().iter().filter_map(|&function| program.function(function));
-        let size: usize = functions.map(|function| function.inst_capacity()).sum();
-        Self { contexts: FxHashMap::default(), copied: 0, allowance: 150_000 + 2 * size, fuel: 20_000_000 + 100 * size }
-    }
-
-    pub(super) fn spend(&mut self, work: usize) {
-        self.fuel = self.fuel.saturating_sub(work);
-    }
-
-    pub(super) fn has_run(&self, function: Symbol) -> bool {
-        self.contexts.contains_key(&function)
-    }
-}
 
 /// A function that is about to run.
 pub(super) struct Entry {
@@ -79,6 +44,9 @@ pub(super) struct Frame<'m> {
     starts_team: bool,
     /// Whether a caller would catch an exception.
     is_guarded: bool,
+    /// The work that had been done when it began, and when the outermost call began that reaches no collective.
+    pub(super) work_before: usize,
+    pub(super) quiet_since: Option<usize>,
     pub(super) args: Vec<Term>,
     pub(super) values: Vec<Term>,
     pub(super) locals: Vec<ObjectId>,
@@ -100,7 +68,7 @@ impl<'m> Machine<'_, 'm> {
     /// Runs a function and all that it calls. Gives the state in which it returns.
     pub(super) fn run(&mut self, entry: Entry) -> Option<State> {
         self.push_frame(entry);
-        while self.budget.fuel > 0 {
+        while self.fuel() > 0 {
             let frame = self.stack.last_mut()?;
             let pending = frame.rounds.last_mut().map_or(&mut frame.pending, |round| &mut round.pending);
             if let Some(entry) = frame.call.as_mut().and_then(|call| call.waiting.pop()) {
@@ -141,15 +109,15 @@ impl<'m> Machine<'_, 'm> {
 
     fn push_frame(&mut self, Entry { function: symbol, args, mut state, starts_team }: Entry) {
         let Some(function) = self.program.function(symbol) else { return };
-        let caller = self.stack.last();
+        let (caller, work_before) = (self.stack.last(), self.work());
+        let is_quiet = caller.is_some() && !self.program.communicates(symbol);
         let call = caller.and_then(|caller| Some(caller.function.inst(caller.call.as_ref()?.inst)));
         let site = call.map(|call| self.site(call.id()));
         let known = self.trace.contexts.entry((site, symbol));
         let context = ContextId(known.index() as u32);
         let team = caller.filter(|_| !starts_team).map_or(Axis::team(context), |caller| caller.team);
         known.or_insert_with(|| {
-            self.budget.contexts.entry(symbol).or_insert((context, 0)).1 += 1;
-            self.budget.copied += function.inst_capacity();
+            self.budget.add_context(symbol, context, function.inst_capacity());
             team
         });
         let outline = self.outlines.entry(symbol).or_insert_with(|| {
@@ -164,6 +132,8 @@ impl<'m> Machine<'_, 'm> {
             is_serial: !starts_team && caller.is_none_or(|caller| caller.is_serial),
             starts_team,
             is_guarded: caller.is_some_and(|caller| caller.is_guarded) || call.is_some_and(catches),
+            work_before,
+            quiet_since: caller.and_then(|caller| caller.quiet_since).or(Some(work_before)).filter(|_| is_quiet),
             args,
             values: vec![Term::UNDEFINED; function.inst_capacity()],
             locals: Vec::new(),
@@ -203,6 +173,7 @@ impl<'m> Machine<'_, 'm> {
         });
         let frame = self.stack.pop()?;
         self.active.entry(frame.symbol).or_default().pop();
+        self.budget.note_cost(frame.symbol, self.work() - frame.work_before);
         let Some(call) = self.stack.last_mut().and_then(|caller| caller.call.as_mut()) else {
             unwound.into_iter().for_each(|state| self.stop(state, Action::Abort));
             return returned;
@@ -297,18 +268,6 @@ impl<'m> Machine<'_, 'm> {
         };
         state.values.push(result);
         Outcome::Returns(state)
-    }
-
-    fn may_follow(&self, call: Instruction<'m>, callee: Symbol) -> bool {
-        let (budget, frame) = (&self.budget, self.frame());
-        let size = self.program.function(callee).map_or(0, |function| function.inst_capacity());
-        let count = budget.contexts.get(&callee).map_or(0, |known| known.1);
-        let is_first_context = budget.contexts.get(&frame.symbol).is_some_and(|known| known.0 == frame.context);
-        let allowance = if self.program.communicates(callee) { 2 * budget.allowance } else { budget.allowance };
-        count < FREE_CONTEXTS
-            || (size <= SMALL_FUNCTION && is_first_context)
-            || (count * size < MAX_COPIED && budget.copied < allowance)
-            || self.trace.contexts.contains_key(&(Some(self.site(call.id())), callee))
     }
 
     fn after_call(&mut self, call: Instruction<'m>, mut state: State) -> Option<State> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use irtool_ir::IntPredicate;
 
-use super::term::{BLOB, Term, Terms, width_of};
+use super::term::{BLOB, Operator, Term, Terms, width_of};
 
 /// No object reaches this far from its address.
 pub(super) const FAR: i64 = 1 << 40;
@@ -188,7 +188,7 @@ impl Content {
 
     /// What is `index` bytes into an array, at one of the fields of a lane.
     pub(super) fn read_indexed(&self, terms: &mut Terms, array: Range<i64>, lane: Lane, index: Term) -> Term {
-        let bits = width_of(lane.size);
+        let (bits, position) = (width_of(lane.size), terms.offset(index, array.start));
         let mut candidates = Vec::new();
         for piece in self.slice(terms, &array) {
             let Some((first, last)) = lane.within(&piece.range) else { continue };
@@ -199,7 +199,11 @@ impl Content {
             } else if operands.len() == 2 && terms.as_constant(piece.term) == Some(0) {
                 terms.constant(bits, 0)
             } else {
-                terms.opaque(("element", lane.phase), bits, &operands)
+                let unknown = terms.opaque(("element", lane.phase), bits, &operands);
+                match operands[2..] {
+                    [writes] if writes == piece.lane(lane) => terms.element_of(writes, position, unknown),
+                    _ => unknown,
+                }
             };
             candidates.push((last - array.start, value));
         }
@@ -222,13 +226,13 @@ impl Content {
 
     /// Writes `index` bytes into an array, at one of the fields of a lane.
     pub(super) fn write_indexed(&mut self, terms: &mut Terms, array: Range<i64>, lane: Lane, index: Term, value: Term) {
-        let mut single = Vec::new();
+        let (mut single, position) = (Vec::new(), terms.offset(index, array.start));
         let pieces = self.isolate(terms, &array);
         for piece in &mut self.pieces[pieces] {
             match lane.within(&piece.range) {
                 Some((first, last)) if first == last => single.push(first),
                 Some(_) => {
-                    let written = terms.opaque("written", BLOB, &[piece.lane(lane), index, value]);
+                    let written = terms.make(Operator::Written, BLOB, &[piece.lane(lane), position, value]);
                     piece.set_lane(terms, lane, written);
                 }
                 None => {}

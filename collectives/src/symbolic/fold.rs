@@ -1,7 +1,7 @@
 //! Making terms, with constants folded so that code that cannot run is not followed.
 
 use irtool_ir::{ApInt, BinaryOp, IntPredicate};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::term::{BLOB, Operator, Term, Terms, sign_extend, width_of};
 
@@ -9,6 +9,8 @@ use super::term::{BLOB, Operator, Term, Terms, sign_extend, width_of};
 const MAX_CHOICES: u32 = 3;
 /// A pack of more fields than this loses track of them.
 const MAX_FIELDS: usize = 64;
+/// A condition is taken apart into this many tests.
+const MAX_CONSEQUENCES: usize = 128;
 
 fn integer(value: u64, bits: u8) -> ApInt {
     ApInt::from_unsigned(if bits == BLOB { 64 } else { bits.into() }, value.into())
@@ -99,6 +101,37 @@ impl Terms {
         }
     }
 
+    /// The tests that a condition is made of and whose outcomes follow from its own, with those outcomes.
+    pub(crate) fn consequences(&self, condition: Term, outcome: bool) -> SmallVec<[(Term, bool); 4]> {
+        let (mut open, mut tests): (SmallVec<[_; 4]>, _) = (smallvec![(condition, outcome)], SmallVec::new());
+        while let Some((term, outcome)) = open.pop().filter(|_| tests.len() < MAX_CONSEQUENCES) {
+            match (self[term].operator, &self[term].operands[..], outcome) {
+                (Operator::Branch(_), &[inner], _) => open.push((inner, outcome)),
+                (Operator::Binary(BinaryOp::Xor), &[inner, Term::TRUE], _) => open.push((inner, !outcome)),
+                (Operator::Binary(BinaryOp::And), &[lhs, rhs], true)
+                | (Operator::Choice, &[lhs, rhs, Term::FALSE], true)
+                | (Operator::Binary(BinaryOp::Or), &[lhs, rhs], false)
+                | (Operator::Choice, &[lhs, Term::TRUE, rhs], false) => open.extend([(lhs, outcome), (rhs, outcome)]),
+                _ => tests.push((term, outcome)),
+            }
+        }
+        tests
+    }
+
+    /// Whether a test is that of `n % size == 0`. The code after it relies on that, so it is never made to hold.
+    pub(crate) fn tests_divisibility(&self, test: Term) -> bool {
+        let (Operator::Compare(IntPredicate::Eq), &[remainder, zero]) = (self[test].operator, &self[test].operands[..])
+        else {
+            return false;
+        };
+        let (Operator::Binary(BinaryOp::SRem | BinaryOp::URem), &[_, divisor]) =
+            (self[remainder].operator, &self[remainder].operands[..])
+        else {
+            return false;
+        };
+        self.as_constant(zero) == Some(0) && self.as_constant(divisor).is_none() && !self.traits(divisor).has_unknowns
+    }
+
     /// Whether a number is some constant.
     pub(crate) fn equals(&mut self, term: Term, value: i64) -> Term {
         let value = self.constant(self[term].bits, value as u64);
@@ -164,6 +197,14 @@ impl Terms {
         }
     }
 
+    /// What some writes to an array left at a position, or else `otherwise`.
+    pub(crate) fn element_of(&mut self, writes: Term, position: Term, otherwise: Term) -> Term {
+        match (self[writes].operator, &self[writes].operands[..]) {
+            (Operator::Written, &[_, last, value]) if last == position => value,
+            _ => self.make(Operator::Element, self[otherwise].bits, &[writes, position, otherwise]),
+        }
+    }
+
     /// So many bytes of a term, from an offset on.
     pub(crate) fn part(&mut self, whole: Term, offset: i64, size: i64) -> Term {
         self.part_through_choices(whole, offset, size, MAX_CHOICES)
@@ -211,17 +252,14 @@ impl Terms {
     /// A term of `size` bytes from the offset, size and value of each field.
     pub(crate) fn pack(&mut self, size: i64, fields: &[(i64, i64, Term)]) -> Term {
         let mut operands = SmallVec::<[Term; 8]>::new();
-        for &(offset, size, value) in fields {
-            match (u32::try_from(offset), u32::try_from(size)) {
+        for &(offset, length, value) in fields {
+            match (u32::try_from(offset), u32::try_from(length)) {
                 (Ok(offset), Ok(size)) if fields.len() <= MAX_FIELDS => {
                     operands.push(self.make(Operator::Field { offset, size }, self[value].bits, &[value]));
                 }
                 _ => {
-                    return self.opaque(
-                        "pack",
-                        width_of(size),
-                        &fields.iter().map(|field| field.2).collect::<Vec<_>>(),
-                    );
+                    let values: Vec<_> = fields.iter().map(|&(.., value)| value).collect();
+                    return self.opaque("pack", width_of(size), &values);
                 }
             }
         }

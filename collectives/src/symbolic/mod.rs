@@ -4,6 +4,7 @@
 //! run in its own context. So a term says exactly how a value follows from the ranks, wherever that is simple.
 
 mod access;
+mod budget;
 mod calls;
 mod content;
 mod control;
@@ -25,7 +26,8 @@ use irtool_passes::Analyses;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use calls::{Budget, Frame};
+use budget::Budget;
+use calls::Frame;
 pub(crate) use entry_points::execute;
 pub(crate) use fold::{apply, bytes_from, holds};
 pub(crate) use library::{COMM_NULL, COMM_SELF, COMM_WORLD, Model, SUB_GROUP_SIZE, UNDEFINED_COLOUR, reduce};

@@ -5,8 +5,8 @@ use std::ops::Index;
 use super::term::{Term, Terms};
 use super::trace::Site;
 
-/// This many of a guard's conditions that end the job are kept.
-const MAX_FATAL: usize = 16;
+/// This many of the tests that a guard's members must pass are kept.
+const MAX_REQUIRED: usize = 16;
 
 /// The members for which some conditions hold. A parent has a lower number than its children.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -29,8 +29,8 @@ pub(crate) struct Node {
     /// What must hold besides the nearest root.
     pub(crate) reach: Term,
     pub(crate) depth: u32,
-    /// Conditions on ranks and sizes that end the job, each with the number of steps before it.
-    fatal: Vec<(usize, Term)>,
+    /// Tests of ranks and sizes, each with the number of steps before it and the outcome that does not end the job.
+    required: Vec<(usize, Term, bool)>,
     /// The children that some path is still in.
     open: u32,
     /// Whether some members have left for a guard that is not under this one.
@@ -38,9 +38,9 @@ pub(crate) struct Node {
 }
 
 impl Node {
-    /// The conditions that do not hold for any member that gets as far as a step.
-    pub(crate) fn fatal_before(&self, step: usize) -> impl Iterator<Item = Term> {
-        self.fatal.iter().filter(move |fatal| fatal.0 <= step).map(|fatal| fatal.1)
+    /// The tests that have one outcome for every member that gets as far as a step.
+    pub(crate) fn required_before(&self, step: usize) -> impl Iterator<Item = (Term, bool)> {
+        self.required.iter().filter(move |&&(at, ..)| at <= step).map(|&(_, test, outcome)| (test, outcome))
     }
 }
 
@@ -61,7 +61,7 @@ impl Paths {
 
     fn push(&mut self, parent: Option<Guard>, fork: Option<Fork>, literal: Term, reach: Term) -> Guard {
         let depth = parent.map_or(0, |parent| self[parent].depth + 1);
-        self.nodes.push(Node { parent, fork, literal, reach, depth, fatal: Vec::new(), open: 0, has_leaked: false });
+        self.nodes.push(Node { parent, fork, literal, reach, depth, required: Vec::new(), open: 0, has_leaked: false });
         Guard(self.nodes.len() as u32 - 1)
     }
 
@@ -96,8 +96,12 @@ impl Paths {
 
     /// Notes that a condition ends the job for the members of a guard.
     pub(super) fn forbid(&mut self, terms: &Terms, guard: Guard, step: usize, condition: Term) {
-        if !terms.traits(condition).has_unknowns && self[guard].fatal.len() < MAX_FATAL {
-            self.node_mut(guard).fatal.push((step, condition));
+        for (test, outcome) in terms.consequences(condition, false) {
+            // Few samples would pass any other test of unknowns.
+            let is_passable = !terms.traits(test).has_unknowns || terms.tests_divisibility(test);
+            if is_passable && self[guard].required.len() < MAX_REQUIRED {
+                self.node_mut(guard).required.push((step, test, outcome));
+            }
         }
     }
 

@@ -69,6 +69,14 @@ pub(crate) enum Operator {
         offset: u32,
         size: u32,
     },
+    /// `[earlier, position, value]`: the writes to one field of an array's elements.
+    Written,
+    /// `[writes, position, otherwise]`: the last value that was written at a position, if that is known.
+    Element,
+    /// The `float` or `double` nearest to a signed integer.
+    ToFloat,
+    /// The integer that a `float` or `double` is, if it is a small one, and else some function of it.
+    FromFloat,
     /// Some function of its operands, the same for every member. It is sampled as a small number, or as any bits.
     Opaque {
         key: u64,
@@ -127,11 +135,13 @@ pub(crate) struct Traits {
 pub(crate) struct Terms {
     nodes: IndexSet<Node, FxBuildHasher>,
     traits: Vec<Traits>,
+    /// The operands of all the terms that were made or looked up.
+    operands_seen: usize,
 }
 
 impl Terms {
     pub(crate) fn new() -> Self {
-        let mut terms = Self { nodes: IndexSet::default(), traits: Vec::new() };
+        let mut terms = Self { nodes: IndexSet::default(), traits: Vec::new(), operands_seen: 0 };
         let common =
             [terms.constant(1, 0), terms.constant(1, 1), terms.constant(BLOB, 0), terms.opaque("undefined", BLOB, &[])];
         debug_assert_eq!(common, [Term::FALSE, Term::TRUE, Term::ZEROS, Term::UNDEFINED]);
@@ -140,6 +150,11 @@ impl Terms {
 
     pub(crate) fn len(&self) -> usize {
         self.traits.len()
+    }
+
+    /// The time and the memory that making terms has taken, counted as so many instructions.
+    pub(crate) fn work(&self) -> usize {
+        4 * self.len() + self.operands_seen / 2
     }
 
     pub(crate) fn traits(&self, term: Term) -> Traits {
@@ -167,6 +182,7 @@ impl Terms {
     pub(crate) fn make(&mut self, operator: Operator, bits: u8, operands: &[Term]) -> Term {
         let mut node = Node { operator, bits, operands: operands.into() };
         let mut traits = Traits::default();
+        self.operands_seen += operands.len();
         for operand in &mut node.operands {
             if self.traits(*operand).height >= MAX_HEIGHT && !matches!(operator, Operator::Deep | Operator::Pack) {
                 *operand = self.make(Operator::Deep, self[*operand].bits, &[*operand]);

@@ -49,6 +49,8 @@ pub(crate) struct Axis(u32);
 
 impl Axis {
     pub(crate) const PROCESSES: Self = Self(0);
+    /// Whichever team is being checked.
+    pub(crate) const ANY_TEAM: Self = Self(u32::MAX);
 
     /// The team that starts by running a context.
     pub(crate) fn team(context: ContextId) -> Self {
@@ -172,12 +174,10 @@ impl Trace {
     /// Notes where each loop lies among the steps, once they are all there.
     pub(super) fn find_loops(&mut self) {
         for (position, step) in self.steps.iter().enumerate() {
-            if let Action::Enter(id) | Action::Repeat(id) = step.action {
-                let steps = &mut self.loops[id.index()].steps;
-                *steps = Some((
-                    steps.filter(|_| step.action == Action::Repeat(id)).map_or(position, |steps| steps.0),
-                    position,
-                ));
+            match step.action {
+                Action::Enter(id) => self.loops[id.index()].steps = Some((position, position)),
+                Action::Repeat(id) => self.loops[id.index()].steps.get_or_insert((position, position)).1 = position,
+                _ => {}
             }
         }
     }

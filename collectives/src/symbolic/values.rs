@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use irtool_ir::{
-    CastOp, Const, ConstKind, Context, FloatPredicate, Instruction, IntPredicate, Op, Type, Value, ValueKind,
+    CastOp, Const, ConstKind, Context, FloatPredicate, GepStep, Instruction, IntPredicate, Op, Type, Value, ValueKind,
 };
 use smallvec::SmallVec;
 
@@ -101,6 +101,7 @@ impl<'m> Machine<'_, 'm> {
                 self.frame_mut().locals.push(object);
                 address
             }
+            (Op::Load(_), &[(address, _)]) if self.is_standard_input(address) && ty.is_pointer(ctx) => address,
             (Op::Load(_), &[(address, _)]) => {
                 self.refresh_builtin(inst, state, address);
                 let value = self.load(state, address, size(ctx, ty));
@@ -182,6 +183,7 @@ impl<'m> Machine<'_, 'm> {
     fn compute(&mut self, ctx: &Context, op: Op, ty: Type, operands: &[(Term, Type)]) -> Term {
         let bits = width(ctx, ty);
         let is_number = |ty: Type| !ty.is_vector(ctx) && width(ctx, ty) != BLOB;
+        let is_float = |ty| ty == Type::FLOAT || ty == Type::DOUBLE;
         let has_lanes = |ty| lanes(ctx, ty).is_some();
         let terms = &mut self.trace.terms;
         match (op, operands) {
@@ -195,6 +197,13 @@ impl<'m> Machine<'_, 'm> {
                 if is_number(from) && is_number(ty) && !from.is_float() && !ty.is_float() =>
             {
                 terms.resize(value, bits, cast == CastOp::SExt)
+            }
+            // Integers often travel in an array of floats.
+            (Op::Cast(CastOp::SiToFp), &[(value, from)]) if is_number(from) && is_float(ty) => {
+                terms.make(Operator::ToFloat, bits, &[value])
+            }
+            (Op::Cast(CastOp::FpToSi), &[(value, from)]) if is_float(from) && is_number(ty) => {
+                terms.make(Operator::FromFloat, bits, &[value])
             }
             (Op::Gep { source }, [(base, _), indices @ ..]) if is_number(ty) => {
                 self.address(ctx, *base, source, indices)
@@ -260,27 +269,23 @@ impl<'m> Machine<'_, 'm> {
     fn compare_floats(&mut self, predicate: FloatPredicate, lhs: Term, rhs: Term) -> Term {
         use std::cmp::Ordering::{Equal, Greater, Less};
         let [less, equal, greater] = [Less, Equal, Greater].map(|order| predicate.holds(Some(order)));
-        let (key, operands, is_negated) = match () {
-            () if less == equal && equal == greater => ("unordered", [lhs, rhs], less),
-            () if less == greater => ("equal", [lhs, rhs], less),
-            () if equal == greater => ("less", [lhs, rhs], equal),
-            () => ("less", [rhs, lhs], equal),
+        let (key, operands, is_negated) = match (less == greater, equal == greater) {
+            (true, true) => ("unordered", [lhs, rhs], less),
+            (true, false) => ("equal", [lhs, rhs], less),
+            (false, true) => ("less", [lhs, rhs], equal),
+            (false, false) => ("less", [rhs, lhs], equal),
         };
         let test = self.trace.terms.opaque(key, 1, &operands);
         if is_negated { self.trace.terms.not(test) } else { test }
     }
 
     fn address(&mut self, ctx: &Context, mut address: Term, source: Type, indices: &[(Term, Type)]) -> Term {
-        let (terms, mut ty) = (&mut self.trace.terms, source);
-        for (position, &(index, _)) in indices.iter().enumerate() {
-            let field = terms.as_constant(index).filter(|_| position > 0 && ty.as_struct(ctx).is_some());
-            let offset = field.and_then(|field| ty.member_offset(ctx, field));
-            if position > 0 {
-                ty = ty.member(ctx, field.unwrap_or(0)).unwrap_or(Type::I8);
-            }
-            address = match offset {
-                Some(offset) => terms.offset(address, offset as i64),
-                None => terms.element(address, index, ty.alloc_size(ctx).unwrap_or(1)),
+        let terms = &mut self.trace.terms;
+        let known: SmallVec<[_; 4]> = indices.iter().map(|&(index, _)| terms.as_constant(index)).collect();
+        for (step, &(index, _)) in source.gep_steps(ctx, known).zip(indices) {
+            address = match step.unwrap_or(GepStep::Stride(1)) {
+                GepStep::Field(offset) => terms.offset(address, offset as i64),
+                GepStep::Stride(stride) => terms.element(address, index, stride),
             };
         }
         address

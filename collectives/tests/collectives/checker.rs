@@ -239,3 +239,38 @@ fn an_openmp_barrier_binds_to_the_team_around_it() {
     );
     assert_eq!(rules(&program("call void @region(ptr null, ptr null)")), []);
 }
+
+#[test]
+fn a_short_loop_without_collectives_is_run_before_its_result_is_blamed() {
+    let counting = |test| {
+        main_with(&format!(
+            "br label %loop\nloop:\n%i = phi i32 [ 0, %entry ], [ %next, %loop ]
+             %count = phi i32 [ 0, %entry ], [ %sum, %loop ]
+             %mine = icmp {test} i32 %i, %rank\n%step = zext i1 %mine to i32\n%sum = add i32 %count, %step
+             %next = add i32 %i, 1\n%more = icmp slt i32 %next, %size\nbr i1 %more, label %loop, label %done
+             done:\n%once = icmp eq i32 %sum, 1\n{}",
+            branch("a", "%once", BARRIER, "")
+        ))
+    };
+    assert_eq!(rules(&counting("eq")), []);
+    assert_eq!(rules(&counting("sle")), [Sequence]);
+}
+
+#[test]
+fn open_mpi_has_the_same_datatypes_and_operations() {
+    let program = |operation| {
+        format!(
+            "@ompi_mpi_comm_world = external global i8\n@ompi_mpi_int = external global i8
+             @ompi_mpi_op_{operation} = external global i8
+             declare i32 @MPI_Comm_rank(ptr, ptr)\ndeclare i32 @MPI_Barrier(ptr)
+             declare i32 @MPI_Allreduce(ptr, ptr, i32, ptr, ptr, ptr)
+             define void @main() {{\n%x = alloca i32\n%y = alloca i32
+             call i32 @MPI_Comm_rank(ptr @ompi_mpi_comm_world, ptr %x)
+             call i32 @MPI_Allreduce(ptr %x, ptr %y, i32 1, ptr @ompi_mpi_int, ptr @ompi_mpi_op_{operation}, ptr @ompi_mpi_comm_world)
+             %rank = load i32, ptr %x\n%bound = load i32, ptr %y\n%c = icmp sle i32 %rank, %bound\n{}ret void\n}}",
+            branch("a", "%c", "call i32 @MPI_Barrier(ptr @ompi_mpi_comm_world)", "")
+        )
+    };
+    assert_eq!(rules(&program("max")), []);
+    assert_eq!(rules(&program("min")), [Sequence]);
+}

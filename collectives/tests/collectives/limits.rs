@@ -41,6 +41,21 @@ fn exponentially_many_contexts_are_rationed_and_that_is_said() {
 }
 
 #[test]
+fn costly_calls_without_collectives_leave_work_for_the_rest() {
+    // Each of these loops is run again as its phi turns out to change, and so are all those inside it.
+    let link = |n| {
+        format!(
+            "define i32 @f{n}(i32 %a) {{\nentry:\nbr label %loop\nloop:\n%v = phi i32 [ %a, %entry ], [ %w, %loop ]
+             %u = call i32 @f{0}(i32 %v)\n%w = call i32 @f{0}(i32 %u)\n%more = icmp slt i32 %w, %a
+             br i1 %more, label %loop, label %done\ndone:\nret i32 %w\n}}\n",
+            n + 1
+        )
+    };
+    let main = main_with(&format!("call i32 @f0(i32 %rank)\n{}", branch("a", "%leads", BARRIER, "")));
+    assert_eq!(rules(&(main + &each(40, link) + "declare i32 @f40(i32)")), [Sequence]);
+}
+
+#[test]
 fn a_long_chain_of_arithmetic_keeps_its_difference() {
     let sums = each(5000, |n| format!("%v{} = add i32 %v{n}, %size\n", n + 1));
     let program = |start| {

@@ -1,4 +1,5 @@
 #include "prelude.h"
+#include <iostream>
 #include <memory>
 #include <stdexcept>
 #include <vector>
@@ -64,4 +65,15 @@ END
 template <class F> APART void repeat(int n, F f) { for (int i = 0; i < n; i++) f(i); }
 BEGIN
   repeat(size, [&](int i) { if (i < rank) MPI_Barrier(W); });
+END
+//# clean resized-vector
+BEGIN
+  std::vector<int> v;
+  if (!rank) for (int i = 0; i < argc; i++) v.push_back(i);
+  x = v.size(); BCAST(x); v.resize(x);
+  for (size_t i = 0; i < v.size(); i++) MPI_Barrier(W);
+END
+//# bug count-from-cin unobserved
+BEGIN
+  std::cin >> x; while (x-- > 0) MPI_Barrier(W);
 END

@@ -226,3 +226,51 @@ BEGIN
   MPI_Win_create(&x, 4, 4, MPI_INFO_NULL, W, &window);
   if (rank == 0) MPI_Win_free(&window);
 END
+//# clean cart-with-leftovers
+BEGIN
+  int dims[2] = {2, 2}, per[2] = {0}; MPI_Comm cart;
+  if (size < 4) MPI_Abort(W, 1);
+  MPI_Cart_create(W, 2, dims, per, 0, &cart);
+  if (rank < 4) MPI_Barrier(cart);
+END
+//# bug cart-leftovers-skip-world unobserved
+BEGIN
+  int dims[2] = {2, 2}, per[2] = {0}; MPI_Comm cart;
+  if (size < 4) MPI_Abort(W, 1);
+  MPI_Cart_create(W, 2, dims, per, 0, &cart);
+  if (cart != MPI_COMM_NULL) MPI_Barrier(W);
+END
+//# clean freed-early-by-one-rank
+BEGIN
+  MPI_Comm copy;
+  MPI_Comm_dup(W, &copy);
+  if (rank == 0) MPI_Comm_free(&copy);
+  MPI_Barrier(W);
+  if (rank != 0) MPI_Comm_free(&copy);
+END
+//# clean duplicates-started-in-either-order
+BEGIN
+  MPI_Comm other, first, second; MPI_Request requests[2];
+  MPI_Comm_dup(W, &other);
+  if (rank) { MPI_Comm_idup(W, &first, requests); MPI_Comm_idup(other, &second, requests + 1); }
+  else { MPI_Comm_idup(other, &second, requests); MPI_Comm_idup(W, &first, requests + 1); }
+  MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
+  MPI_Barrier(first);
+END
+//# clean left-out-ranks-go-round-early
+APART static int next_team(MPI_Comm *team, int rank, int size) {
+  static int count;
+  MPI_Group all, even;
+  MPI_Comm_group(W, &all);
+  MPI_Group_range_incl(all, 1, (int[][3]){{0, size - 1, 2}}, &even);
+  *team = MPI_COMM_NULL;
+  if (count == 0 && rank % 2 == 0) MPI_Comm_create_group(W, even, 0, team);
+  if (count == 1) MPI_Comm_split(W, rank % 2 ? 0 : MPI_UNDEFINED, rank, team);
+  if (count == 2) MPI_Comm_dup(W, team);
+  return ++count < 4;
+}
+BEGIN
+  MPI_Comm team;
+  while (next_team(&team, rank, size)) { if (team == MPI_COMM_NULL) continue; SUM(rank, x, team); y += x; }
+  printf("%d\n", y);
+END

@@ -324,3 +324,31 @@ BEGIN
   MPI_Win_fence(0, w);
   if (y) MPI_Barrier(W);
 END
+//# clean packed-parameters unobserved
+BEGIN
+  char buf[100]; int pos = 0, n = 0; double tol;
+  if (!rank) { scanf("%d %lf", &n, &tol); MPI_Pack(&n, 1, MPI_INT, buf, 100, &pos, W); MPI_Pack(&tol, 1, MPI_DOUBLE, buf, 100, &pos, W); MPI_Bcast(buf, 100, MPI_PACKED, 0, W); }
+  else { MPI_Bcast(buf, 100, MPI_PACKED, 0, W); MPI_Unpack(buf, 100, &pos, &n, 1, MPI_INT, W); MPI_Unpack(buf, 100, &pos, &tol, 1, MPI_DOUBLE, W); }
+  while (n--) MPI_Barrier(W);
+END
+//# clean parameters-in-a-double-array unobserved
+BEGIN
+  double v[2], tol; int n;
+  if (!rank) { scanf("%d %lf", &n, &tol); v[0] = n; v[1] = tol; }
+  MPI_Bcast(v, 2, MPI_DOUBLE, 0, W);
+  if (rank) { n = v[0]; tol = v[1]; }
+  for (int i = 0; i < n; i++) if (tol > 1) MPI_Barrier(W);
+END
+//# bug line-from-stdin unobserved
+BEGIN
+  char line[64];
+  while (fgets(line, 64, stdin)) MPI_Barrier(W);
+END
+//# clean bool-allreduce
+BEGIN
+  _Bool bad = MPI_Wtime() > 5, any;
+  MPI_Allreduce(&bad, &any, 1, MPI_C_BOOL, MPI_LOR, W);
+  if (bad) { puts("mine"); MPI_Finalize(); return 0; }
+  if (any) { MPI_Finalize(); return 0; }
+  MPI_Barrier(W);
+END

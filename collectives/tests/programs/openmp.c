@@ -1,4 +1,4 @@
-int omp_get_thread_num(void), omp_get_num_threads(void), puts(const char *), work(int);
+int omp_get_thread_num(void), omp_get_num_threads(void), omp_get_max_threads(void), puts(const char *), work(int);
 int a[100], flag;
 #define PARALLEL int main(int argc, char **argv) { _Pragma("omp parallel")
 
@@ -129,3 +129,7 @@ BEGIN
     if (rank) MPI_Barrier(W);
   }
 END
+//# clean below-the-most-threads
+PARALLEL if (omp_get_thread_num() < omp_get_max_threads()) {
+#pragma omp barrier
+}}

@@ -2,7 +2,7 @@
 
 use irtool_ir::{BinaryOp, IntPredicate};
 
-use super::mpi::SIGNED_INTEGERS;
+use super::handles::is_integer;
 use super::threads::Query;
 use super::{COMM_NULL, COMM_WORLD, Call, UNDEFINED_COLOUR};
 use crate::registry::Roles;
@@ -55,12 +55,7 @@ impl<'m> Machine<'_, 'm> {
         match roles.result() {
             _ if paradigm == Paradigm::Mpi => self.succeed(call, state),
             Some(b'U') if is_scan => self.varying(call.inst, 0, false, call.result_width(), None),
-            Some(b'U') => self.trace.terms.make_in_loop(
-                Operator::Received(id),
-                call.result_width(),
-                &[group],
-                self.loops.innermost(),
-            ),
+            Some(b'U') => self.received(id, call.result_width()),
             _ => result,
         }
     }
@@ -74,7 +69,7 @@ impl<'m> Machine<'_, 'm> {
             (roles.position(b"U")?, self.trace.terms.as_constant(call.arg(roles.position(b"t")?))?);
         let is_in_place = self.trace.terms.as_constant(call.arg(0)).is_some();
         let buffer = call.arg(if is_in_place { result } else { 0 });
-        (bytes == element && SIGNED_INTEGERS.contains(&datatype)).then(|| self.load(state, buffer, bytes))
+        (bytes == element && is_integer(datatype)).then(|| self.load(state, buffer, bytes))
     }
 
     fn add_event(&mut self, event: Event, is_checked: bool) -> EventId {
@@ -124,6 +119,12 @@ impl<'m> Machine<'_, 'm> {
                 let is_member = self.varying(call.inst, 0, true, 1, None);
                 (self.trace.terms.choice(is_member, zero, undefined), Membership::Guessed)
             }
+            // A grid of a fixed size leaves out the last ranks. Any other is taken to fit.
+            Kind::MpiCartCreate if let Some(count) = self.fixed_grid_size(call, state) => {
+                let (rank, count) = (self.rank(call.inst, parent), self.trace.terms.constant(32, count));
+                let is_member = self.trace.terms.compare(IntPredicate::Ult, rank, count);
+                (self.trace.terms.choice(is_member, zero, undefined), Membership::Known)
+            }
             Kind::MpiCartSub => {
                 let (rank, mut colour) = (self.rank(call.inst, parent), zero);
                 for (dimension, coordinate) in (0..).zip(self.coordinates(parent, rank)) {
@@ -143,6 +144,12 @@ impl<'m> Machine<'_, 'm> {
         Creation { colour, key, membership }
     }
 
+    /// What a collective delivers to a group, which is new in each round of a loop.
+    fn received(&mut self, id: EventId, bits: u8) -> Term {
+        let group = self.trace.event(id).group;
+        self.trace.terms.make_in_loop(Operator::Received(id), bits, &[group], self.loops.innermost())
+    }
+
     /// Writes what depends on the other members' calls.
     fn deliver(&mut self, id: EventId, length: Option<(i64, i64)>, call: &Call<'m>, state: &mut State) {
         let event = *self.trace.event(id);
@@ -156,16 +163,14 @@ impl<'m> Machine<'_, 'm> {
             let (address, terms) = (call.arg(position), &mut self.trace.terms);
             match (letter, event.creation) {
                 (b'B' | b'U', _) => {
-                    let received =
-                        terms.make_in_loop(Operator::Received(id), bits, &[event.group], self.loops.innermost());
+                    let received = self.received(id, bits);
                     self.fill_uniformly(state, address, bytes, received);
                     if event.collective.completion() == Completion::Persistent {
                         self.persistent.insert(id, (address, bytes, bits));
                     }
                 }
                 (b'R', _) => {
-                    let received =
-                        terms.make_in_loop(Operator::Received(id), bits, &[event.group], self.loops.innermost());
+                    let received = self.received(id, bits);
                     let rank = self.rank(call.inst, event.group);
                     let is_root = self.trace.terms.compare(IntPredicate::Eq, rank, event.root.unwrap_or(rank));
                     self.fill(state, address, bytes, received, is_root);
@@ -201,11 +206,21 @@ impl<'m> Machine<'_, 'm> {
         }
     }
 
+    /// The extent in each dimension that `MPI_Cart_create` is given.
+    fn grid_extents(&mut self, call: &Call<'m>, state: &State) -> Option<Vec<Term>> {
+        let dimensions = self.scalar(state, call, 1);
+        let dimensions = self.trace.terms.as_signed(dimensions).filter(|count| (1..=MAX_DIMENSIONS).contains(count))?;
+        Some((0..dimensions).map(|dimension| self.int_at(state, call.arg(2), dimension)).collect())
+    }
+
+    fn fixed_grid_size(&mut self, call: &Call<'m>, state: &State) -> Option<u64> {
+        let extents = self.grid_extents(call, state)?;
+        extents.into_iter().try_fold(1u64, |size, extent| size.checked_mul(self.trace.terms.as_constant(extent)?))
+    }
+
     fn note_grid(&mut self, kind: Kind, created: Term, parent: Term, call: &Call<'m>, state: &State) {
         if kind == Kind::MpiCartCreate {
-            let dimensions = self.scalar(state, call, 1);
-            let Some(dimensions @ 1..=MAX_DIMENSIONS) = self.trace.terms.as_signed(dimensions) else { return };
-            let extents = (0..dimensions).map(|dimension| self.int_at(state, call.arg(2), dimension)).collect();
+            let Some(extents) = self.grid_extents(call, state) else { return };
             self.grids.insert(created, extents);
         } else if kind == Kind::MpiCommDup
             && let Some(extents) = self.grids.get(&parent)
@@ -216,11 +231,8 @@ impl<'m> Machine<'_, 'm> {
 
     /// Gives each variable in the list of a `copyprivate` the same value on all threads.
     fn copy_private(&mut self, id: EventId, call: &Call<'m>, state: &mut State) {
-        let (group, terms) = (self.trace.event(id).group, &mut self.trace.terms);
-        let (received, pointer) = (
-            terms.make_in_loop(Operator::Received(id), BLOB, &[group], self.loops.innermost()),
-            i64::from(terms[call.arg(3)].bits / 8).max(1),
-        );
+        let (received, terms) = (self.received(id, BLOB), &self.trace.terms);
+        let pointer = i64::from(terms[call.arg(3)].bits / 8).max(1);
         for number in 0..terms.as_signed(call.arg(2)).map_or(0, |bytes| bytes / pointer).min(MAX_LISTED) {
             let place = self.trace.terms.offset(call.arg(3), number * pointer);
             let (variable, value) =
@@ -242,12 +254,7 @@ impl<'m> Machine<'_, 'm> {
                 let event = Event { site, guard, is_start: true, sent: None, ..*self.trace.event(id) };
                 let start = self.add_event(event, true);
                 if let Some(&(address, bytes, bits)) = self.persistent.get(&id) {
-                    let received = self.trace.terms.make_in_loop(
-                        Operator::Received(start),
-                        bits,
-                        &[event.group],
-                        self.loops.innermost(),
-                    );
+                    let received = self.received(start, bits);
                     self.fill_uniformly(state, address, bytes, received);
                 }
             }

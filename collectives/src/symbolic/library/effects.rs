@@ -5,8 +5,8 @@ use std::ops::Range;
 use irtool_ir::AttrKind;
 use irtool_passes::CallGraph;
 
-use super::Call;
-use super::mpi::datatype_size;
+use super::handles::datatype_size;
+use super::{Call, Model};
 use crate::registry::Roles;
 use crate::symbolic::term::{BLOB, Operator, Term, width_of};
 use crate::symbolic::{Machine, State};
@@ -20,10 +20,17 @@ impl<'m> Machine<'_, 'm> {
     /// What a function can read of each argument.
     fn inputs(&mut self, state: &State, call: &Call<'m>) -> Vec<Term> {
         let input = |position| match call.is_pointer(position) {
+            true if self.is_standard_input(call.arg(position)) => self.varying(call.inst, position, true, BLOB, None),
             true => self.load_all(state, call.arg(position)),
             false => call.arg(position),
         };
         (0..call.args.len()).map(input).collect()
+    }
+
+    /// Whether an address is that of `stdin` or `std::cin`. The first is taken to point to itself.
+    pub(in crate::symbolic) fn is_standard_input(&self, address: Term) -> bool {
+        let Operator::Symbol(symbol) = self.trace.terms[address].operator else { return false };
+        matches!(self.program.model(symbol), Some(Model::StandardInput))
     }
 
     /// The bytes in the buffer of a call and in one of its elements, if its count and its datatype say.

@@ -2,6 +2,7 @@
 
 mod collective;
 mod effects;
+mod handles;
 mod intrinsics;
 mod mpi;
 mod table;
@@ -10,7 +11,7 @@ mod threads;
 use irtool_ir::{Instruction, Type};
 use smallvec::SmallVec;
 
-pub(crate) use mpi::{COMM_NULL, COMM_SELF, COMM_WORLD, UNDEFINED_COLOUR, reduce};
+pub(crate) use handles::{COMM_NULL, COMM_SELF, COMM_WORLD, UNDEFINED_COLOUR, reduce};
 pub(crate) use table::Model;
 pub(crate) use threads::SUB_GROUP_SIZE;
 

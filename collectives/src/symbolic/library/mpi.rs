@@ -1,27 +1,13 @@
-//! MPI's handles, and its functions that are not collectives. Each of them is taken to succeed.
+//! MPI's functions that are not collectives. Each of them is taken to succeed.
 
 use irtool_ir::{BinaryOp, Instruction, IntPredicate, Type};
 
-use super::{Call, Model};
+use super::{COMM_NULL, COMM_SELF, COMM_WORLD, Call, Model};
 use crate::Binding;
 use crate::registry::{MpiName, Roles};
 use crate::symbolic::term::{BLOB, Operator, Term};
 use crate::symbolic::trace::Axis;
 use crate::symbolic::{Machine, State};
-
-// A handle is MPICH's 32-bit integer, whichever library the program is for.
-pub(crate) const COMM_WORLD: u64 = 0x4400_0000;
-pub(crate) const COMM_SELF: u64 = 0x4400_0001;
-pub(crate) const COMM_NULL: u64 = 0x0400_0000;
-/// `MPI_UNDEFINED`, in 32 bits.
-pub(crate) const UNDEFINED_COLOUR: u64 = -32766i32 as u32 as u64;
-/// A predefined datatype is this, with its size in the second byte.
-const BASIC_DATATYPE: u64 = 0x4c00_0000;
-/// `MPI_FLOAT_INT` and the other pairs are this, with their number.
-const PAIR_DATATYPE: u64 = 0x8c00_0000;
-
-/// `MPI_INT`, `MPI_LONG` and `MPI_LONG_LONG`.
-pub(super) const SIGNED_INTEGERS: [u64; 3] = [0x4c00_0405, 0x4c00_0807, 0x4c00_0809];
 
 #[derive(Clone, Copy)]
 pub(crate) enum MpiFunction {
@@ -31,6 +17,8 @@ pub(crate) enum MpiFunction {
     Coordinates(Option<usize>),
     /// Writes to the memory of the window at this position, on some process.
     Put(usize),
+    Pack,
+    Unpack,
     Effects(Roles),
     /// Any other, which is taken to write through its last argument alone.
     Other,
@@ -68,8 +56,6 @@ const FUNCTIONS: &[(&str, &str)] = &[
     ("MPI_Dist_graph_neighbors", "..VV.VV"),
     ("MPI_Alloc_mem", "..A"),
     ("MPI_Dims_create", "..O"),
-    ("MPI_Pack", "...O"),
-    ("MPI_Unpack", "...Ont"),
     ("MPI_File_read MPI_File_iread", ".Ont"),
     ("MPI_File_read_at MPI_File_iread_at", "..Ont"),
     ("MPI_File_read_shared MPI_File_iread_shared", ".Vnt"),
@@ -85,46 +71,13 @@ pub(super) fn model(name: &MpiName<'_>) -> Model {
         None if is_any("MPI_Comm_size") => MpiFunction::Size,
         None if is_any("MPI_Put MPI_Rput") => MpiFunction::Put(7),
         None if is_any("MPI_Accumulate MPI_Raccumulate") => MpiFunction::Put(8),
+        None if is_any("MPI_Pack") => MpiFunction::Pack,
+        None if is_any("MPI_Unpack") => MpiFunction::Unpack,
         None if is_any("MPI_Cart_coords") => MpiFunction::Coordinates(Some(1)),
         None if is_any("MPI_Cart_get") => MpiFunction::Coordinates(None),
         None => MpiFunction::Other,
     };
     Model::Mpi(function, name.binding)
-}
-
-/// The handle that the address of one of Open MPI's variables is.
-pub(super) fn open_mpi_handle(name: &[u8]) -> Option<u32> {
-    let handle = match name.strip_prefix(b"ompi_mpi_")? {
-        b"comm_world" => COMM_WORLD,
-        b"comm_self" => COMM_SELF,
-        b"comm_null" => COMM_NULL,
-        b"char" | b"byte" | b"c_bool" | b"cxx_bool" | b"unsigned_char" => BASIC_DATATYPE | 1 << 8,
-        b"int" | b"unsigned" | b"float" | b"int32_t" | b"uint32_t" => BASIC_DATATYPE | 4 << 8,
-        b"long" | b"unsigned_long" | b"long_long_int" | b"double" | b"int64_t" | b"uint64_t" => BASIC_DATATYPE | 8 << 8,
-        _ => return None,
-    };
-    Some(handle as u32)
-}
-
-pub(super) fn datatype_size(handle: u64) -> Option<i64> {
-    match handle & !0xffff {
-        BASIC_DATATYPE => Some((handle >> 8 & 0xff) as i64),
-        PAIR_DATATYPE => [8, 16, 16, 8, 32].get((handle - PAIR_DATATYPE) as usize).copied(),
-        _ => None,
-    }
-}
-
-/// What one of MPICH's predefined operations makes of two signed integers.
-pub(crate) fn reduce(operation: u64, one: i64, other: i64) -> Option<i64> {
-    Some(match operation.checked_sub(0x5800_0000)? {
-        1 => one.max(other),
-        2 => one.min(other),
-        3 => one.wrapping_add(other),
-        5 => (one != 0 && other != 0).into(),
-        7 => (one != 0 || other != 0).into(),
-        8 => one | other,
-        _ => return None,
-    })
 }
 
 impl<'m> Machine<'_, 'm> {
@@ -186,6 +139,14 @@ impl<'m> Machine<'_, 'm> {
                     self.fill(state, memory, None, contents, Term::TRUE);
                 }
             }
+            MpiFunction::Pack => match self.next_packed(Roles(".nt"), [3, 5], call, state) {
+                Some((place, bytes)) => self.copy(state, place, call.arg(0), Some(bytes)),
+                None => _ = self.effects(Roles("...O.O"), true, call, state),
+            },
+            MpiFunction::Unpack => match self.next_packed(Roles("....nt"), [0, 2], call, state) {
+                Some((place, bytes)) => self.copy(state, call.arg(3), place, Some(bytes)),
+                None => _ = self.effects(Roles("...Ont"), true, call, state),
+            },
             MpiFunction::Effects(roles) => {
                 let result = self.effects(roles, true, call, state);
                 if roles.result().is_some() {
@@ -202,6 +163,22 @@ impl<'m> Machine<'_, 'm> {
             }
         }
         self.succeed(call, state)
+    }
+
+    /// The address and the length of the next item in a packed buffer, if both are constant. Steps past the item.
+    fn next_packed(
+        &mut self,
+        roles: Roles,
+        [buffer, position]: [usize; 2],
+        call: &Call<'m>,
+        state: &mut State,
+    ) -> Option<(Term, i64)> {
+        let (bytes, _) = self.buffer_length(roles, call, state)?;
+        let start = self.load(state, call.arg(position), 4);
+        let start = self.trace.terms.as_signed(start)?;
+        let end = self.trace.terms.constant(32, start.checked_add(bytes)? as u64);
+        self.store(state, call.arg(position), 4, end);
+        Some((self.trace.terms.offset(call.arg(buffer), start), bytes))
     }
 
     /// The coordinates of a rank in a Cartesian communicator, row by row. A grid that is not known has two columns.

@@ -2,6 +2,7 @@
 
 use irtool_ir::IntPredicate;
 
+use super::handles::open_mpi_handle;
 use super::intrinsics::Intrinsic;
 use super::mpi::{self, MpiFunction};
 use super::threads::Query;
@@ -34,6 +35,8 @@ pub(crate) enum Model {
     Exit,
     Abort,
     Nothing,
+    /// The variable of the stream that a launcher gives to one process alone.
+    StandardInput,
     /// A variable whose address is a handle of Open MPI. It stands for the same handle of MPICH.
     Handle(u32),
 }
@@ -84,6 +87,7 @@ const MODELS: &[(&str, Model)] = &[
     ("read pread", effects(".O")),
     ("sscanf fscanf __isoc99_sscanf __isoc99_fscanf __isoc23_sscanf __isoc23_fscanf", effects("..*")),
     // A launcher gives its standard input to one process.
+    ("stdin __stdinp _ZSt3cin _ZNSt3__13cinE", Model::StandardInput),
     ("scanf __isoc99_scanf __isoc23_scanf", effects(".VVVVVVV>V")),
     ("getchar clock getpid gettid gethostid sched_getcpu arc4random omp_get_wtime clock64 llvm.readcyclecounter \
       llvm.x86.rdtsc llvm.nvvm.read.ptx.sreg.clock* _ZNSt13random_device9_M_getvalEv \
@@ -95,6 +99,7 @@ const MODELS: &[(&str, Model)] = &[
     ("__kmpc_fork_call __kmpc_fork_teams", Model::Fork),
     ("omp_get_thread_num __kmpc_global_thread_num", Model::Query(Query::ThreadNumber)),
     ("omp_get_num_threads", Model::Query(Query::ThreadCount)),
+    ("omp_get_max_threads", Model::Query(Query::MostThreads)),
     ("__kmpc_push_num_threads", Model::TeamSize { is_once: true }),
     ("omp_set_num_threads", Model::TeamSize { is_once: false }),
     ("__kmpc_master", Model::Query(Query::IsMaster)),
@@ -138,7 +143,7 @@ impl Model {
             return Some(Self::Collective(spelling));
         } else if let Some(name) = mpi_name(name) {
             return Some(mpi::model(&name));
-        } else if let Some(handle) = mpi::open_mpi_handle(name) {
+        } else if let Some(handle) = open_mpi_handle(name) {
             return Some(Self::Handle(handle));
         }
         let name = builtin_name(name)?;

@@ -4,7 +4,7 @@ use irtool_ir::{BinaryOp, Instruction};
 
 use super::{COMM_WORLD, Model};
 use crate::symbolic::term::{Operator, Term};
-use crate::symbolic::{Machine, State, values};
+use crate::symbolic::{Axis, Machine, State, values};
 
 /// The threads in a warp, and in a sub-group as it is sampled.
 pub(crate) const SUB_GROUP_SIZE: u64 = 32;
@@ -16,6 +16,8 @@ pub(crate) enum Query {
     Size,
     ThreadNumber,
     ThreadCount,
+    /// The size of the teams to come, which is taken to be that of any team.
+    MostThreads,
     IsMaster,
     /// In one dimension, or in the one that the argument says.
     LocalId(Option<u8>),
@@ -85,6 +87,9 @@ impl<'m> Machine<'_, 'm> {
             Query::ThreadCount if is_serial => self.trace.terms.constant(32, 1),
             Query::ThreadNumber => self.answer(Query::LocalId(Some(0)), inst, 0),
             Query::ThreadCount => self.answer(Query::LocalSize(Some(0)), inst, 0),
+            Query::MostThreads => {
+                self.trace.terms.make(Operator::Count { axis: Axis::ANY_TEAM, dimension: 0 }, 32, &[])
+            }
             Query::LocalId(fixed) => {
                 self.trace.terms.make(Operator::Index { axis, dimension: fixed.unwrap_or(dimension), site }, 32, &[])
             }
