@@ -1,6 +1,6 @@
 //! Finding what a module needs, and running just that.
 
-use irtool_ir::{GlobalId, Id, IdMap, Inst, Module, Place};
+use irtool_ir::{GlobalId, Id, IdMap, Inst, Module, Place, parallel};
 
 use super::error::Result;
 use super::rules::Rules;
@@ -25,10 +25,17 @@ pub struct Needs {
 }
 
 impl Needs {
-    /// Looks at each instruction once.
+    /// Looks at each instruction once, on several threads if the module is large and `irtool-ir` has them.
     pub fn of(module: &Module, target: &Target) -> Self {
         let mut needs = Self { target: *target, by_global: IdMap::new() };
-        needs.look_at(module, &Rules::new(*target), module.globals().ids());
+        let ids = Vec::from_iter(module.globals().ids());
+        let size = |&id: &GlobalId| module.function(id).map_or(1, |function| function.inst_capacity());
+        let look =
+            |rules: &mut Rules, ids: &[GlobalId]| Vec::from_iter(ids.iter().map(|&id| steps_of(module, rules, id)));
+        let found = parallel::map(&ids, size, || Rules::new(*target), look);
+        for (&id, steps) in ids.iter().zip(found.into_iter().flatten()) {
+            needs.by_global[id] = steps;
+        }
         needs
     }
 
@@ -69,8 +76,7 @@ impl Needs {
 
     fn look_at(&mut self, module: &Module, rules: &Rules, ids: impl Iterator<Item = GlobalId>) {
         for id in ids {
-            let body = module.function(id).map_or(Steps::empty(), |function| rules.of_function(function));
-            self.by_global[id] = body | rules.of_global(module.context(), &module[id]);
+            self.by_global[id] = steps_of(module, rules, id);
         }
     }
 
@@ -121,4 +127,9 @@ impl Needs {
         }
         Ok(true)
     }
+}
+
+fn steps_of(module: &Module, rules: &Rules, id: GlobalId) -> Steps {
+    let body = module.function(id).map_or(Steps::empty(), |function| rules.of_function(function));
+    body | rules.of_global(module.context(), &module[id])
 }

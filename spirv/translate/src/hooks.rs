@@ -99,7 +99,7 @@ pub(crate) trait Hooks: Sync {
     /// Changes the fast-math mask of an instruction that may have one.
     fn fast_math_mode(&self, t: &Translator<'_>, inst: Instruction<'_>, mode: &mut FPFastMathMode) {}
 
-    /// Adds to the memory operands of a load, a store or a copy that has metadata.
+    /// Adds to the memory operands of a load, a store or a copy.
     fn memory_access(
         &self,
         t: &mut Translator<'_>,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use irtool_ir::{Align, Const, Context, GlobalId, IdMap, Module, Place};
+use irtool_ir::{Align, Const, Context, GlobalId, IdMap, Module, Place, Symbol};
 use irtool_spirv::grammar::Entry;
 use irtool_spirv::{BuiltIn, ExecutionMode, Extension, Id, InferError, Location, Target, Version};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -27,6 +27,9 @@ pub(crate) struct Settings<'m> {
     pub(crate) options: &'m Options,
     pub(crate) triple: Triple,
     pub(crate) target: Target,
+    /// The kinds of metadata that any instruction may have, if the module names them at all.
+    pub(crate) decorations_kind: Option<Symbol>,
+    pub(crate) nontemporal_kind: Option<Symbol>,
     /// The extension modules that are active, and those of them that do more than recognise builtins.
     pub(crate) builtin_hooks: Vec<&'static dyn Hooks>,
     pub(crate) hooks: Vec<&'static dyn Hooks>,
@@ -47,7 +50,16 @@ impl<'m> Settings<'m> {
         if target.allows(Extension::SPV_EXT_shader_atomic_float16_add) {
             target.set_allowed(Extension::SPV_EXT_shader_atomic_float_add, true);
         }
-        let mut settings = Self { module, options, triple, target, builtin_hooks: Vec::new(), hooks: Vec::new() };
+        let mut settings = Self {
+            module,
+            options,
+            triple,
+            target,
+            decorations_kind: module.context().find_symbol("spirv.Decorations"),
+            nontemporal_kind: module.context().find_symbol("nontemporal"),
+            builtin_hooks: Vec::new(),
+            hooks: Vec::new(),
+        };
         settings.builtin_hooks = extensions::ALL.iter().copied().filter(|hooks| hooks.is_active(&settings)).collect();
         settings.hooks = settings.builtin_hooks.iter().copied().filter(|hooks| !hooks.is_for_builtins_only()).collect();
         Ok(settings)

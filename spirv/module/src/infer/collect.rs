@@ -36,12 +36,12 @@ pub(super) struct Collector<'m> {
     pub(super) is_kernel: bool,
     /// By id, what `rules` has noted of it.
     pub(super) traits: Vec<u8>,
-    /// Whether a 16-bit float type has been declared, after which any value may need something.
-    pub(super) has_half: bool,
+    /// The traits that some id has, and that may yet cause a need.
+    pub(super) live_traits: u8,
     needs: Vec<Need>,
     seen_entries: Vec<bool>,
     /// By opcode: it has been seen and has no rule, so another with plain ids can need nothing new.
-    is_routine: [bool; 512],
+    pub(super) is_routine: [bool; 512],
     /// What follows the target in each `OpDecorate` that has been seen.
     seen_decorations: FxHashSet<&'m [u32]>,
     seen_rules: FxHashSet<(&'static str, &'static [Capability])>,
@@ -57,7 +57,7 @@ pub(super) fn collect(module: &Module, target: &Target) -> Result<Vec<Need>, Inf
         needs: Vec::new(),
         seen_entries: vec![false; ENTRIES.len()],
         is_routine: [false; _],
-        has_half: false,
+        live_traits: 0,
         seen_decorations: FxHashSet::default(),
         seen_rules: FxHashSet::default(),
         current: None,
@@ -74,7 +74,7 @@ impl<'m> Visitor<'m> for Collector<'m> {
     #[inline(always)]
     fn instruction(&mut self, instruction: Instruction<'m>, location: Location) -> ControlFlow<InferError> {
         let is_routine = self.is_routine.get(usize::from(instruction.op().0)) == Some(&true);
-        if is_routine && instruction.end_of_plain_ids().is_some() && !self.has_half {
+        if is_routine && instruction.end_of_plain_ids().is_some() {
             return ControlFlow::Continue(());
         }
         self.current = Some((instruction, location));
@@ -106,11 +106,11 @@ impl<'m> Collector<'m> {
         if !self.is_kernel || instruction.end_of_plain_ids().is_none() {
             self.apply_grammar(instruction)?;
         }
-        self.apply_result_rule(instruction);
+        let is_settled = self.apply_result_rule(instruction);
         if let Some(rule) = self.rule_for(op) {
             rule(self, instruction);
         } else if let Some(is_routine) = self.is_routine.get_mut(usize::from(op.0)) {
-            *is_routine = self.is_kernel;
+            *is_routine = self.is_kernel && is_settled;
         }
         Ok(())
     }

@@ -28,9 +28,14 @@ impl AssembleError {
         self.span.clone()
     }
 
-    /// The line and the column, in bytes, at which they start. Both count from 1.
-    pub fn line_and_column(&self) -> (usize, usize) {
-        (self.line, self.column)
+    /// Their line, counted from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// Their column in bytes, counted from 1.
+    pub fn column(&self) -> usize {
+        self.column
     }
 
     /// What is wrong.

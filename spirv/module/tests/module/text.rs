@@ -165,3 +165,10 @@ fn errors_have_their_place() {
         assert_eq!(Module::assemble(text).unwrap_err().to_string(), message);
     }
 }
+
+#[test]
+fn an_error_has_its_place_and_its_message() {
+    let error = Module::assemble("OpNop\n  OpNope\n").unwrap_err();
+    assert_eq!((error.span(), error.line(), error.column()), (8..14, 2, 3));
+    assert_eq!(error.message(), "expected an opcode, found `OpNope`");
+}

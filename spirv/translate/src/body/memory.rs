@@ -4,6 +4,7 @@ use irtool_ir::{Access, Align, Flags, Instruction, Type, Value};
 use irtool_spirv::{Decoration, Extension, Id, MemoryAccess, Op, StorageClass};
 use smallvec::SmallVec;
 
+use super::attached;
 use crate::error::{Error, Result};
 use crate::mask::{Mask, MemoryOperands};
 use crate::module::alignment_word;
@@ -65,7 +66,7 @@ impl Translator<'_> {
             return Err(Error::unsupported(format_args!("over {MAX_VARIABLES} variables in a function")));
         }
         let variable = self.temporary(ty);
-        if !self.states(inst.metadata("spirv.Decorations"), Decoration::Alignment) {
+        if !self.states(attached(inst, self.settings.decorations_kind), Decoration::Alignment) {
             self.decorate_alignment(variable, align);
         }
         self.cast_class(variable, self.storage_class(inst.ty().address_space(self.ctx).unwrap_or(0))?)
@@ -179,13 +180,10 @@ impl Translator<'_> {
         if is_volatile {
             rest.set(MemoryAccess::Volatile, &[]);
         }
-        // Both the core and the extensions find the other bits in metadata.
-        if !inst.function().attachments(inst.id()).is_empty() {
-            if inst.metadata("nontemporal").is_some() {
-                rest.set(MemoryAccess::Nontemporal, &[]);
-            }
-            self.run_hooks(|hooks, t| hooks.memory_access(t, inst, &mut rest))?;
+        if attached(inst, self.settings.nontemporal_kind).is_some() {
+            rest.set(MemoryAccess::Nontemporal, &[]);
         }
+        self.run_hooks(|hooks, t| hooks.memory_access(t, inst, &mut rest))?;
         Ok(MemoryOperands { alignment: align.map(alignment_word), rest })
     }
 }

@@ -11,7 +11,8 @@ mod operators;
 mod private_tables;
 
 use irtool_ir::{
-    Block, CastOp, Flags, Function, GlobalId, IdMap, Inst, Instruction, Op as IrOp, Type, Value, ValueKind,
+    Block, CastOp, Flags, Function, GlobalId, IdMap, Inst, Instruction, MdNode, Op as IrOp, Symbol, Type, Value,
+    ValueKind,
 };
 use irtool_spirv::{Id, OperandList};
 use rustc_hash::FxHashMap;
@@ -45,6 +46,13 @@ pub(crate) struct Locals<'m> {
     /// An instruction whose result is a cast, and the operation under that, which takes its decorations.
     pub(crate) operation: Option<(Inst, Id)>,
     pub(crate) extensions: crate::extensions::State,
+}
+
+/// As [`Instruction::metadata`], with no text to compare.
+#[inline]
+fn attached(inst: Instruction<'_>, kind: Option<Symbol>) -> Option<MdNode> {
+    let (kind, body) = (kind?, inst.function().body());
+    body.attachments(inst.id()).iter().find(|attachment| attachment.kind() == kind).map(|attachment| attachment.node())
 }
 
 impl<'m> Translator<'m> {
@@ -110,9 +118,9 @@ impl<'m> Translator<'m> {
         {
             self.name(result, name);
         }
-        if !inst.function().attachments(inst.id()).is_empty() {
+        if let Some(list) = attached(inst, self.settings.decorations_kind) {
             let target = self.locals.operation.filter(|&(of, _)| of == inst.id()).map_or(result, |(_, id)| id);
-            self.explicit_decorations(target, inst.metadata("spirv.Decorations"))?;
+            self.explicit_decorations(target, Some(list))?;
         }
         self.run_hooks(|hooks, t| hooks.decorate_instruction(t, inst, result))
     }

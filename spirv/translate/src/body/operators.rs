@@ -3,6 +3,7 @@
 use irtool_ir::{BinaryOp, Flags, FloatPredicate, Instruction, IntPredicate, Op as IrOp, Type, Value};
 use irtool_spirv::{Decoration, Extension, FPFastMathMode, Id, Op, Version};
 
+use super::attached;
 use crate::error::{Error, Result};
 use crate::survey::Recovered;
 use crate::translator::Translator;
@@ -187,7 +188,8 @@ impl Translator<'_> {
             mode = FPFastMathMode::Fast;
         }
         self.settings.hooks.iter().for_each(|hooks| hooks.fast_math_mode(self, inst, &mut mode));
-        if mode != FPFastMathMode::None && !self.states(inst.metadata("spirv.Decorations"), Decoration::FPFastMathMode)
+        if mode != FPFastMathMode::None
+            && !self.states(attached(inst, self.settings.decorations_kind), Decoration::FPFastMathMode)
         {
             // From 1.6 on, more than the basic operations may have this decoration.
             if !is_basic {

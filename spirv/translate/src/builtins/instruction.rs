@@ -29,10 +29,10 @@ pub(crate) fn args_of(call: Call<'_>) -> impl Iterator<Item = Arg> + Clone {
 /// The `sret` argument of a call, and its type.
 fn result_in_memory(call: Call<'_>) -> Option<(Value, Type)> {
     let ctx = call.context();
+    let pointer = *call.args().first().filter(|&&first| call.function().type_of(first).is_pointer(ctx))?;
     let declared = call.called_function().map(|callee| call.function().globals()[callee].attributes());
     let mut lists = [Some(call.info().attributes()), declared].into_iter().flatten();
     let attributes = lists.find(|list| list.param(ctx, 0).has(ctx, AttrKind::StructRet))?.param(ctx, 0);
-    let pointer = *call.args().first()?;
     let ty = attributes.ty(ctx, AttrKind::StructRet).or_else(|| call.function().type_of(pointer).pointee(ctx))?;
     Some((pointer, ty))
 }

@@ -4,7 +4,7 @@
 use irtool_ir::Type;
 use irtool_ir::views::Call;
 use irtool_spirv::ext::opencl::Op as Std;
-use irtool_spirv::grammar::Category;
+use irtool_spirv::grammar::{Category, OperandSpec};
 use irtool_spirv::{ExtInstSet, Id, Op, PackedVectorFormat};
 
 use super::convert::rounding_named;
@@ -114,7 +114,7 @@ impl Translator<'_> {
         let result = if is_plain {
             let mut ids = smallvec::SmallVec::<[Id; 4]>::new();
             for (spec, &arg) in specs.iter().zip(&args) {
-                ids.push(self.opencl_operand(op, spec.name(), arg, &args, ty)?);
+                ids.push(self.opencl_operand(op, spec, arg, &args, ty)?);
             }
             if let Some(id) = self.settings.hooks.iter().find_map(|it| it.opencl_instruction(self, call, op, ty, &ids))
             {
@@ -123,7 +123,7 @@ impl Translator<'_> {
             self.out.ext_inst(ExtInstSet::OpenCl, op, ty, &ids[..])
         } else {
             let operands =
-                self.operands(call, specs, &args, |t, spec, arg| t.opencl_operand(op, spec.name(), arg, &args, ty))?;
+                self.operands(call, specs, &args, |t, spec, arg| t.opencl_operand(op, spec, arg, &args, ty))?;
             self.out.ext_inst(ExtInstSet::OpenCl, op, ty, operands)
         };
         if op.0 < Std::s_abs.0 {
@@ -145,7 +145,14 @@ impl Translator<'_> {
         Ok(self.out.s_convert(to, exponent))
     }
 
-    fn opencl_operand(&mut self, op: Std, name: &str, arg: Arg, args: &[Arg], result: Id) -> Result<Id> {
+    fn opencl_operand(&mut self, op: Std, spec: &OperandSpec, arg: Arg, args: &[Arg], result: Id) -> Result<Id> {
+        // Most operands are of the result's type, and none of those needs a change.
+        if let Arg::Value(value) = arg
+            && let Some(id) = self.known_value(value).filter(|&id| self.type_of(id) == result)
+        {
+            return Ok(id);
+        }
+        let name = spec.name();
         let is_pointer = matches!(arg, Arg::Value(value) if self.ir_type_of(value).is_pointer(self.ctx));
         let pointee = match op {
             _ if matches!(name, "offset" | "num elements") => {

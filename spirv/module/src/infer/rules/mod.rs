@@ -26,6 +26,7 @@ impl<'m> Collector<'m> {
     pub(super) fn rule_for(&self, op: Op) -> Option<Rule<'m>> {
         let is_among = |first: Op, last: Op| (first.0..=last.0).contains(&op.0);
         let arithmetic: Rule<'m> = |collector, instruction| collector.arithmetic(instruction, 0);
+        let arithmetic = (self.live_traits & (HAS_BFLOAT | IS_ROUNDED) != 0).then_some(arithmetic);
         let rule: Rule<'m> = match op {
             Op::MemoryModel | Op::Extension | Op::ExtInstImport | Op::EntryPoint => Self::header,
             Op::TypeInt | Op::TypeFloat => Self::scalar_type,
@@ -48,10 +49,10 @@ impl<'m> Collector<'m> {
             Op::GroupNonUniformBroadcast | Op::GroupNonUniformQuadBroadcast => Self::later_form,
             Op::Decorate => Self::decoration,
             Op::FNegate | Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::FRem | Op::FMod | Op::VectorTimesScalar => {
-                arithmetic
+                arithmetic?
             }
             _ if is_among(Op::IsNan, Op::Unordered) || is_among(Op::FOrdEqual, Op::FUnordGreaterThanEqual) => {
-                arithmetic
+                arithmetic?
             }
             Op::ExtInst => Self::opencl_instruction,
             Op::ControlBarrier => Self::barrier,
@@ -64,11 +65,13 @@ impl<'m> Collector<'m> {
         Some(rule)
     }
 
-    /// The one rule for every instruction that has a result type.
-    pub(super) fn apply_result_rule(&mut self, instruction: Instruction<'_>) {
-        if self.has_half && self.traits_of(instruction.result_type()) & HAS_HALF != 0 {
+    /// The one rule for every instruction. Tells whether it can find nothing more.
+    pub(super) fn apply_result_rule(&mut self, instruction: Instruction<'_>) -> bool {
+        if self.live_traits & HAS_HALF != 0 && self.traits_of(instruction.result_type()) & HAS_HALF != 0 {
             self.need("a 16-bit float value", &[C::Float16]);
+            self.live_traits &= !HAS_HALF;
         }
+        self.live_traits & HAS_HALF == 0
     }
 
     fn decoration(&mut self, instruction: Instruction<'_>) -> Option<()> {
@@ -90,6 +93,10 @@ impl<'m> Collector<'m> {
 
     fn add_traits(&mut self, id: Option<Id>, traits: u8) -> Option<()> {
         *self.traits.get_mut(id?.index())? |= traits;
+        if traits & !self.live_traits != 0 {
+            self.live_traits |= traits;
+            self.is_routine.fill(false);
+        }
         Some(())
     }
 

@@ -59,7 +59,11 @@ impl Collector<'_> {
             self.need_version("a format string outside constant memory", None, extensions);
         }
         // The math, common and geometric functions come first.
-        if op.0 <= opencl::Op::fast_normalize.0 { self.arithmetic(instruction, 2) } else { None }
+        if op.0 <= opencl::Op::fast_normalize.0 && self.live_traits & (HAS_BFLOAT | IS_ROUNDED) != 0 {
+            self.arithmetic(instruction, 2)
+        } else {
+            None
+        }
     }
 
     pub(super) fn subgroup_arithmetic(&mut self, instruction: Instruction<'_>) -> Option<()> {

@@ -22,7 +22,7 @@ impl Collector<'_> {
             }
             Int { .. } => self.need("an integer of this width", &[C::ArbitraryPrecisionIntegersALTERA]),
             Float { width: 16, encoding: None } => {
-                (traits, self.has_half) = (traits | HAS_HALF, true);
+                traits |= HAS_HALF;
                 self.need("a 16-bit float", if self.is_kernel { &[C::Float16Buffer] } else { &[C::Float16] });
             }
             Float { width: 64, encoding: None } => self.need("a 64-bit float", &[C::Float64]),
