@@ -242,11 +242,12 @@ impl<'p, 's, 'a> Play<'p, 's, 'a> {
     fn call(&mut self, member: usize, id: EventId) -> Result<(), Stop> {
         let (event, cursor) = (self.sample.trace.event(id), &mut self.cursors[member]);
         cursor.step += 1;
-        let group = self.sample.group(event.group, member);
-        let Some(group) = group.filter(|group| !(group.is_guessed && self.ignores_guessed_groups)) else {
-            return Ok(());
-        };
+        let Some(group) = self.sample.group(event.group, member) else { return Ok(()) };
         cursor.history.push(cursor.step - 1);
+        if group.is_guessed && self.ignores_guessed_groups {
+            cursor.last = None;
+            return Ok(());
+        }
         cursor.last = Some((id, Rc::clone(&group)));
         // On an intercommunicator, `MPI_ROOT` and `MPI_PROC_NULL` stand for the root in its own group.
         let root = event

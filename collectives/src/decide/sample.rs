@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use irtool_ir::{BinaryOp, IntPredicate};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::groups::{Delivery, Group, Matches};
-use super::variables::{Insight, QuietLoops, Slice};
+use super::variables::{Insight, Slice};
 use super::variation::Variation;
 use super::window::Window;
 use super::world::{Mode, Survey, World};
@@ -75,8 +75,6 @@ pub(super) struct Sample<'s, 'a> {
     pub(super) groups: FxHashMap<u64, Rc<Group>>,
     /// What each collective before the window delivered to each group.
     pub(super) delivered: FxHashMap<(EventId, u64), u64>,
-    /// The loops without collectives that were too long to run.
-    pub(super) long_loops: FxHashSet<LoopId>,
     packs: FxHashMap<u64, Fields>,
     /// The earlier writes, the position and the value that each blob of [`Operator::Written`] stands for.
     writes: FxHashMap<u64, [u64; 3]>,
@@ -96,7 +94,6 @@ impl<'s, 'a> Sample<'s, 'a> {
             members: vec![Member::default(); world.ids.len()],
             groups: FxHashMap::default(),
             delivered: FxHashMap::default(),
-            long_loops: FxHashSet::default(),
             packs: FxHashMap::default(),
             writes: FxHashMap::default(),
             forced: FxHashMap::default(),
@@ -249,7 +246,8 @@ impl<'s, 'a> Sample<'s, 'a> {
         }
     }
 
-    /// A branch's condition, where each comparison of an unknown with a constant goes either way.
+    /// A branch's condition, where each comparison of an unknown with a constant goes either way. Those with 0 and
+    /// 1 keep their meaning, as samples are often that.
     fn holds_freely(&mut self, condition: Term, member: usize) -> bool {
         let (terms, traits) = (&self.trace.terms, self.trace.terms.traits(condition));
         let is_played = traits.latest_loop.is_some_and(|id| self.is_played(id, member));
@@ -263,7 +261,7 @@ impl<'s, 'a> Sample<'s, 'a> {
             (Operator::Compare(predicate), &[lhs, rhs])
                 if [lhs, rhs]
                     .iter()
-                    .any(|&side| terms.as_signed(side).is_some_and(|bound| self.is_free_bound(bound)))
+                    .any(|&side| terms.as_signed(side).is_some_and(|bound| bound.unsigned_abs() > 1))
                     && !terms.tests_divisibility(condition)
                     && [condition, lhs].iter().all(|term| !self.forced.contains_key(term)) =>
             {
@@ -272,11 +270,6 @@ impl<'s, 'a> Sample<'s, 'a> {
             }
             _ => self.holds(condition, member),
         }
-    }
-
-    /// Whether a comparison with a constant goes either way. Loops that are run get to 0 and 1 by themselves.
-    fn is_free_bound(&self, bound: i64) -> bool {
-        self.setting.insight.quiet_loops != QuietLoops::Run || bound.unsigned_abs() > 1
     }
 
     /// The value of the last of some writes that was at a position.

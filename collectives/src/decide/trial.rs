@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::divergence::{Divergence, Outcome, play};
 use super::groups::Matches;
 use super::sample::{Sample, Setting};
-use super::variables::{Insight, QuietLoops, variables_of};
+use super::variables::{Insight, variables_of};
 use super::variation::{Variation, walk};
 use super::window::{Layout, MAX_SEARCH, Window};
 use super::world::{Mode, Survey, World};
@@ -87,16 +87,14 @@ impl<'a> Trial<'a> {
             self.trace.loops[owner.index()].steps.is_some() && self.variation.varies(variable, self.window.crew.axis)
         };
         let suspects = variables.into_iter().filter(is_suspect).map(|(variable, _)| variable).collect();
-        self.insight = Insight { uniform: self.uniform_among(suspects, survey), quiet_loops: QuietLoops::Run };
-        // Worlds whose loops are too long to run are left out, unless the divergence was found in one.
+        self.insight = Insight { uniform: self.uniform_among(suspects, survey), runs_loops: true };
+        // Worlds whose loops are too long to run are left out. If the divergence was found in one, none is run.
         let mut is_too_long = false;
         self.play_all(self.window, survey, &[witness], None, |_, outcome| {
             is_too_long = matches!(outcome, Outcome::Inconclusive);
             true
         });
-        if is_too_long {
-            self.insight.quiet_loops = QuietLoops::RunOrDrawn;
-        }
+        self.insight.runs_loops = !is_too_long;
         self.is_exhausted = false;
         self.search(survey, enclosing).is_some() || self.is_exhausted
     }
@@ -107,7 +105,7 @@ impl<'a> Trial<'a> {
         worlds.retain(|world| !world.is_sparse());
         let mut fuel = self.effort.fuel;
         while !variables.is_empty() && !worlds.is_empty() {
-            let assumed = Insight { uniform: variables.iter().copied().collect(), quiet_loops: QuietLoops::Drawn };
+            let assumed = Insight { uniform: variables.iter().copied().collect(), runs_loops: false };
             let mut setting = Setting::new(self.trace, self.variation, survey, self.matches, self.window, &assumed);
             for world in &worlds {
                 let mut sample = Sample::new(&mut setting, world, fuel);
@@ -131,7 +129,7 @@ impl<'a> Trial<'a> {
                 Mode::Free => survey.has_unknowns && exercised == 0,
             };
             let worlds = if is_needed { survey.worlds(mode, self.effort.worlds) } else { Vec::new() };
-            let (mut found, leaves_out) = (None, self.insight.quiet_loops == QuietLoops::Run);
+            let (mut found, leaves_out) = (None, self.insight.runs_loops);
             self.play_all(self.window, survey, &worlds, None, |world, outcome| {
                 match outcome {
                     Outcome::Missed => return true,

@@ -31,17 +31,8 @@ pub(super) struct Slice {
 pub(super) struct Insight {
     /// The variables of loops with collectives that are the same on all members, although their inputs are not.
     pub(super) uniform: FxHashSet<Term>,
-    pub(super) quiet_loops: QuietLoops,
-}
-
-/// How the result of a loop without collectives is found.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum QuietLoops {
-    #[default]
-    Drawn,
-    RunOrDrawn,
-    /// A world in which it is too long to run shows nothing.
-    Run,
+    /// Whether loops without collectives are run. A world in which one is too long then shows nothing.
+    pub(super) runs_loops: bool,
 }
 
 /// The variables of loops that a window's conditions depend on, each with its loop.
@@ -87,7 +78,7 @@ impl Sample<'_, '_> {
     /// Whether a member goes through a loop round by round: one with collectives, or one that it is running now.
     pub(super) fn is_played(&self, id: LoopId, member: usize) -> bool {
         let state = &self.members[member];
-        state.rounds.contains_key(&id) && !state.finished.contains(&id) && !self.long_loops.contains(&id)
+        state.rounds.contains_key(&id) && !state.finished.contains(&id)
     }
 
     /// Whether all members start a variable alike, change it alike, and go round its loop as often.
@@ -101,7 +92,7 @@ impl Sample<'_, '_> {
     /// A loop's variable: its value if the loop was played or can be run, and else one that is drawn for it.
     pub(super) fn carried(&mut self, term: Term, id: CarriedId, member: usize) -> u64 {
         let (variable, insight) = (self.trace.carried[id.index()], self.setting.insight);
-        if insight.quiet_loops != QuietLoops::Drawn && !self.members[member].carried.contains_key(&id) {
+        if insight.runs_loops && !self.members[member].carried.contains_key(&id) {
             self.run_quiet_loop(variable.owner, member);
         }
         if let Some(&value) = self.members[member].carried.get(&id) {
@@ -131,7 +122,7 @@ impl Sample<'_, '_> {
     /// Runs a loop to its last round, if it has no collectives and is short.
     fn run_quiet_loop(&mut self, id: LoopId, member: usize) {
         let quiet = &self.trace.loops[id.index()];
-        if quiet.steps.is_some() || self.long_loops.contains(&id) {
+        if quiet.steps.is_some() || self.is_lost {
             return;
         }
         for round in 0..MAX_ROUNDS {
@@ -141,12 +132,7 @@ impl Sample<'_, '_> {
                 return;
             }
         }
-        self.long_loops.insert(id);
-        self.is_lost |= self.setting.insight.quiet_loops == QuietLoops::Run;
-        let state = &mut self.members[member];
-        state.finished.insert(id);
-        state.forget_loops_from(id, self.setting.variation);
-        state.current.clear();
+        self.is_lost = true;
     }
 
     fn slice(&mut self, variable: Term, owner: LoopId) -> Slice {
