@@ -65,7 +65,8 @@ fn print(bencher: Bencher, threads: usize) {
 
 #[divan::bench(args = THREADS, sample_count = 20)]
 fn translate(bencher: Bencher, threads: usize) {
-    on_threads(bencher, threads, || irtool::spirv::translate(&MODULE, &Default::default()).unwrap().encode().unwrap());
+    let options = irtool::spirv::Options::default().with_verification(false);
+    on_threads(bencher, threads, || irtool::spirv::translate(&MODULE, &options).unwrap().encode().unwrap());
 }
 
 #[divan::bench(sample_count = 20)]

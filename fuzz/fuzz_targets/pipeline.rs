@@ -12,7 +12,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         1 => pipeline.then(ConstantFold::default()),
         2 => pipeline.then(Dce),
         3 => pipeline.then(GlobalDce::default()),
-        4 => pipeline.then(Inline::default().threshold(usize::from(choice / 8) * 50)),
+        4 => pipeline.then(Inline::default().with_threshold(usize::from(choice / 8) * 50)),
         5 => pipeline.then(Mem2Reg),
         6 => pipeline.then(SimplifyCfg::default()),
         _ => pipeline.then(StripDebug::default()),

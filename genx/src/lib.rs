@@ -48,7 +48,7 @@ pub fn register(registry: &mut irtool_passes::Registry) {
         .add(resolve::NAME, "Remove every generic pointer; <budget=N> limits the instructions copied", |params| {
             let pass = ResolveGeneric::default();
             Ok(match params.value("budget")? {
-                Some(instructions) => pass.budget(instructions),
+                Some(instructions) => pass.with_budget(instructions),
                 None => pass,
             })
         });

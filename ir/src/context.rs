@@ -5,7 +5,7 @@ use std::fmt;
 use bstr::BStr;
 
 use crate::storage::{Interner, Table};
-use crate::types::TypeEntry;
+use crate::types::{Era, TypeEntry};
 use crate::{AttrSet, Attribute, CallInfo, ConstKind, DataLayout, MdData, Type};
 
 define_id! {
@@ -38,6 +38,7 @@ pub struct Context {
     pub(crate) symbols: Interner<Box<[u8]>>,
     pub(crate) types: Interner<TypeEntry>,
     pub(crate) identified_structs: Table<Type>,
+    pub(crate) struct_era: Era,
     pub(crate) constants: Interner<(Type, ConstKind)>,
     pub(crate) attr_sets: Interner<Box<[Attribute]>>,
     pub(crate) attr_lists: Interner<Box<[AttrSet]>>,
@@ -55,6 +56,7 @@ impl Context {
             symbols: Interner::new(),
             types: Interner::new(),
             identified_structs: Table::new(),
+            struct_era: Era::new(1),
             constants: Interner::new(),
             attr_sets: Interner::new(),
             attr_lists: Interner::new(),

@@ -24,7 +24,7 @@
 //! ```
 //!
 //! An id means something only to the module or body that made it. Using it with another is a programming error,
-//! which may panic, as indexing the wrong slice does.
+//! which may panic or stand for something else, as an index into the wrong slice does.
 //!
 //! Items that this documentation hides are there for irtool's other crates, and are no part of the stable API.
 

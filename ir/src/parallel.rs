@@ -86,7 +86,8 @@ fn run<'i, T: Sync, S, R: Send, E>(
 
 #[cfg(feature = "threads")]
 mod threads {
-    use std::sync::atomic::{AtomicUsize, Ordering};
+    use std::sync::atomic::AtomicUsize;
+    use std::sync::atomic::Ordering::Relaxed;
     use std::sync::mpsc;
 
     use super::Batch;
@@ -100,6 +101,8 @@ mod threads {
     }
 
     /// The calling thread takes batches too, so the work goes on while the others wake, or if they are busy.
+    ///
+    /// A helper never waits, since `receive` may need its thread. When the backlog is full it ends, and is started again.
     pub(super) fn run<'i, T: Sync, S, R: Send, E>(
         batches: &[Batch<'i, T>],
         backlog: usize,
@@ -107,21 +110,54 @@ mod threads {
         produce: &(dyn Fn(&mut S, &'i [T]) -> R + Sync),
         receive: &mut dyn FnMut(usize, R) -> Result<(), E>,
     ) -> Result<(), E> {
-        let taken = AtomicUsize::new(0);
-        let results = || {
+        let [taken, received] = &[0; 2].map(AtomicUsize::new);
+        let idle_helpers = &AtomicUsize::new(rayon::current_num_threads().min(batches.len()) - 1);
+        let may_take = || taken.load(Relaxed) < batches.len().min(received.load(Relaxed) + backlog);
+        let next_result = |state: &mut Option<S>| {
+            let batch = batches.get(taken.fetch_add(1, Relaxed))?;
+            Some((batch.position, produce(state.get_or_insert_with(new_state), batch.items)))
+        };
+        let help = |sender: mpsc::Sender<_>| {
             let mut state = None;
-            std::iter::from_fn(|| batches.get(taken.fetch_add(1, Ordering::Relaxed)))
-                .map(move |batch| (batch.position, produce(state.get_or_insert_with(new_state), batch.items)))
+            while may_take() && next_result(&mut state).is_some_and(|result| sender.send(result).is_ok()) {}
+            idle_helpers.fetch_add(1, Relaxed);
         };
         rayon::in_place_scope(|scope| {
-            let (sender, receiver) = mpsc::sync_channel(backlog);
-            for sender in std::iter::repeat_n(sender, rayon::current_num_threads().min(batches.len()) - 1) {
-                scope.spawn(move |_| drop(results().try_for_each(|result| sender.send(result))));
+            let ((sender, receiver), mut state) = (mpsc::channel(), None);
+            loop {
+                if may_take() {
+                    for sender in std::iter::repeat_n(sender.clone(), idle_helpers.swap(0, Relaxed)) {
+                        scope.spawn(move |_| help(sender));
+                    }
+                }
+                let Some((position, result)) = receiver.try_recv().ok().or_else(|| next_result(&mut state)) else {
+                    break;
+                };
+                received.fetch_add(1, Relaxed);
+                receive(position, result)?;
             }
-            let with_others = results().flat_map(|own| std::iter::once(own).chain(receiver.try_iter()));
-            // Counted, since a job that has not started holds a sender, and may be waiting for this very thread.
-            let mut all = with_others.chain(&receiver).take(batches.len());
-            all.try_for_each(|(position, result)| receive(position, result))
+            // Without this sender, a helper's panic ends the wait. It is counted too, since a helper that has not
+            // started holds a sender, and may be waiting for this very thread.
+            drop(sender);
+            let mut rest = receiver.iter().take(batches.len() - received.load(Relaxed));
+            rest.try_for_each(|(position, result)| receive(position, result))
         })
+    }
+}
+
+#[cfg(all(test, feature = "threads"))]
+mod tests {
+    #[test]
+    fn the_consumer_may_use_the_pool() {
+        let (items, mut seen) = (Vec::from_iter(0..200), Vec::new());
+        let consume = |first| {
+            rayon::broadcast(|_| ());
+            seen.push(first);
+            Ok::<(), ()>(())
+        };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+        pool.install(|| super::for_each_in_order(&items, |_| super::BATCH_WORK, || (), |(), batch| batch[0], consume))
+            .unwrap();
+        assert_eq!(seen, items);
     }
 }

@@ -57,8 +57,8 @@ impl Parser<'_> {
             return Err(self.expected("`!{` or a specialised metadata node"));
         }
         self.md_operands.clear();
-        self.ctx.define_node(node, self.node_data(distinct)?);
-        Ok(())
+        let data = self.node_data(distinct)?;
+        self.ctx.define_node(node, data).map_err(|error| self.token.error(error.message().to_owned()))
     }
 
     /// The text of a `!name`.

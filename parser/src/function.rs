@@ -1,6 +1,6 @@
 //! What `define` and `declare` say outside a body.
 
-use irtool_ir::{Align, AttrKind, AttrSet, Body, Const, Global, GlobalKind, Type, UnnamedAddr};
+use irtool_ir::{Align, AttrKind, AttrSet, Body, Const, Global, GlobalKind, Type, TypeRole, UnnamedAddr};
 use smallvec::SmallVec;
 
 use crate::cursor::{Parser, redefinition};
@@ -9,7 +9,6 @@ use crate::global::{Header, Remainder};
 use crate::lexer::{Tok, Token};
 use crate::outline::Entity;
 use crate::scope::{NameMap, Numbering};
-use crate::types::Role;
 
 #[derive(Default)]
 struct Params {
@@ -32,7 +31,7 @@ impl Parser<'_> {
         let calling_conv = self.calling_conv()?;
         let result_attributes = self.value_attributes()?;
         let (first, result) = (self.token, self.ty_or_void()?);
-        self.check_role(result, Role::Result, first)?;
+        self.check_role(result, TypeRole::Result, first)?;
         let name = self.expect(Tok::Global)?;
         let params = self.params()?;
         let unnamed_addr = self.keyword(UnnamedAddr::from_name);
@@ -65,7 +64,7 @@ impl Parser<'_> {
             params.variadic = p.eat_ellipsis()?;
             if !params.variadic {
                 let (first, ty) = (p.token, p.ty()?);
-                params.types.push(p.check_role(ty, Role::Parameter, first)?);
+                params.types.push(p.check_role(ty, TypeRole::Parameter, first)?);
                 params.attributes.push(p.value_attributes()?);
                 params.names.push(if p.kind() == Tok::Local { p.bump() } else { p.token });
             }

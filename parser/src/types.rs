@@ -1,6 +1,6 @@
 //! Types, and their definitions.
 
-use irtool_ir::{FloatKind, Type, TypeKind};
+use irtool_ir::{FloatKind, Type, TypeRole};
 use smallvec::SmallVec;
 
 use crate::cursor::Parser;
@@ -18,42 +18,6 @@ pub(crate) struct TypeHeader {
     pub(crate) name: Token,
     pub(crate) is_struct: bool,
     pub(crate) definition: Entity,
-}
-
-/// What a type is used as, which rules out some kinds.
-#[derive(Clone, Copy)]
-pub(crate) enum Role {
-    Pointee,
-    ArrayElement,
-    VectorElement,
-    Field,
-    Parameter,
-    Result,
-}
-
-impl Role {
-    fn allows(self, kind: &TypeKind) -> bool {
-        use TypeKind::*;
-        match self {
-            Self::Pointee => !matches!(kind, Void | Label | Metadata | Token | X86Amx),
-            Self::ArrayElement => !matches!(kind, Void | Label | Metadata | Token | X86Amx | Function(_)),
-            Self::VectorElement => matches!(kind, Int(_) | Float(_) | Pointer { .. } | Target(_)),
-            Self::Field => !matches!(kind, Void | Label | Metadata | Token | Function(_)),
-            Self::Parameter => !matches!(kind, Void | Function(_)),
-            Self::Result => !matches!(kind, Label | Metadata | Function(_)),
-        }
-    }
-
-    fn description(self) -> &'static str {
-        match self {
-            Self::Pointee => "what a pointer points to",
-            Self::ArrayElement => "the element of an array",
-            Self::VectorElement => "the element of a vector",
-            Self::Field => "a field of a struct",
-            Self::Parameter => "a parameter",
-            Self::Result => "the result of a function",
-        }
-    }
 }
 
 impl Parser<'_> {
@@ -93,15 +57,12 @@ impl Parser<'_> {
     }
 
     /// Checks that the type which was read from `first` on can play a role.
-    pub(crate) fn check_role(&self, ty: Type, role: Role, first: Token) -> Result<Type> {
-        if role.allows(ty.kind(self.ctx)) {
-            return Ok(ty);
-        }
-        Err(self.since(first).error(format!("`{}` cannot be {}", ty.display(self.ctx), role.description())))
+    pub(crate) fn check_role(&self, ty: Type, role: TypeRole, first: Token) -> Result<Type> {
+        role.check(self.ctx, ty).map(|()| ty).map_err(|message| self.since(first).error(message))
     }
 
     /// A part of a type, whose height raises `height`.
-    fn part(&mut self, role: Role, height: &mut u32) -> Result<Type> {
+    fn part(&mut self, role: TypeRole, height: &mut u32) -> Result<Type> {
         let first = self.token;
         let ty = self.ty_or_void()?;
         *height = self.type_height.max(*height);
@@ -174,7 +135,7 @@ impl Parser<'_> {
                 ty = self.nested(|p| p.function_type(ty, first))?;
                 continue;
             }
-            self.check_role(ty, Role::Pointee, first)?;
+            self.check_role(ty, TypeRole::Pointee, first)?;
             let space = self.optional_address_space()?.unwrap_or(0);
             let star = self.expect(Tok::Star)?;
             if !ctx.has_typed_pointers() && self.scope.is_first_try {
@@ -186,13 +147,13 @@ impl Parser<'_> {
     }
 
     fn function_type(&mut self, result: Type, first: Token) -> Result<Type> {
-        self.check_role(result, Role::Result, first)?;
+        self.check_role(result, TypeRole::Result, first)?;
         let (ctx, mut height, mut params, mut variadic) = (self.ctx, self.type_height, Types::new(), false);
         self.bump();
         self.list(Tok::RParen, |p| {
             variadic = p.eat_ellipsis()?;
             if !variadic {
-                params.push(p.part(Role::Parameter, &mut height)?);
+                params.push(p.part(TypeRole::Parameter, &mut height)?);
             }
             Ok(())
         })?;
@@ -212,7 +173,7 @@ impl Parser<'_> {
             Tok::LBracket => {
                 let len = self.integer()?;
                 self.expect_word("x")?;
-                let element = self.part(Role::ArrayElement, &mut height)?;
+                let element = self.part(TypeRole::ArrayElement, &mut height)?;
                 self.expect(Tok::RBracket)?;
                 self.made_of_parts(first, height, || ctx.array_type(element, len))
             }
@@ -235,7 +196,7 @@ impl Parser<'_> {
         let len_token = self.token;
         let len @ 1.. = self.integer::<u32>()? else { return Err(len_token.error("a vector cannot be empty")) };
         self.expect_word("x")?;
-        let element = self.part(Role::VectorElement, &mut height)?;
+        let element = self.part(TypeRole::VectorElement, &mut height)?;
         self.expect(Tok::Greater)?;
         self.made_of_parts(first, height, || {
             if scalable { ctx.scalable_vector_type(element, len) } else { ctx.vector_type(element, len) }
@@ -245,7 +206,7 @@ impl Parser<'_> {
     /// The fields after `{`, and the closing brackets.
     fn fields(&mut self, packed: bool, height: &mut u32) -> Result<Types> {
         let mut fields = Types::new();
-        self.list(Tok::RBrace, |p| p.part(Role::Field, height).map(|field| fields.push(field)))?;
+        self.list(Tok::RBrace, |p| p.part(TypeRole::Field, height).map(|field| fields.push(field)))?;
         if packed {
             self.expect(Tok::Greater)?;
         }
@@ -293,7 +254,10 @@ impl Parser<'_> {
         if !self.eat_word("opaque") {
             let packed = self.eat(Tok::Less);
             self.expect(Tok::LBrace)?;
-            self.ctx.set_struct_body(ty, &self.fields(packed, &mut 0)?, packed);
+            let fields = self.fields(packed, &mut 0)?;
+            self.ctx
+                .set_struct_body(ty, &fields, packed)
+                .map_err(|error| self.token.error(error.message().to_owned()))?;
         }
         Ok(())
     }

@@ -37,6 +37,10 @@ fn links_permissions_and_devices_stay_what_they_are() {
     assert!(fs::read_to_string(&target).unwrap().contains("@histogram"));
     assert_eq!(target.metadata().unwrap().permissions().mode() & 0o777, 0o640);
 
+    fs::remove_file(&target).unwrap();
+    irtool(&[SAMPLE, "-o", link.to_str().unwrap()], "").text();
+    assert!(link.is_symlink() && target.is_file());
+
     irtool(&[SAMPLE, "-o", "/dev/null"], "").text();
     assert!(fs::metadata("/dev/null").unwrap().file_type().is_char_device());
 }

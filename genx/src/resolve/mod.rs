@@ -48,7 +48,7 @@ impl ResolveGeneric {
     /// The same pass, copying at most so many instructions to specialize functions. The default is three times as many
     /// as the functions that mention generic pointers have, and at least 10,000.
     #[must_use]
-    pub fn budget(mut self, instructions: usize) -> Self {
+    pub fn with_budget(mut self, instructions: usize) -> Self {
         self.budget = Some(instructions);
         self
     }

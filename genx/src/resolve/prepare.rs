@@ -34,7 +34,7 @@ pub(super) fn run(
         slots::promote(editor, &mut tables.types, cx)?;
         cx.invalidate(id);
     }
-    let (ctx, globals) = module.globals_mut();
+    let (ctx, globals) = module.context_and_globals_mut();
     for id in globals.ids().collect::<Vec<_>>() {
         let global = &mut globals[id];
         if let Some(ty) = global.value_type().as_function(ctx).filter(|_| !is_kernel(ctx, global)) {

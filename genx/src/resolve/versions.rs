@@ -65,7 +65,7 @@ pub(super) fn create(
         }
         positions[new] = (position, 0);
     }
-    module.globals_mut().1.sort_by_key(|id, _| positions[id]);
+    module.globals_mut().sort_by_key(|id, _| positions[id]);
     Ok(live.into_iter().filter_map(|index| Some(plan(&versions[index], made[index].as_ref()?, &made))).collect())
 }
 

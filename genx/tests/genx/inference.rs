@@ -66,7 +66,7 @@ fn inference_serves_a_32_bit_target() {
 
 #[test]
 fn without_a_budget_calls_share_a_function() {
-    let (output, counts) = resolve_with(ResolveGeneric::default().budget(0), KNOWN);
+    let (output, counts) = resolve_with(ResolveGeneric::default().with_budget(0), KNOWN);
     assert_eq!(output.matches("define").count(), 2);
     assert_eq!(counts, [0, 2]);
 }

@@ -41,7 +41,7 @@ fn results(declarations: &str, body: &str) -> Vec<i64> {
         values
     };
     let expected = outcomes(&before, RunOptions::default().external("_Z9get_fence*", fence));
-    let resolved = [ResolveGeneric::default(), ResolveGeneric::default().budget(0)].map(|pass| {
+    let resolved = [ResolveGeneric::default(), ResolveGeneric::default().with_budget(0)].map(|pass| {
         let mut after = before.clone();
         resolve_fully(pass, &mut after).unwrap();
         parse(&after.to_string())

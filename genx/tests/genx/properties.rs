@@ -46,7 +46,7 @@ fn resolve_generic_keeps_meaning_with_typed_pointers() {
 
 #[test]
 fn resolve_generic_keeps_meaning_without_copies() {
-    check_resolution(2, &everywhere().with(Feature::Kernel), ResolveGeneric::default().budget(0), Pipeline::new);
+    check_resolution(2, &everywhere().with(Feature::Kernel), ResolveGeneric::default().with_budget(0), Pipeline::new);
 }
 
 #[test]
@@ -57,13 +57,13 @@ fn resolve_generic_keeps_the_meaning_of_optimized_kernels() {
 
 #[test]
 fn resolve_generic_keeps_meaning_with_narrow_local_pointers() {
-    let options = everywhere().data_layout("e-p:64:64-p3:32:32-i64:64".parse().unwrap());
+    let options = everywhere().with_data_layout("e-p:64:64-p3:32:32-i64:64".parse().unwrap());
     check_resolution(4, &options, ResolveGeneric::default(), Pipeline::new);
 }
 
 #[test]
 fn dynamic_resolution_keeps_meaning_in_the_genx_model() {
-    let checker = Checker::new(with_region_functions(RunOptions::default().memory_model(MemoryModel::GenX)));
+    let checker = Checker::new(with_region_functions(RunOptions::default().with_memory_model(MemoryModel::GenX)));
     let variants = [plain(), plain().with(Feature::Kernel), plain().with(Feature::TypedPointers)];
     let mut dynamic = 0;
     for (series, options) in (5..).zip(&variants) {

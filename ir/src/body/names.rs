@@ -73,6 +73,13 @@ impl Body {
         self.names.unique_below < self.names.pool.len()
     }
 
+    /// Whether some name has a NUL byte, which LLVM refuses. Those that were read from text have none.
+    pub(crate) fn has_name_with_nul(&self) -> bool {
+        let values = self.args().chain(self.blocks().map(Value::from)).chain(self.insts().map(Value::from));
+        self.names.pool[self.names.unique_below..].contains(&0)
+            && values.filter_map(|value| self.name(value)).any(|name| name.contains(&0))
+    }
+
     /// A key that sorts values by when they were named.
     pub(crate) fn naming_order(&self, value: Value) -> usize {
         self.names.span(value).range().start

@@ -38,7 +38,15 @@ impl Builder<'_> {
 
     /// A call of an intrinsic. `overloads` are the types that its name ends in: `[i32]` for `llvm.smax.i32`.
     pub fn call_intrinsic(&mut self, intrinsic: Intrinsic, overloads: &[Type], result: Type, args: &[Value]) -> Built {
-        self.call_named(intrinsic.overloaded_name(self.context(), overloads), result, args)
+        let (ctx, flags) = (self.context(), self.take_flags());
+        let name = intrinsic.overloaded_name(ctx, overloads);
+        let results = result.as_struct(ctx).map_or(&[][..], |ty| ty.fields()).iter().copied().chain([result]);
+        let mut types = results.chain(args.iter().map(|&arg| self.type_of(arg)));
+        if !overloads.iter().all(|&overload| types.any(|ty| ty == overload)) {
+            return Err(self.error(format_args!("`@{name:.200}` ends in types that are not those of the call")));
+        }
+        drop(types);
+        self.with_flags(flags).call_named(name, result, args)
     }
 
     /// A call of `llvm.memcpy` that copies `size` bytes, and is not volatile.

@@ -115,10 +115,10 @@ impl Editor<'_> {
 
     /// Sends every edge from `from` to `to` through one new block, which it returns.
     ///
-    /// It returns `None`, and changes nothing, if there is no such edge or it cannot be split: an edge to an exception
-    /// pad, or one that an `indirectbr` or a `callbr` takes by address.
-    pub fn split_edge(&mut self, from: Block, to: Block, name: impl AsRef<[u8]>) -> Option<Block> {
-        let terminator = self.terminator(from)?;
+    /// It is an error if there is no such edge or it cannot be split: an edge to an exception pad, or one that an
+    /// `indirectbr` or a `callbr` takes by address.
+    pub fn split_edge(&mut self, from: Block, to: Block, name: impl AsRef<[u8]>) -> Result<Block, BuildError> {
+        let terminator = self.terminator(from).ok_or_else(|| self.no_edge(from))?;
         let edges = self.mentions(to, std::iter::once(terminator), |user| user == terminator);
         let can_split = match self.op(terminator) {
             Op::Br | Op::CondBr | Op::Switch | Op::CatchRet => true,
@@ -126,8 +126,12 @@ impl Editor<'_> {
             Op::CallBr(_) => self.successors(from).skip(1).all(|indirect| indirect != to),
             _ => false,
         };
-        if edges.is_empty() || !can_split {
-            return None;
+        if edges.is_empty() {
+            return Err(self.no_edge(from));
+        }
+        if !can_split {
+            let op = self.op(terminator).name();
+            return Err(self.error_at(terminator, format_args!("this edge of `{op}` cannot be split")));
         }
         let middle = self.insert_block_after(from, name);
         edges.into_iter().for_each(|(user, index)| self.set_operand(user, index, middle));
@@ -135,13 +139,18 @@ impl Editor<'_> {
             self.mentions(from, self.phis(to), |user| self.op(user) == Op::Phi && self.block_of(user) == Some(to));
         self.merge_entries(entries, to, middle);
         self.append_branch(middle, to, terminator);
-        Some(middle)
+        Ok(middle)
+    }
+
+    fn no_edge(&self, from: Block) -> BuildError {
+        self.error_at_pos(self.block_pos(from), "there is no edge between the two blocks")
     }
 
     /// Replaces a block's terminator by a branch to one of its successors, and takes the other edges out of the
-    /// phis. Returns the branch, which keeps the location and `!llvm.loop`; `None` if `to` is not a successor.
-    pub fn fold_terminator(&mut self, block: Block, to: Block) -> Option<Inst> {
-        let old = self.terminator(block).filter(|_| self.successors(block).any(|successor| successor == to))?;
+    /// phis. Returns the branch, which keeps the location and `!llvm.loop`. It is an error if `to` is no successor.
+    pub fn fold_terminator(&mut self, block: Block, to: Block) -> Result<Inst, BuildError> {
+        let old = self.terminator(block).filter(|_| self.successors(block).any(|successor| successor == to));
+        let old = old.ok_or_else(|| self.no_edge(block))?;
         let entries = self.phi_uses(block).map(|usage| (usage.user(), usage.index())).collect();
         self.merge_entries(entries, to, block);
         let branch = self.append_branch(block, to, old);
@@ -150,6 +159,6 @@ impl Editor<'_> {
             self.set_metadata(branch, kind, Some(hints));
         }
         self.erase(old);
-        Some(branch)
+        Ok(branch)
     }
 }

@@ -16,6 +16,11 @@ struct Details {
 }
 
 impl BuildError {
+    #[cold]
+    pub(crate) fn new(message: impl Display, place: Place) -> Self {
+        Self(Box::new(Details { message: message.to_string(), place }))
+    }
+
     /// What was wrong.
     pub fn message(&self) -> &str {
         &self.0.message
@@ -36,7 +41,6 @@ impl Editor<'_> {
 
     #[cold]
     pub(super) fn error_at_pos(&self, pos: Option<SourcePos>, message: impl Display) -> BuildError {
-        let place = self.function().global().place_at(self.context(), pos);
-        BuildError(Box::new(Details { message: message.to_string(), place }))
+        BuildError::new(message, self.function().global().place_at(self.context(), pos))
     }
 }

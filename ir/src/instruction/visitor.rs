@@ -40,7 +40,8 @@ macro_rules! instruction_kinds {
         }
 
         /// One method for each instruction. Override those that matter: each of the others falls back to its
-        /// family, and a family to [`visit_instruction`](Self::visit_instruction), which does nothing.
+        /// family, and a family to [`visit_instruction`](Self::visit_instruction), which does nothing. To come back
+        /// to an instruction, or to edit it afterwards, keep its [id](Instruction::id) and that of its function.
         ///
         /// ```
         /// use irtool_ir::{InstVisitor, Module, views::Load};

@@ -2,7 +2,20 @@
 
 use crate::{Context, FloatKind, Intrinsic, Type, TypeKind};
 
+/// How the names of the intrinsics of LLVM's targets start, after `llvm.`.
+#[rustfmt::skip]
+const TARGETS: [&str; 17] = [
+    "aarch64.", "amdgcn.", "arm.", "bpf.", "dx.", "hexagon.", "loongarch.", "mips.", "nvvm.", "ppc.", "r600.", "riscv.",
+    "s390.", "spv.", "ve.", "wasm.", "x86.",
+];
+
 impl Intrinsic {
+    /// Whether a function of this name is an intrinsic of one of LLVM's targets.
+    #[doc(hidden)]
+    pub fn is_of_a_target(name: &[u8]) -> bool {
+        name.strip_prefix(b"llvm.").is_some_and(|rest| TARGETS.iter().any(|target| rest.starts_with(target.as_bytes())))
+    }
+
     /// The intrinsic that a function of this name is, whatever types follow: `llvm.smax.v4i32` is [`Self::Smax`].
     pub fn from_function_name(mut name: &[u8]) -> Option<Self> {
         if !name.starts_with(b"llvm.") {

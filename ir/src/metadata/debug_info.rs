@@ -25,23 +25,19 @@ impl MdData {
         Self::new(kind, &[])
     }
 
-    /// The same node, with one field set.
-    ///
-    /// # Panics
-    /// If its kind has no such field.
+    /// The same node, with one field [set](Self::set_field).
     #[must_use]
     pub fn with(mut self, field: Field, value: impl Into<Metadata>) -> Self {
         self.set_field(field, value);
         self
     }
 
-    /// Sets one field.
-    ///
-    /// # Panics
-    /// If its kind has no such field.
+    /// Sets one field. If its kind has no such field, [verifying](crate::Module::verify) says so.
     pub fn set_field(&mut self, field: Field, value: impl Into<Metadata>) -> &mut Self {
-        let kind = self.kind();
-        let position = kind.position(field).unwrap_or_else(|| panic!("{kind} has no field '{field}'"));
+        let Some(position) = self.kind().position(field) else {
+            self.stray_field = Some(field);
+            return self;
+        };
         self.set_operand(position, value.into())
     }
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use smallvec::SmallVec;
 
-use crate::{Context, MdKind, Metadata, SourcePos, Symbol};
+use crate::{BuildError, Context, Field, MdKind, Metadata, Place, SourcePos, Symbol};
 
 define_id! {
     /// A metadata node. Nodes are not interned: two equal ones stay two, as they were written.
@@ -18,13 +18,15 @@ pub struct MdData {
     pos: Option<SourcePos>,
     kind: MdKind,
     is_distinct: bool,
+    /// A field that was set although its kind has none such, for the verifier to report.
+    pub(super) stray_field: Option<Field>,
 }
 
 impl MdData {
     /// A node that is not distinct.
     #[inline]
     pub fn new(kind: MdKind, operands: &[Metadata]) -> Self {
-        Self { operands: SmallVec::from_slice(operands), pos: None, kind, is_distinct: false }
+        Self { operands: SmallVec::from_slice(operands), pos: None, kind, is_distinct: false, stray_field: None }
     }
 
     properties! {
@@ -32,6 +34,16 @@ impl MdData {
         pos, set_pos: Option<SourcePos>;
         /// Whether it is kept apart from nodes with the same contents.
         is_distinct, set_distinct: bool;
+    }
+
+    /// The same node, but distinct.
+    #[must_use]
+    pub fn distinct(self) -> Self {
+        Self { is_distinct: true, ..self }
+    }
+
+    pub(crate) fn stray_field(&self) -> Option<Field> {
+        self.stray_field
     }
 
     /// What it is.
@@ -106,9 +118,10 @@ impl Context {
         MdNode::at(self.nodes.reserve(1))
     }
 
-    /// Gives a reserved node its contents. Returns false, and changes nothing, if it has some.
-    pub fn define_node(&self, node: MdNode, data: MdData) -> bool {
-        self.nodes.fill(node.index(), data)
+    /// Gives a reserved node its contents. It is an error if it has some.
+    pub fn define_node(&self, node: MdNode, data: MdData) -> Result<(), BuildError> {
+        let is_new = self.nodes.fill(node.index(), data);
+        if is_new { Ok(()) } else { Err(BuildError::new("the node is defined already", Place::default())) }
     }
 
     /// The number of nodes made or reserved, used or not: one more than the highest index.

@@ -178,8 +178,13 @@ impl Module {
         &self.globals
     }
 
-    /// Its globals, to change, with the context that changing them needs.
-    pub fn globals_mut(&mut self) -> (&Context, &mut Globals) {
+    /// Its globals, to change.
+    pub fn globals_mut(&mut self) -> &mut Globals {
+        self.context_and_globals_mut().1
+    }
+
+    /// Its globals, to change, with the context that adding and renaming them needs.
+    pub fn context_and_globals_mut(&mut self) -> (&Context, &mut Globals) {
         self.mark_edited();
         (&self.ctx, &mut self.globals)
     }
@@ -286,6 +291,14 @@ impl Module {
         let key = Metadata::from(self.ctx.find_symbol(key)?);
         let flag = self.named_metadata("llvm.module.flags").iter().find(|flag| flag.operand(&self.ctx, 1) == key)?;
         Some(flag.operand(&self.ctx, 2))
+    }
+
+    /// Adds an entry to `!llvm.module.flags`. `behavior` is LLVM's number for how linking merges it: 1 is `Error`,
+    /// 2 is `Warning`, 7 is `Max`.
+    pub fn add_module_flag(&mut self, behavior: u32, key: &str, value: impl Into<Metadata>) {
+        let behavior = self.ctx.const_int(Type::I32, behavior.into());
+        let flag = self.ctx.md_tuple(&[behavior.into(), self.ctx.symbol(key).into(), value.into()]);
+        self.named_metadata_mut("llvm.module.flags").push(flag);
     }
 
     /// The contents of a defined node, to change for all that refer to it.

@@ -39,7 +39,7 @@ impl Pieces<'_> {
         work_of: impl Fn(&T) -> usize,
         write: impl Fn(&mut Writer<'_>, T) + Sync,
     ) -> io::Result<()> {
-        let Self { slots, out, spare_buffers } = self;
+        let (slots, out, spare_buffers) = (self.slots, &mut *self.out, &self.spare_buffers);
         let print = |_: &mut (), batch: &[T]| {
             let buffer = spare_buffers.lock().ok().and_then(|mut spare| spare.pop());
             let mut writer = Writer { out: buffer.unwrap_or_default(), ..Writer::new(slots) };

@@ -3,8 +3,8 @@
 use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
-use super::size::Layout;
-use crate::{Context, Symbol};
+use super::size::{Era, Layout};
+use crate::{BuildError, Context, Place, Symbol};
 
 define_id! {
     /// An interned type. Two types are the same exactly when their ids are.
@@ -187,7 +187,15 @@ impl TargetType {
 #[derive(Clone)]
 pub(crate) struct TypeEntry {
     pub(crate) kind: TypeKind,
-    pub(super) layout: OnceLock<Option<Layout>>,
+    pub(super) layout: OnceLock<Layout>,
+    /// When it was last found to be unsized.
+    pub(super) unsized_in: Era,
+}
+
+impl TypeEntry {
+    fn new(kind: TypeKind) -> Self {
+        Self { kind, layout: OnceLock::new(), unsized_in: Era::new(0) }
+    }
 }
 
 macro_rules! common_types {
@@ -235,8 +243,7 @@ impl Type {
 /// Making types.
 impl Context {
     fn intern_type(&self, kind: TypeKind) -> Type {
-        let make = |kind| TypeEntry { kind, layout: OnceLock::new() };
-        Type::at(self.types.intern_with(kind, |entry, kind| entry.kind == *kind, make))
+        Type::at(self.types.intern_with(kind, |entry, kind| entry.kind == *kind, TypeEntry::new))
     }
 
     /// `iN`
@@ -292,14 +299,21 @@ impl Context {
     /// numbered, and names that clash get a suffix, when they are printed.
     pub fn new_struct(&self, name: Option<Symbol>) -> Type {
         let kind = TypeKind::Struct(StructType { identified: true, name, body: OnceLock::new() });
-        let ty = Type::at(self.types.values.push(TypeEntry { kind, layout: OnceLock::new() }));
+        let ty = Type::at(self.types.values.push(TypeEntry::new(kind)));
         self.identified_structs.push(ty);
         ty
     }
 
-    /// Gives an opaque struct its fields, before anything asks for its size. Returns false for any other type.
-    pub fn set_struct_body(&self, ty: Type, fields: &[Type], packed: bool) -> bool {
-        ty.as_struct(self).is_some_and(|ty| ty.body.set((fields.into(), packed)).is_ok())
+    /// Gives an opaque struct its fields. It is an error for any other type.
+    pub fn set_struct_body(&self, ty: Type, fields: &[Type], packed: bool) -> Result<(), BuildError> {
+        if ty.as_struct(self).is_none_or(|ty| ty.body.set((fields.into(), packed)).is_err()) {
+            return Err(BuildError::new(
+                format_args!("`{}` is not an opaque struct", ty.display(self)),
+                Place::default(),
+            ));
+        }
+        self.struct_era.advance();
+        Ok(())
     }
 
     /// Every identified struct, in the order that they were made.
@@ -315,7 +329,7 @@ impl Context {
         };
         let make = |_| {
             let types = std::iter::once(result).chain(params.iter().copied()).collect();
-            TypeEntry { kind: TypeKind::Function(FunctionType { types, variadic }), layout: OnceLock::new() }
+            TypeEntry::new(TypeKind::Function(FunctionType { types, variadic }))
         };
         Type::at(self.types.intern_with((result, params, variadic), matches, make))
     }

@@ -5,6 +5,7 @@ mod data_layout;
 mod gep;
 mod kind;
 mod query;
+mod role;
 mod size;
 
 pub use align::Align;
@@ -12,3 +13,5 @@ pub use data_layout::{DataLayout, DataLayoutError};
 pub use gep::GepStep;
 pub(crate) use kind::TypeEntry;
 pub use kind::{FloatKind, FunctionType, StructType, TargetType, Type, TypeKind};
+pub use role::TypeRole;
+pub(crate) use size::Era;

@@ -1,8 +1,34 @@
 //! Sizes, alignments and field offsets under the module's data layout, computed once for each type.
 
+use std::sync::atomic::{AtomicU32, Ordering};
+
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use crate::{Align, Context, TargetType, Type, TypeKind};
+
+/// A count that goes up whenever an opaque struct gets its fields, which may give other types a size too.
+pub(crate) struct Era(AtomicU32);
+
+impl Era {
+    pub(crate) fn new(count: u32) -> Self {
+        Self(AtomicU32::new(count))
+    }
+
+    fn get(&self) -> u32 {
+        self.0.load(Ordering::Acquire)
+    }
+
+    pub(super) fn advance(&self) {
+        self.0.fetch_add(1, Ordering::Release);
+    }
+}
+
+impl Clone for Era {
+    fn clone(&self) -> Self {
+        Self::new(self.get())
+    }
+}
 
 #[derive(Clone)]
 pub(super) struct Layout {
@@ -70,29 +96,30 @@ impl Type {
 
     #[inline]
     fn layout(self, ctx: &Context) -> Option<&Layout> {
-        let cell = &ctx.types.values[self.index()].layout;
-        if cell.get().is_none() {
-            lay_out(ctx, self);
-        }
-        cell.get()?.as_ref()
+        self.known_layout(ctx).or_else(|| lay_out(ctx, self))
     }
 
     #[inline]
     fn known_layout(self, ctx: &Context) -> Option<&Layout> {
-        ctx.types.values[self.index()].layout.get()?.as_ref()
+        ctx.types.values[self.index()].layout.get()
     }
 }
 
 /// Lays out a type after its members, without recursion. A type that contains itself is unsized.
 #[cold]
-fn lay_out(ctx: &Context, root: Type) {
-    let cell = |ty: Type| &ctx.types.values[ty.index()].layout;
+fn lay_out(ctx: &Context, root: Type) -> Option<&Layout> {
+    let era = ctx.struct_era.get();
+    let is_settled = |ty: Type| ty.known_layout(ctx).is_some() || ctx.types.values[ty.index()].unsized_in.get() == era;
     let mut entered = FxHashSet::default();
-    let mut stack = vec![(root, false)];
+    let mut stack = SmallVec::<[_; 4]>::from_slice(&[(root, false)]);
     while let Some((ty, members_done)) = stack.pop() {
         if members_done {
-            let _ = cell(ty).set(compute(ctx, ty));
-        } else if cell(ty).get().is_none() && entered.insert(ty) {
+            let entry = &ctx.types.values[ty.index()];
+            match compute(ctx, ty) {
+                Some(layout) => drop(entry.layout.set(layout)),
+                None => entry.unsized_in.0.store(era, Ordering::Release),
+            }
+        } else if !is_settled(ty) && entered.insert(ty) {
             stack.push((ty, true));
             match ty.kind(ctx) {
                 TypeKind::Pointer { .. } | TypeKind::Function(_) => {}
@@ -101,6 +128,7 @@ fn lay_out(ctx: &Context, root: Type) {
             }
         }
     }
+    root.known_layout(ctx)
 }
 
 fn compute(ctx: &Context, ty: Type) -> Option<Layout> {

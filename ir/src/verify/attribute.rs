@@ -93,6 +93,7 @@ fn check_set(ctx: &Context, set: AttrSet, site: AttrSites, ty: Type) -> Check {
 }
 
 pub(super) fn check_exclusive(ctx: &Context, set: AttrSet, groups: &[&[AttrKind]]) -> Check {
+    const { assert!(AttrKind::ALL.len() <= u128::BITS as usize) };
     let held: u128 = set.known(ctx).map(|(kind, _)| 1 << kind as u32).sum();
     for group in groups {
         let mut present = group.iter().filter(|&&kind| held >> kind as u32 & 1 != 0);

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Check, Facts, Report, exception};
+use super::{Check, Facts, Fault, Report, exception};
 use crate::{
     AttrList, AttrSet, Block, CallSig, Cfg, Context, DomTree, Function, Inst, MdNode, Op, Symbol, Type, Value,
     ValueKind,
@@ -82,9 +82,28 @@ pub(super) fn check(facts: &Facts<'_>, f: Function<'_>, tables: &mut Tables, rep
     }
 }
 
+/// An instruction that was built has no position in a text, so the message says which it is.
+#[cold]
+fn report_at(f: Function<'_>, block: Block, inst: Inst, fault: Fault, report: &mut Report) {
+    if report.is_full() {
+        return;
+    }
+    let mut message = fault.into_message();
+    if f.pos(inst).is_none() {
+        let number = f.block_insts(block).take_while(|&other| other != inst).count() + 1;
+        let block = match f.name(block) {
+            Some(name) => format!("`%{name:.200}`"),
+            None => (f.blocks().take_while(|&other| other != block).count() + 1).to_string(),
+        };
+        message += &format!(": see instruction {number} of block {block}");
+    }
+    report.error(f.inst(inst).place(), message);
+}
+
 /// What must hold before there is a control-flow graph to speak of.
 fn check_edges(f: Function<'_>) -> Check {
     ensure!(f.entry().is_some(), "a defined function needs a block");
+    ensure!(!f.has_name_with_nul(), "a name cannot hold a NUL byte");
     let mut targets = f.blocks().flat_map(|block| f.body().successors(block));
     ensure!(targets.all(|target| f.contains_block(target)), "a branch leads to a block that is not in the function");
     Ok(())
@@ -103,7 +122,10 @@ impl Checker<'_> {
                 Op::Phi => self.check_phi(inst, block, has_only_phis),
                 _ => self.check_operands(inst, block),
             };
-            is_sound &= report.check(|| f.inst(inst).place(), check.and_then(|()| self.check_instruction(inst, op)));
+            if let Err(fault) = check.and_then(|()| self.check_instruction(inst, op)) {
+                is_sound = false;
+                report_at(f, block, inst, fault, report);
+            }
             has_only_phis &= op == Op::Phi;
             self.tables.above[inst.index()] = Some((block, f.inst_type(inst)));
         }

@@ -14,6 +14,8 @@ const LONGEST_CHAIN: usize = 64;
 
 pub(super) fn check(facts: &Facts<'_>, id: GlobalId, checked: &mut Checked) -> Check {
     let global = &facts.module[id];
+    ensure!(!global.name().is_some_and(|name| name.text(facts.ctx).contains(&0)), "a name cannot hold a NUL byte");
+    ensure!(global.is_function() || facts.module.function(id).is_none(), "only a function can have a body");
     check_linking(facts.module, global)?;
     global.constants().try_for_each(|constant| facts.check_constant(constant))?;
     super::attachment::check_on_global(facts.ctx, global)?;

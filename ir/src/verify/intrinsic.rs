@@ -4,7 +4,8 @@ use super::Check;
 use super::function::Checker;
 use crate::views::Call;
 use crate::{
-    AttrKind, CastOp, ConstKind, FloatPredicate, GlobalId, IdMap, Module, Op, Signatures, Symbol, Type, Value,
+    AttrKind, CastOp, ConstKind, FloatPredicate, GlobalId, IdMap, Intrinsic, Module, Op, Signatures, Symbol, Type,
+    Value,
 };
 
 /// A function whose name starts with `llvm.`.
@@ -26,19 +27,11 @@ pub(super) fn declarations(module: &Module) -> IdMap<GlobalId, Option<Declared>>
         let marked = global.attributes().params(ctx).iter().zip(0..32);
         let marked = marked.map(|(set, index)| u32::from(set.has(ctx, AttrKind::ImmArg)) << index);
         let constants = signatures.map_or_else(|| Some(marked.sum()), |signatures| signatures.fit(ctx, ty));
-        let is_known_to_llvm =
-            signatures.is_some() || TARGETS.iter().any(|target| name[5..].starts_with(target.as_bytes()));
+        let is_known_to_llvm = signatures.is_some() || Intrinsic::is_of_a_target(name);
         all[id] = Some(Declared { signatures, is_known_to_llvm, constants });
     }
     all
 }
-
-/// How the names of the intrinsics of LLVM's targets start, after `llvm.`.
-#[rustfmt::skip]
-const TARGETS: [&str; 17] = [
-    "aarch64.", "amdgcn.", "arm.", "bpf.", "dx.", "hexagon.", "loongarch.", "mips.", "nvvm.", "ppc.", "r600.", "riscv.",
-    "s390.", "spv.", "ve.", "wasm.", "x86.",
-];
 
 /// The intrinsics that may unwind, or that passes leave behind in an `invoke`, by how their names start.
 const INVOCABLE: [&str; 9] = [

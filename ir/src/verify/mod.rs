@@ -38,6 +38,7 @@ mod report;
 mod runtime_intrinsic;
 mod tail_call;
 mod tbaa;
+mod types;
 mod use_list;
 mod vector_intrinsic;
 
@@ -87,6 +88,7 @@ impl Module {
         for part in parallel::map(&ids, |&id| self.work_in(id), function::Tables::default, check_batch) {
             report.append(part);
         }
+        types::check(self, &mut report);
         global::check_aliases(self, &mut report);
         named_metadata::check(self, &mut report);
         use_list::check(self, &mut report);

@@ -103,11 +103,15 @@ impl Report {
         keep(&mut self.warnings, Diagnostic { message, place });
     }
 
+    pub(super) fn is_full(&self) -> bool {
+        self.errors.len() >= LIMIT
+    }
+
     /// Reports any fault, and tells whether there was none.
     #[inline]
     pub(super) fn check(&mut self, place: impl FnOnce() -> Place, check: Check) -> bool {
         let Err(Fault(message)) = check else { return true };
-        if self.errors.len() < LIMIT {
+        if !self.is_full() {
             self.error(place(), message.into());
         }
         false

@@ -94,7 +94,7 @@ fn a_global_that_replaces_another_takes_its_name_its_position_and_its_body() {
     let mut module = Module::new();
     let [first, _] = ["first", "second"].map(|name| module.add_variable(name, Type::I32, 0));
     let sum = crate::builder::add_sum(&mut module).unwrap();
-    module.globals_mut().1.sort_by_key(|id, _| id == first);
+    module.globals_mut().sort_by_key(|id, _| id == first);
     let wider = module.replace_global(first, module[first].retyped(Type::I64, 0));
     module.replace_global(wider, module[wider].retyped(Type::I64, 1));
     let moved = module.replace_global(sum, module[sum].clone());
@@ -112,7 +112,7 @@ fn folding_a_loop_away_takes_its_entries_out_of_the_phis() {
     let mut editor = module.edit(sum);
     let [entry, body, exit] = Vec::from_iter(editor.blocks()).try_into().unwrap();
     let (phi, zero) = (editor.first_inst(body).unwrap(), editor.context().const_zero(Type::I32).into());
-    assert_eq!(editor.fold_terminator(body, entry), None);
+    assert_eq!(editor.fold_terminator(body, entry).unwrap_err().message(), "there is no edge between the two blocks");
     editor.fold_terminator(body, exit).unwrap();
     assert_eq!(Vec::from_iter(editor.incoming(phi)), [(zero, entry)]);
     module.verify().unwrap();

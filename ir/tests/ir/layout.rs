@@ -37,14 +37,14 @@ fn long_chains_cycles_and_overflow_all_have_an_answer() {
     let ctx = module.context();
     let wrap = |fields: &[Type]| {
         let ty = ctx.new_struct(None);
-        ctx.set_struct_body(ty, fields, false);
+        ctx.set_struct_body(ty, fields, false).unwrap();
         ty
     };
     assert_eq!((0..50_000).fold(Type::I32, |inner, _| wrap(&[inner])).alloc_size(ctx), Some(4));
     let doubled = (0..100).fold(Type::I32, |inner, _| wrap(&[inner, inner]));
     assert_eq!((doubled.is_sized(ctx), doubled.alloc_size(ctx)), (true, None));
     let cyclic = ctx.new_struct(None);
-    ctx.set_struct_body(cyclic, &[wrap(&[cyclic])], false);
+    ctx.set_struct_body(cyclic, &[wrap(&[cyclic])], false).unwrap();
     assert!(!cyclic.is_sized(ctx));
 }
 
@@ -52,4 +52,16 @@ fn long_chains_cycles_and_overflow_all_have_an_answer() {
 fn a_malformed_data_layout_names_the_part() {
     let error = "e-i64:63".parse::<DataLayout>().unwrap_err();
     assert_eq!(error.to_string(), "invalid data layout: `i64:63` needs a power of two of bytes");
+}
+
+#[test]
+fn a_struct_has_a_size_as_soon_as_it_has_fields() {
+    let module = Module::new();
+    let ctx = module.context();
+    let late = ctx.new_struct(Some(ctx.symbol("late")));
+    let pair = ctx.array_type(late, 2);
+    assert_eq!(pair.alloc_size(ctx), None);
+    ctx.set_struct_body(late, &[Type::I32], false).unwrap();
+    assert_eq!(pair.alloc_size(ctx), Some(8));
+    assert_eq!(ctx.set_struct_body(late, &[], false).unwrap_err().message(), "`%late` is not an opaque struct");
 }

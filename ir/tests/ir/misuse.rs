@@ -61,6 +61,9 @@ fn wrong_calls() {
         let args = [editor.arg(0), editor.arg(1)];
         editor.before(it.load).call_named("sum", Type::FLOAT, &args)
     });
+    refused("`@llvm.smax.i64` ends in types that are not those of the call", |editor, it| {
+        editor.before(it.load).call_intrinsic(Intrinsic::Smax, &[Type::I64], Type::I32, &[it.phi.into(); 2])
+    });
     refused("`@llvm.smax.i32` cannot be called as `i32 (i32)`", |editor, it| {
         editor.before(it.load).call_intrinsic(Intrinsic::Smax, &[Type::I32], Type::I32, &[it.phi.into()])
     });

@@ -2,7 +2,7 @@
 
 use irtool_ir::{
     AsmFlags, AttrSet, CallInfo, CallSig, CallingConv, Const, ConstKind, Flags, InlineAsm, Intrinsic, Op, Symbol, Type,
-    Value,
+    TypeRole, Value,
 };
 use smallvec::SmallVec;
 
@@ -12,17 +12,17 @@ use crate::error::Result;
 use crate::lexer::{Tok, Token};
 use crate::literal::Name;
 use crate::scope::ImplicitCall;
-use crate::types::Role;
 
-/// The first words, after `llvm.`, of the intrinsics that LLVM knows and [`Intrinsic`] may not.
-const FAMILIES: &str = "aarch64 amdgcn arm bpf dx hexagon loongarch mips nvvm ppc r600 riscv s390 spv ve wasm x86 \
-    arithmetic convert coro eh experimental fptrunc frameaddress get instrprof masked matrix objc ptrauth \
-    readcyclecounter returnaddress sdiv set smul type udiv umul vector vp";
+/// The first words, after `llvm.`, of the general intrinsics that LLVM knows and [`Intrinsic`] may not.
+const FAMILIES: &str = "arithmetic convert coro eh experimental fptrunc frameaddress get instrprof masked matrix objc \
+    ptrauth readcyclecounter returnaddress sdiv set smul type udiv umul vector vp";
 
 /// Whether LLVM declares the function by itself when it is called.
 fn needs_no_declaration(name: &[u8]) -> bool {
     let family = name.strip_prefix(b"llvm.").and_then(|rest| rest.split(|&byte| byte == b'.').next());
-    Intrinsic::from_function_name(name).is_some() || FAMILIES.split(' ').any(|known| Some(known.as_bytes()) == family)
+    Intrinsic::from_function_name(name).is_some()
+        || Intrinsic::is_of_a_target(name)
+        || FAMILIES.split(' ').any(|known| Some(known.as_bytes()) == family)
 }
 
 /// A callee, which is written before the arguments that settle its type.
@@ -73,7 +73,7 @@ impl Parser<'_> {
         let space = self.optional_address_space()?;
         let (first, written) = (self.token, self.ty_or_void()?);
         if written.as_function(ctx).is_none() {
-            self.check_role(written, Role::Result, first)?;
+            self.check_role(written, TypeRole::Result, first)?;
         }
         let callee = self.callee()?;
         // The callee is the first operand, and is filled in last.
@@ -154,7 +154,7 @@ impl Parser<'_> {
             has_dots = forwards && p.eat_ellipsis()?;
             if !has_dots {
                 let (first, ty) = (p.token, p.ty()?);
-                p.check_role(ty, Role::Parameter, first)?;
+                p.check_role(ty, TypeRole::Parameter, first)?;
                 attributes.push(if ty == Type::METADATA { AttrSet::EMPTY } else { p.value_attributes()? });
                 p.argument(ty)?;
             }

@@ -8,7 +8,7 @@ mod memory;
 mod operand;
 mod template;
 
-use irtool_ir::{Attachment, Block, Body, DebugRecordKind, Flags, Inst, Op, Type, result_type};
+use irtool_ir::{Attachment, Block, Body, DebugRecordKind, Flags, Inst, MdNode, Op, Type, result_type};
 use smallvec::SmallVec;
 
 use crate::cursor::Parser;
@@ -74,7 +74,7 @@ impl Parser<'_> {
         let name = self.eat(Tok::Label).then(|| first.name(self.source)).transpose()?;
         let block = self.define_block(name, first)?;
         loop {
-            if let Some(templates) = &templates
+            if let Some(templates) = &mut templates
                 && self.replay(templates, block)?
             {
                 return Ok(());
@@ -129,6 +129,13 @@ impl Parser<'_> {
         }
     }
 
+    /// A node that is noted however it is written, since a later one may override an earlier.
+    #[inline]
+    fn attached_node(&mut self, role: Role) -> Result<MdNode> {
+        self.note_hole(self.kind(), role);
+        self.node()
+    }
+
     /// Takes a comma, and tells whether more of the instruction follows it, and not its attachments.
     #[inline]
     fn more(&mut self) -> bool {
@@ -143,13 +150,11 @@ impl Parser<'_> {
         while std::mem::take(&mut self.locals.at_attachments) || self.eat(Tok::Comma) {
             if self.text() == b"!dbg" {
                 self.bump();
-                self.note_hole(Tok::MdId, Role::Location);
-                let location = self.node()?;
+                let location = self.attached_node(Role::Location)?;
                 self.locals.body.set_location(inst, Some(location));
             } else {
                 let kind = self.metadata_name()?;
-                self.note_hole(Tok::MdId, Role::Attachment(kind));
-                attachments.push(Attachment::new(kind, self.node()?));
+                attachments.push(Attachment::new(kind, self.attached_node(Role::Attachment(kind))?));
             }
         }
         if attachments.len() > 1 {
@@ -185,8 +190,7 @@ impl Parser<'_> {
             self.locals.push(operand, Type::METADATA);
             self.expect(Tok::Comma)?;
         }
-        self.note_hole(Tok::MdId, Role::Location);
-        let location = self.node()?;
+        let location = self.attached_node(Role::Location)?;
         self.expect(Tok::RParen)?;
         let (inst, _) = self.append(block, Op::DebugRecord(kind).into(), first, first)?;
         self.locals.body.set_location(inst, Some(location));

@@ -36,6 +36,12 @@ fn a_node_that_is_written_in_place_is_new_each_time() {
 }
 
 #[test]
+fn a_later_attachment_overrides_however_it_is_spaced() {
+    let printed = reprint(function("  call void @g(), !x !0, !x ! 0\n  call void @g(), !x !1, !x ! 0"));
+    assert!(printed.contains("call void @g(), !x !0\n  call void @g(), !x !0\n"), "{printed}");
+}
+
+#[test]
 fn a_repeat_may_go_on_in_the_next_line() {
     let printed = reprint(function("  %a = load i8, ptr %p\n  %b = load i8, ptr %p\n  , align 8"));
     assert!(printed.contains("%a = load i8, ptr %p\n  %b = load i8, ptr %p, align 8\n"), "{printed}");

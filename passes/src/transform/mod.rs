@@ -26,7 +26,7 @@ pub(crate) fn register(registry: &mut Registry) {
         .add("inline", "Inline small, alwaysinline and once-called functions; <threshold=N> sets the size", |params| {
             let pass = Inline::default();
             Ok(match params.value("threshold")? {
-                Some(instructions) => pass.threshold(instructions),
+                Some(instructions) => pass.with_threshold(instructions),
                 None => pass,
             })
         })

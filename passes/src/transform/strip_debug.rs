@@ -48,7 +48,7 @@ impl Stripper {
             kept.iter_mut().filter(|operand| **operand == node.into()).for_each(|itself| *itself = new.into());
             let mut data = MdData::new(MdKind::Tuple, &kept);
             data.set_distinct(node.data(ctx).is_distinct());
-            ctx.define_node(new, data);
+            let _ = ctx.define_node(new, data);
             new
         });
         self.hints.insert(node, stripped);
@@ -92,7 +92,7 @@ impl ModulePass for StripDebug {
         }
         cx.count("instructions stripped", stripped);
 
-        let (ctx, globals) = module.globals_mut();
+        let (ctx, globals) = module.context_and_globals_mut();
         let mut intrinsics: Vec<GlobalId> = Vec::new();
         for id in globals.ids().collect::<Vec<GlobalId>>() {
             stripped += globals[id].attachments_mut().extract_if(.., |old| is_debug_attachment(ctx, old)).count();

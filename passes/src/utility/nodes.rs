@@ -54,7 +54,7 @@ impl NodeCopies {
                     data.set_operand(index, copy.into());
                 }
             }
-            ctx.define_node(copies[&node], data);
+            let _ = ctx.define_node(copies[&node], data);
         }
         Self(copies)
     }

@@ -7,9 +7,9 @@ use irtool_testkit::{Checker, Feature as Generated, GenerateOptions, Interpreter
 use crate::support::{assert_valid, parse, pipeline};
 
 fn options() -> [GenerateOptions; 3] {
-    let small = GenerateOptions::default().statements(12);
+    let small = GenerateOptions::default().with_statements(12);
     let generic = small.clone().with(Generated::GenericPointers).with(Generated::GenericPointersEverywhere);
-    [small.clone(), small.with(Generated::TypedPointers), generic.data_layout("e-p:32:32-i64:32".parse().unwrap())]
+    [small.clone(), small.with(Generated::TypedPointers), generic.with_data_layout("e-p:32:32-i64:32".parse().unwrap())]
 }
 
 fn seeds(count: u64) -> std::ops::Range<u64> {

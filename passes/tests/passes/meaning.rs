@@ -118,7 +118,7 @@ proptest! {
         passes in prop::collection::vec(prop::sample::select(PASSES), 1..8),
         threshold in prop::option::of(0..2000_usize),
     ) {
-        let first = threshold.map_or_else(Pipeline::new, |size| Pipeline::new().then(Inline::default().threshold(size)));
+        let first = threshold.map_or_else(Pipeline::new, |size| Pipeline::new().then(Inline::default().with_threshold(size)));
         let mut pipeline = first.then_repeat(2, pipeline(&passes.join(",")));
         Checker::default().check(&program, |module| Ok(pipeline.run(module)?)).unwrap();
     }

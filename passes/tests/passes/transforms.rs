@@ -72,7 +72,7 @@ fn a_long_chain_of_functions_called_once_is_inlined_whatever_their_size() {
     let mut module = parse(&format!(
         "{chain} declare void @f3000(ptr) define void @main(ptr %p) {{ call void @f0(ptr %p) ret void }}"
     ));
-    Pipeline::new().then(Inline::default().threshold(0)).run(&mut module).unwrap();
+    Pipeline::new().then(Inline::default().with_threshold(0)).run(&mut module).unwrap();
     assert_eq!(module.functions().map(|function| function.insts().count()).collect::<Vec<_>>(), [3002]);
 }
 

@@ -24,7 +24,10 @@ fn splitting_an_edge_merges_its_repeated_phi_entries() {
     );
     let mut editor = module.edit(module.function_ids()[0]);
     let [entry, join] = ["entry", "join"].map(|name| block(editor.function(), name));
-    assert_eq!(editor.split_edge(join, entry, "none"), None);
+    assert_eq!(
+        editor.split_edge(join, entry, "none").unwrap_err().message(),
+        "there is no edge between the two blocks"
+    );
     editor.split_edge(entry, join, "middle").unwrap();
     let text = text_of(&module, "f");
     assert!(text.contains("i32 0, label %middle i32 1, label %middle"), "{text}");
@@ -42,7 +45,7 @@ fn an_unwind_edge_is_not_split() {
     );
     let mut editor = module.edit(module.function_ids()[0]);
     let [entry, normal, pad] = ["entry", "normal", "pad"].map(|name| block(editor.function(), name));
-    assert_eq!([pad, normal].map(|to| editor.split_edge(entry, to, "").is_some()), [false, true]);
+    assert_eq!([pad, normal].map(|to| editor.split_edge(entry, to, "").is_ok()), [false, true]);
     assert_valid(&module);
 }
 

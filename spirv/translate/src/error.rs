@@ -9,7 +9,7 @@ use irtool_spirv::{Extension, InferError, Lack, Version};
 pub(crate) type Error = TranslateError;
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Something that SPIR-V cannot say, or may not say under the options.
+/// Something that SPIR-V cannot say, or may not say under the options; or the first fault of an invalid module.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct TranslateError(Box<Details>);
 

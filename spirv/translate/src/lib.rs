@@ -20,8 +20,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The module should be [verified](irtool_ir::Module::verify) first. It is legalized, then surveyed once (which functions are
-//! builtins, what each opaque pointer points to, who calls whom), and then written out in one pass.
+//! The module is verified and legalized, then surveyed once (which functions are builtins, what each opaque pointer
+//! points to, who calls whom), and then written out in one pass.
 //!
 //! [`translate`] and [`translate_in_place`] take [`Options`], and give an [`irtool_spirv::Module`] or a [`TranslateError`].
 
@@ -53,6 +53,7 @@ pub fn translate(module: &Module, options: &Options) -> Result<irtool_spirv::Mod
     if module::implied_data_layout(module).is_some() {
         return translate_in_place(&mut module.clone(), options);
     }
+    verify(module, options)?;
     let needs = Needs::of(module, &options.legal_target());
     if needs.is_empty() {
         return translator::run(module, options);
@@ -64,9 +65,21 @@ pub fn translate(module: &Module, options: &Options) -> Result<irtool_spirv::Mod
 
 /// Translates a module, and leaves it legalized. This spares the clone that [`translate`] may make.
 pub fn translate_in_place(module: &mut Module, options: &Options) -> Result<irtool_spirv::Module, TranslateError> {
+    verify(module, options)?;
     if let Some(data_layout) = module::implied_data_layout(module) {
         module.set_data_layout(data_layout);
     }
     legalize::legalize(module, &options.legal_target())?;
     translator::run(module, options)
+}
+
+fn verify(module: &Module, options: &Options) -> Result<(), TranslateError> {
+    if options.skips_verification {
+        return Ok(());
+    }
+    let found = module.verify().err();
+    match found.as_ref().and_then(|found| found.errors().first()) {
+        Some(error) => Err(TranslateError::new(error.message()).at(error.place().clone())),
+        None => Ok(()),
+    }
 }

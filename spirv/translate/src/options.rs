@@ -30,6 +30,7 @@ pub struct Options {
     pub(crate) extra_diexpressions: bool,
     pub(crate) fp_contract: FpContract,
     pub(crate) preserve_auxdata: bool,
+    pub(crate) skips_verification: bool,
 }
 
 impl Options {
@@ -74,6 +75,13 @@ impl Options {
     #[must_use]
     pub fn with_auxdata(self, preserve_auxdata: bool) -> Self {
         Self { preserve_auxdata, ..self }
+    }
+
+    /// Whether the module is verified first, as it is by default. Turn it off only for one that has been
+    /// [verified](irtool_ir::Module::verify): an invalid module may give invalid SPIR-V, or a panic.
+    #[must_use]
+    pub fn with_verification(self, verify: bool) -> Self {
+        Self { skips_verification: !verify, ..self }
     }
 
     pub(crate) fn legal_target(&self) -> legalize::Target {

@@ -1,5 +1,6 @@
 //! The main job: read one file, run passes on it, and write it in any format.
 
+use std::io::{self, Write};
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
@@ -32,6 +33,12 @@ pub(crate) struct ConvertArgs {
 
     #[command(flatten)]
     spirv: SpirvArgs,
+}
+
+impl ConvertArgs {
+    fn write(&self, is_binary: bool, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+        output::write(self.output.as_deref(), self.file.as_deref(), is_binary, contents)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -95,8 +102,8 @@ fn convert_llvm(
     }
     match format {
         Format::None => Ok(()),
-        Format::Ll => output::write(args.output.as_deref(), false, |out| module.write_to(out)),
-        Format::Dot => output::write(args.output.as_deref(), false, |out| irtool::passes::write_dot(&module, out)),
+        Format::Ll => args.write(false, |out| module.write_to(out)),
+        Format::Dot => args.write(false, |out| irtool::passes::write_dot(&module, out)),
         Format::Spv | Format::Spvasm => write_spirv(args, args.spirv.translate(source, &mut module)?, format),
     }
 }
@@ -104,10 +111,8 @@ fn convert_llvm(
 fn write_spirv(args: &ConvertArgs, module: spirv::Module, format: Format) -> Result<(), Failure> {
     let module = ManuallyDrop::new(module);
     match format {
-        Format::Spv => output::write(args.output.as_deref(), true, |out| module.write_to(out)),
-        Format::Spvasm => {
-            output::write(args.output.as_deref(), false, |out| out.write_all(module.disassemble().as_bytes()))
-        }
+        Format::Spv => args.write(true, |out| module.write_to(out)),
+        Format::Spvasm => args.write(false, |out| out.write_all(module.disassemble().as_bytes())),
         _ => Ok(()),
     }
 }

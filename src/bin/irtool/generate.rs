@@ -34,7 +34,7 @@ fn feature_parser() -> impl TypedValueParser<Value = Feature> {
 pub(crate) fn run(args: &GenerateArgs) -> Result<(), Failure> {
     let options = args.with.iter().copied().fold(GenerateOptions::default(), GenerateOptions::with);
     let options = args.without.iter().copied().fold(options, GenerateOptions::without);
-    let options = args.statements.into_iter().fold(options, |options, count| options.statements(count as usize));
+    let options = args.statements.into_iter().fold(options, |options, count| options.with_statements(count as usize));
     let program = Program::from_seed(args.seed, &options);
 
     // A kernel's buffers are not in its module, so comments give their words.

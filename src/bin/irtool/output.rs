@@ -2,14 +2,15 @@
 
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::report::Failure;
 use crate::system;
 
-/// Writes to the file at `path`, or to standard output for `None` and `-`.
+/// Writes to the file at `path`, or to standard output for `None` and `-`. `input` is the file that was read.
 pub(crate) fn write(
     path: Option<&Path>,
+    input: Option<&Path>,
     is_binary: bool,
     contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Failure> {
@@ -20,7 +21,7 @@ pub(crate) fn write(
             Ok(stream) => write_stream(stream, is_binary, contents)?,
             Err(error) => Err(error),
         },
-        Some(path) => replace(path, contents),
+        Some(path) => replace(path, input, contents),
     };
     match result {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
@@ -33,7 +34,7 @@ pub(crate) fn write(
 
 /// Writes text to standard output.
 pub(crate) fn print(text: impl AsRef<[u8]>) -> Result<(), Failure> {
-    write(None, false, |out| out.write_all(text.as_ref()))
+    write(None, None, false, |out| out.write_all(text.as_ref()))
 }
 
 /// Whether a path names a device or a pipe, which is written to and never replaced.
@@ -54,18 +55,30 @@ fn write_stream(
 }
 
 /// Writes a file beside `path`, and moves it into place once it is whole.
-fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    // A symbolic link is written through, and stays a link.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+fn replace(
+    path: &Path,
+    input: Option<&Path>,
+    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let path = follow_links(std::path::absolute(path)?);
     let folder = path.parent().unwrap_or(&path);
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     if let Ok(old) = fs::metadata(&path) {
         file.as_file().set_permissions(old.permissions())?;
     }
     contents(file.as_file_mut())?;
-    // After a swap, it is the old contents that are deleted with the temporary name.
-    if !system::swap_files(file.path(), &path) {
+    // After a swap, it is the old contents that are deleted with the temporary name. The new ones may not be on the
+    // disk yet, which will not do for a file that cannot be made again.
+    let is_input = input.is_some_and(|input| fs::canonicalize(input).ok() == fs::canonicalize(&path).ok());
+    if is_input || !system::swap_files(file.path(), &path) {
         file.persist(path)?;
     }
     Ok(())
+}
+
+/// A symbolic link is written through and stays a link, even if its target is yet to be made.
+fn follow_links(path: PathBuf) -> PathBuf {
+    const MOST_LINKS: usize = 40;
+    let targets = std::iter::successors(Some(path), |link| Some(link.parent()?.join(fs::read_link(link).ok()?)));
+    targets.take(MOST_LINKS).last().unwrap_or_default()
 }

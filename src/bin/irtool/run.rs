@@ -49,8 +49,8 @@ pub(crate) fn run(args: &RunArgs) -> Result<(), Failure> {
     let values: Vec<Val> = args.args.iter().zip(function.arg_types()).map(argument).collect::<Result<_, _>>()?;
 
     let options = irtool::genx::with_region_functions(RunOptions::default());
-    let options = args.max_steps.into_iter().fold(options, RunOptions::step_budget);
-    let options = args.max_memory.into_iter().fold(options, RunOptions::memory_budget);
+    let options = args.max_steps.into_iter().fold(options, RunOptions::with_step_budget);
+    let options = args.max_memory.into_iter().fold(options, RunOptions::with_memory_budget);
     let result =
         Interpreter::with_options(&module, options).and_then(|mut interpreter| interpreter.call(name, &values));
     match result.map_err(|error| Failure::at(&source, error.place(), error.fault()))? {

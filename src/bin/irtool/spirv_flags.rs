@@ -47,8 +47,10 @@ fn version(name: &str) -> Result<Version, String> {
 }
 
 impl SpirvArgs {
+    /// Translates a module that has been verified.
     pub(crate) fn translate(&self, source: &Source, module: &mut Module) -> Result<spirv::Module, Failure> {
         let mut options = Options::default()
+            .with_verification(false)
             .with_extensions(self.spirv_ext.join(",").parse().map_err(Failure::usage)?)
             .with_debug_info_version(self.spirv_debug_info_version)
             .with_unknown_intrinsics(self.spirv_allow_unknown_intrinsics.iter().flat_map(|list| list.split(',')))

@@ -46,7 +46,7 @@ mod glibc {
             libc::mallopt(libc::M_TRIM_THRESHOLD, 4 * ROOM as i32);
         }
         // This thread skips the small pages before the first huge one. The others may never need more than those.
-        let (mut block, small) = advised_block();
+        let Some((mut block, small)) = advised_block() else { return };
         block.shrink_to(small);
         std::mem::forget(block);
         if input_size >= HUGE_PAGE {
@@ -55,12 +55,13 @@ mod glibc {
     }
 
     /// The top of this thread's heap, which stays advised once it is freed, and the offset of its first huge page.
-    fn advised_block() -> (Vec<u8>, usize) {
-        let mut block = Vec::<u8>::with_capacity(ROOM);
+    fn advised_block() -> Option<(Vec<u8>, usize)> {
+        let mut block = Vec::<u8>::new();
+        block.try_reserve_exact(ROOM).ok()?;
         let small = block.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
         // SAFETY: the range is inside the block, and the advice changes no contents.
         unsafe { libc::madvise(block.as_mut_ptr().add(small).cast(), ROOM - small, libc::MADV_HUGEPAGE) };
-        (block, small)
+        Some((block, small))
     }
 }
 

@@ -71,7 +71,7 @@ fn add_entry(module: &mut Module, options: &GenerateOptions) -> GlobalId {
 }
 
 fn add_variables<'a>(module: &mut Module, dice: &Dice, options: &'a GenerateOptions, input: &[i32]) -> Setting<'a> {
-    let (ctx, globals) = module.globals_mut();
+    let (ctx, globals) = module.context_and_globals_mut();
     let mut add = |name: &str, kind, space, linkage, initializer: Const, ty: Type, align: Option<Align>| {
         let mut global = Global::new(kind, ty, space);
         global.set_linkage(linkage).set_initializer(Some(initializer)).set_align(align).set_constant(space == CONSTANT);

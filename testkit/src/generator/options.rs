@@ -69,7 +69,7 @@ features! {
 ///
 /// ```
 /// # use irtool_testkit::{Feature, GenerateOptions};
-/// let options = GenerateOptions::default().with(Feature::Kernel).without(Feature::Floats).statements(20);
+/// let options = GenerateOptions::default().with(Feature::Kernel).without(Feature::Floats).with_statements(20);
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
@@ -103,12 +103,12 @@ impl GenerateOptions {
     }
 
     /// Sets the most statements that a program has; 40 by default. Each is some tens of instructions.
-    pub fn statements(self, statements: usize) -> Self {
+    pub fn with_statements(self, statements: usize) -> Self {
         Self { statements, ..self }
     }
 
     /// Sets the data layout, which is that of `spir64` by default. The stack is in address space 0 whatever it says.
-    pub fn data_layout(self, layout: DataLayout) -> Self {
+    pub fn with_data_layout(self, layout: DataLayout) -> Self {
         Self { layout, ..self }
     }
 }

@@ -73,7 +73,8 @@ impl Program {
 
     /// The words of output, as the interpreter computes them.
     pub fn output(&self) -> Result<Vec<i32>, RunError> {
-        let mut interpreter = Interpreter::with_options(&self.module, RunOptions::default().step_budget(u64::MAX))?;
+        let mut interpreter =
+            Interpreter::with_options(&self.module, RunOptions::default().with_step_budget(u64::MAX))?;
         let args = self.arguments(&mut interpreter)?;
         interpreter.call(self.entry(), &args)?;
         let global = || interpreter.address_of(self.module.find_global("output")?);

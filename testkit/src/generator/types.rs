@@ -56,7 +56,7 @@ impl Palette {
             1 => ctx.struct_type(fields, packed),
             _ => {
                 let ty = ctx.new_struct(Some(ctx.symbol(format!("record{index}"))));
-                ctx.set_struct_body(ty, fields, packed);
+                let _ = ctx.set_struct_body(ty, fields, packed);
                 ty
             }
         }

@@ -45,10 +45,10 @@ pub enum Fault {
     /// A call of `llvm.trap` or its kin.
     #[error("the program trapped")]
     Trap,
-    /// The [step budget](crate::RunOptions::step_budget) is spent.
+    /// The [step budget](crate::RunOptions::with_step_budget) is spent.
     #[error("the step budget is spent")]
     OutOfSteps,
-    /// The [memory budget](crate::RunOptions::memory_budget) is spent.
+    /// The [memory budget](crate::RunOptions::with_memory_budget) is spent.
     #[error("the memory budget is spent")]
     OutOfMemory,
     /// A call of a function that neither the module nor the [options](crate::RunOptions::external) define.

@@ -44,17 +44,17 @@ impl Default for RunOptions {
 impl RunOptions {
     /// Sets the number of instructions that one call may execute; ten million by default. Work on many bytes or
     /// lanes counts as many steps.
-    pub fn step_budget(self, steps: u64) -> Self {
+    pub fn with_step_budget(self, steps: u64) -> Self {
         Self { steps, ..self }
     }
 
     /// Sets the number of bytes that live objects and call frames may take; 64 MiB by default.
-    pub fn memory_budget(self, bytes: u64) -> Self {
+    pub fn with_memory_budget(self, bytes: u64) -> Self {
         Self { memory: bytes, ..self }
     }
 
     /// Sets which pointers reach which objects.
-    pub fn memory_model(self, model: MemoryModel) -> Self {
+    pub fn with_memory_model(self, model: MemoryModel) -> Self {
         Self { model, ..self }
     }
 

@@ -28,8 +28,8 @@ fn deep_recursion_does_not_use_the_host_stack() {
 fn a_spent_budget_stops_one_call_only() {
     let module = parse(SUM);
     let budgets = [
-        (RunOptions::default().step_budget(1000), Fault::OutOfSteps),
-        (RunOptions::default().memory_budget(9000), Fault::OutOfMemory),
+        (RunOptions::default().with_step_budget(1000), Fault::OutOfSteps),
+        (RunOptions::default().with_memory_budget(9000), Fault::OutOfMemory),
     ];
     for (options, fault) in budgets {
         let mut interpreter = Interpreter::with_options(&module, options).unwrap();

@@ -22,7 +22,7 @@ pub(crate) fn varied_options(seed: u64) -> GenerateOptions {
         0 => all_generic(),
         1 => all_generic().with(Feature::Kernel),
         2 => all_generic().with(Feature::TypedPointers),
-        3 => all_generic().data_layout("E-p:32:32".parse().unwrap()),
+        3 => all_generic().with_data_layout("E-p:32:32".parse().unwrap()),
         4 => GenerateOptions::default().without(Feature::ALL[seed as usize / 8 % 8]),
         _ => GenerateOptions::default(),
     }
@@ -50,7 +50,7 @@ fn odd_layouts_give_sound_programs() {
         ["", "A5-G1", "P1", "e-p:16:16", "e-p:64:64:64:32", "e-p:128:128", "e-p1:24:32", "e-p4:32:32", "e-i32:64"]
     {
         for seed in seeds(6) {
-            assert_sound(&Program::from_seed(seed, &all_generic().data_layout(layout.parse().unwrap())));
+            assert_sound(&Program::from_seed(seed, &all_generic().with_data_layout(layout.parse().unwrap())));
         }
     }
 }

@@ -101,7 +101,7 @@ fn the_interpreter_agrees_with_lli() {
     let (layout, driver) = (host_layout(), DRIVER.replace("WORDS", &Program::OUTPUT_WORDS.to_string()));
     for_each_seed(20, |seed| {
         let options = if seed % 4 == 0 { all_generic() } else { GenerateOptions::default() };
-        let options = options.without(Feature::AddressSpaceQueries).data_layout(layout.clone());
+        let options = options.without(Feature::AddressSpaceQueries).with_data_layout(layout.clone());
         let mut candidates = (0..).map(|attempt: u64| Program::from_seed(attempt << 32 | seed, &options));
         let program = candidates.find(|program| !defeats_lli(program.module())).unwrap();
         let ours: String = program.output().unwrap().iter().map(|word| format!("{word} ")).collect();

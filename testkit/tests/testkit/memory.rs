@@ -73,13 +73,13 @@ fn the_genx_model_is_laxer() {
          {HIGH_HALF_REPLACED} | 30
          i32 | load i32, ptr addrspace(1) addrspacecast (ptr addrspace(3) @local to ptr addrspace(1)) | !is accessed through"
     );
-    check_table_with(GLOBALS, &RunOptions::default().memory_model(MemoryModel::GenX), &table);
+    check_table_with(GLOBALS, &RunOptions::default().with_memory_model(MemoryModel::GenX), &table);
 }
 
 #[test]
 fn the_flat_model_has_one_space() {
     let table = "i32 | load i32, ptr addrspacecast (ptr addrspace(3) @local to ptr) | 30";
-    check_table_with(GLOBALS, &RunOptions::default().memory_model(MemoryModel::Flat), table);
+    check_table_with(GLOBALS, &RunOptions::default().with_memory_model(MemoryModel::Flat), table);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use super::seeds;
 fn generated_kernels_give_the_values_of_the_interpreter() -> Result<()> {
     let mut failures = 0;
     for seed in seeds(12) {
-        let options = GenerateOptions::default().with(Feature::Kernel).statements(16);
+        let options = GenerateOptions::default().with(Feature::Kernel).with_statements(16);
         let options = if seed % 4 == 3 { options.with(Feature::TypedPointers) } else { options };
         let program = Program::from_seed(seed, &options);
         let (wanted, input) = (program.output()?, program.input().to_vec());

@@ -26,7 +26,8 @@ pub(super) struct Kernel {
 
 impl Kernel {
     pub(super) fn interpret(&self) -> Result<Vec<i32>> {
-        let mut interpreter = Interpreter::with_options(&self.module, RunOptions::default().step_budget(u64::MAX))?;
+        let mut interpreter =
+            Interpreter::with_options(&self.module, RunOptions::default().with_step_budget(u64::MAX))?;
         let memory = interpreter.memory_mut();
         let mut buffer = |words: &[i32]| -> Result<_> {
             let address = memory.allocate(GLOBAL, 4 * words.len() as u64, Align::new(64).unwrap())?;

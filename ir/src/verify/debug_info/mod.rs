@@ -11,7 +11,7 @@ use node::CheckedLists;
 use rustc_hash::FxHashSet;
 
 use super::Report;
-use crate::{Context, IdMap, MdKind, MdNode, Module, Place, Symbol, parallel};
+use crate::{Context, IdMap, MdKind, MdNode, Metadata, MetadataKind, Module, Place, Symbol, parallel};
 
 /// The attachments that are debug information, or from which LLVM strips it.
 const STRIPPED_ATTACHMENTS: [&str; 5] =
@@ -117,8 +117,15 @@ struct Walk<'m> {
 
 impl Walk<'_> {
     fn fault(&self, node: MdNode, lists: &mut CheckedLists) -> Option<String> {
-        match node.kind(self.ctx) {
-            MdKind::Tuple => None,
+        let data = node.data(self.ctx);
+        if let Some(field) = data.stray_field() {
+            return Some(format!("!{} has no field `{field}`", data.kind()));
+        }
+        let is_bare = |operand: &Metadata| matches!(operand.kind(), MetadataKind::Int(_) | MetadataKind::WideInt(_));
+        match data.kind() {
+            MdKind::Tuple => {
+                data.operands().iter().any(is_bare).then(|| "a number in a tuple must be a constant".into())
+            }
             MdKind::CompileUnit if !self.units.contains(&node) => {
                 Some("!llvm.dbg.cu does not list this compile unit".into())
             }

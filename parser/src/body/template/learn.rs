@@ -11,12 +11,22 @@ use crate::lexer::{Tok, Token};
 const LONGEST: usize = 512;
 /// A trie of this many steps is dropped and learnt afresh, so that it stays in the processor's cache.
 const MOST_STEPS: usize = 16_000;
+/// Text that seldom repeats itself is not worth learning. This far ahead of the repeats, one line in `SAMPLED` is learnt.
+const MOST_UNUSED: usize = 1000;
+const SAMPLED: usize = 16;
 
 impl Parser<'_> {
     /// Learns the instruction that was read from `first` on, if it can be a template.
     pub(in crate::body) fn learn(&mut self, templates: &mut Templates, inst: Inst, first: Token) {
+        if templates.unused >= MOST_UNUSED {
+            templates.skipped = (templates.skipped + 1) % SAMPLED;
+            if templates.skipped != 0 {
+                return;
+            }
+        }
+        templates.unused = MOST_UNUSED.min(templates.unused + 1);
         if templates.trie.len() > MOST_STEPS {
-            *templates = Templates::default();
+            *templates = Templates { unused: templates.unused, ..Templates::default() };
         }
         let parts_before = templates.parts.len();
         if self.try_to_learn(templates, inst, first).is_none() {
@@ -67,9 +77,10 @@ impl Parser<'_> {
     fn push_metadata_parts(&self, parts: &mut Vec<Part>, inst: Inst) -> Option<()> {
         let (mut location, mut attachments) = (None, self.locals.body.attachments(inst));
         for (index, hole) in self.holes() {
-            let node = || self.scope.nodes.get(hole.token.number(self.source).ok()?);
+            let token = Some(hole.token).filter(|token| token.kind == Tok::MdId);
+            let node = || self.scope.nodes.get(token?.number(self.source).ok()?);
             match hole.role {
-                Role::Location => location = node(),
+                Role::Location => location = Some(node()?),
                 Role::Attachment(kind) => attachments = attachments.strip_prefix(&[Attachment::new(kind, node()?)])?,
                 _ => continue,
             }

@@ -67,6 +67,9 @@ pub(crate) struct Templates {
     trie: Trie,
     templates: Vec<Template>,
     parts: Vec<Part>,
+    /// How many more lines have been learnt than replayed of late, and how many were passed over since the last.
+    unused: usize,
+    skipped: usize,
 }
 
 /// The names in the instruction that is being parsed.

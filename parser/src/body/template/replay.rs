@@ -12,7 +12,7 @@ use crate::literal::Name;
 
 impl Parser<'_> {
     /// Adds instructions to `block` for as long as they fit templates. Returns whether a terminator was among them.
-    pub(in crate::body) fn replay(&mut self, templates: &Templates, block: Block) -> Result<bool> {
+    pub(in crate::body) fn replay(&mut self, templates: &mut Templates, block: Block) -> Result<bool> {
         let (source, mut start) = (self.source, self.token.start as usize);
         let mut fillings = [Filling::default(); MAX_HOLES];
         let is_terminated = loop {
@@ -28,6 +28,7 @@ impl Parser<'_> {
                 self.locals.operands.clear();
                 break false;
             }
+            templates.unused = templates.unused.saturating_sub(1);
             let inst = self.locals.append_inst(block, template.op, template.ty);
             let body = &mut self.locals.body;
             body.set_flags(inst, template.flags);

@@ -9,7 +9,7 @@ pub(super) fn run(module: &mut Module, rules: &Rules, variables: &[GlobalId]) ->
     let mut in_bytes = ConstMemo::new();
     let mut successors = Vec::new();
     for &id in variables {
-        let (ctx, globals) = module.globals_mut();
+        let (ctx, globals) = module.context_and_globals_mut();
         let old = &mut globals[id];
         let address_in_bytes = |constant| byte_gep(ctx, rules, constant).unwrap_or(constant);
         old.set_initializer(old.initializer().map(|value| in_bytes.rewrite(ctx, value, address_in_bytes)));

@@ -36,7 +36,7 @@ impl Default for Inline {
 impl Inline {
     /// The same pass, taking functions of up to so many instructions as small. The default is 200.
     #[must_use]
-    pub fn threshold(mut self, instructions: usize) -> Self {
+    pub fn with_threshold(mut self, instructions: usize) -> Self {
         self.threshold = instructions;
         self
     }

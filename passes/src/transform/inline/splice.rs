@@ -73,7 +73,7 @@ fn replace_call(
         editor.move_before(call, invoke);
         editor.replace_all_uses(invoke, call);
         if let Some(normal) = normal {
-            editor.fold_terminator(block, normal);
+            editor.fold_terminator(block, normal)?;
         }
     }
 

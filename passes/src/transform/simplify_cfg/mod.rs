@@ -84,7 +84,7 @@ fn only_destination(editor: &Editor<'_>, block: Block) -> Option<Block> {
 
 /// Makes a block's terminator a plain branch if it can go only one way.
 fn fold_branch(editor: &mut Editor<'_>, block: Block, cx: &mut PassContext) -> bool {
-    let folded = only_destination(editor, block).and_then(|to| editor.fold_terminator(block, to)).is_some();
+    let folded = only_destination(editor, block).is_some_and(|to| editor.fold_terminator(block, to).is_ok());
     cx.count("branches folded", folded.into());
     folded
 }

@@ -62,3 +62,10 @@ fn what_needs_a_later_version_says_which() {
     let options = Options::default().with_max_version(Version::V1_0);
     insta::assert_snapshot!(String::from_iter(modules.map(|text| refusal(text, &options))));
 }
+
+#[test]
+fn an_invalid_module_is_refused() {
+    let text = "target triple = \"spir64\"\ndefine i32 @f() {\n%a = add i32 %b, 1\n%b = add i32 1, 1\nret i32 %a\n}";
+    let error = irtool_translate::translate(&irtool_parser::parse(text).unwrap(), &Options::default()).unwrap_err();
+    assert_eq!(error.to_string(), "the definition of `%b` does not dominate this use (in @f)");
+}
