@@ -6,11 +6,24 @@ use rustc_apfloat::ieee::Double;
 use super::Writer;
 use crate::{Const, ConstExpr, ConstKind, FloatKind, GlobalId, InRange, Op, Symbol, Type, TypeKind};
 
-/// The six digits that LLVM writes for a number, if they read back as it.
+/// False if no six digits read back as a number. The margin is far above the error of the scaling.
+fn may_have_six_digits(value: f64) -> bool {
+    if !value.is_normal() {
+        return value.is_finite();
+    }
+    let mut scaled = value.abs();
+    while scaled < 1e5 {
+        scaled *= 10.0;
+    }
+    while scaled >= 1e6 {
+        scaled /= 10.0;
+    }
+    (scaled - f64::from((scaled + 0.5) as u32)).abs() < 1e-5
+}
+
+/// The six digits that LLVM writes for a number, if they read back as it. They are slow to find.
 fn exact_decimal(value: f64) -> Option<String> {
-    // If the nearest six do not, no others do. LLVM's are not always the nearest, and take far longer to find.
-    let nearest_are_exact = value.is_finite() && format!("{value:.5e}").parse() == Ok(value);
-    let decimal = nearest_are_exact.then(|| format!("{:#1$.6}", Double::from_bits(value.to_bits().into()), 0));
+    let decimal = may_have_six_digits(value).then(|| format!("{:#1$.6}", Double::from_bits(value.to_bits().into()), 0));
     decimal.filter(|decimal| decimal.parse() == Ok(value))
 }
 
@@ -124,5 +137,20 @@ impl Writer<'_> {
             }
             _ => constant.operands(self.ctx).iter().any(|&operand| self.names_removed_global(operand)),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::may_have_six_digits;
+
+    #[test]
+    fn six_digits_are_recognised_at_every_magnitude() {
+        for exponent in -328..=302 {
+            for digits in (100_000..1_000_000).step_by(7919).chain([999_999]) {
+                assert!(may_have_six_digits(format!("-{digits}e{exponent}").parse().unwrap()), "{digits}e{exponent}");
+            }
+        }
+        assert!(![0.1f32.into(), 1234567.0, f64::INFINITY, f64::NAN].into_iter().any(may_have_six_digits));
     }
 }

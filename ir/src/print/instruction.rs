@@ -68,7 +68,11 @@ impl Writer<'_> {
             self.text(" fast");
             flags -= Flags::FAST;
         }
-        if flags.is_empty() { self } else { self.flag_names(flags, " ", "") }
+        match flags {
+            Flags::NSW => self.text(" nsw"),
+            _ if flags.is_empty() => self,
+            _ => self.flag_names(flags, " ", ""),
+        }
     }
 
     #[inline]
@@ -132,6 +136,9 @@ impl Writer<'_> {
             (Op::Gep { source }, operands) => {
                 self.text("getelementptr").flags(flags).text(" ").ty(source).text(", ").all_typed(operands)
             }
+            (Op::Binary(binary), &[lhs, rhs]) => {
+                self.text(binary.name()).flags(flags).text(" ").typed(lhs).text(", ").value(rhs)
+            }
             _ => self.operation(inst),
         };
         if let Some(location) = inst.location() {
@@ -169,7 +176,7 @@ impl Writer<'_> {
                 self.text(" ").all_typed(operands).ordering(access).text(" ").text(failure.name()).align(access.align())
             }
             (Op::Fence(access), _) => self.ordering(access),
-            (Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_), &[lhs, rhs]) => self.text(" ").typed(lhs).text(", ").value(rhs),
+            (Op::ICmp(_) | Op::FCmp(_), &[lhs, rhs]) => self.text(" ").typed(lhs).text(", ").value(rhs),
             (Op::Cast(_), _) => self.text(" ").all_typed(operands).text(" to ").ty(ty),
             (Op::Alloca { allocated, align }, _) => {
                 self.text(" ").ty(allocated).text_if(!operands.is_empty(), ", ").all_typed(operands).align(align);
@@ -221,18 +228,21 @@ impl Writer<'_> {
 
     fn call(&mut self, call: Call<'_>) -> &mut Self {
         let (ctx, info) = (self.ctx, call.info());
-        let attributes = info.attributes();
+        let (attributes, args) = (info.attributes(), call.args());
         let is_variadic = |ty: Type| ty.as_function(ctx).is_some_and(|ty| ty.is_variadic());
-        self.calling_conv(info.calling_conv()).attribute_set(attributes.result(ctx));
+        let [before, after] = self.slots.call_text.each_ref().map(|cells| cells.get(call.op().call_sig()?.index()));
+        self.cached(before, |writer| writer.calling_conv(info.calling_conv()).attribute_set(attributes.result(ctx)));
         self.code_address_space(self.type_of(call.callee()).address_space(ctx).unwrap_or(0));
         self.text(" ").ty(if is_variadic(info.function_type()) { info.function_type() } else { call.ty() });
         self.text(" ").value(call.callee()).text("(");
-        self.list(call.args().iter().enumerate(), |writer, (index, &arg)| {
-            writer.ty(writer.type_of(arg)).attribute_set(attributes.param(ctx, index)).text(" ").value(arg)
+        self.list(args.iter().enumerate(), |writer, (index, &arg)| match attributes.param(ctx, index) {
+            set if set.is_empty() => writer.typed(arg),
+            set => writer.ty(writer.type_of(arg)).attribute_set(set).text(" ").value(arg),
         });
         let forwards_rest =
             call.flags().contains(Flags::MUSTTAIL) && is_variadic(call.function().global().value_type());
-        self.ellipsis(forwards_rest, call.args().len()).text(")").attribute_group(attributes.function(ctx));
+        self.ellipsis(forwards_rest, args.len()).text(")");
+        self.cached(after, |writer| writer.attribute_group(attributes.function(ctx)));
         if !info.bundles().is_empty() {
             self.text(" [ ");
             self.list(call.bundles(), |writer, (tag, values)| writer.string(tag).text("(").all_typed(values).text(")"));

@@ -7,10 +7,11 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::locals::Locals;
 use super::metadata::NodeNumbers;
+use super::writer::CachedText;
 use crate::{AttrSet, Body, Context, GlobalId, GlobalKind, Globals, IdMap, MdNode, Module, Op, Type, parallel};
 
 /// The text of some interned things, made when it is first needed.
-pub(super) type TextCache = Vec<OnceLock<Box<[u8]>>>;
+pub(super) type TextCache = Vec<OnceLock<CachedText>>;
 
 /// With no module to number, everything is printed by its index. That serves for messages.
 pub(super) struct Slots<'m> {
@@ -29,6 +30,8 @@ pub(super) struct Slots<'m> {
     /// Constants with their types in front.
     pub(super) operand_text: TextCache,
     pub(super) attribute_text: TextCache,
+    /// For each signature, what a call has before its type, and after its arguments.
+    pub(super) call_text: [TextCache; 2],
     /// The numbering of the functions whose blocks are named from outside.
     foreign_locals: FxHashMap<GlobalId, Locals<'m>>,
 }
@@ -52,6 +55,7 @@ impl<'m> Slots<'m> {
             constant_text: Vec::new(),
             operand_text: Vec::new(),
             attribute_text: Vec::new(),
+            call_text: Default::default(),
             foreign_locals: FxHashMap::default(),
         }
     }
@@ -65,6 +69,7 @@ impl<'m> Slots<'m> {
             constant_text: cells(ctx.constants.values.len()),
             operand_text: cells(ctx.constants.values.len()),
             attribute_text: cells(ctx.attr_sets.values.len()),
+            call_text: [(); 2].map(|()| cells(ctx.call_sigs.values.len())),
             ..Self::unnumbered(ctx, Some(module.globals()))
         };
         slots.order.sort_by_key(|&id| module[id].kind());

@@ -17,10 +17,30 @@ pub(super) struct Writer<'a> {
     pub(super) limit: usize,
 }
 
+/// Text that is written often. It is padded to whole chunks, each of which is copied with no call.
+pub(super) struct CachedText {
+    chunks: Box<[[u8; 32]]>,
+    len: usize,
+}
+
+impl CachedText {
+    fn new(text: &[u8]) -> Self {
+        let mut chunks = vec![[0; 32]; text.len().div_ceil(32)];
+        chunks.as_flattened_mut()[..text.len()].copy_from_slice(text);
+        Self { chunks: chunks.into(), len: text.len() }
+    }
+}
+
 /// Whether a byte may stand in a name with no quotes.
 #[inline]
 fn is_plain(byte: u8) -> bool {
     ((byte | 0x20).wrapping_sub(b'a') < 26) | byte.is_ascii_digit() | (byte == b'-') | (byte == b'.') | (byte == b'_')
+}
+
+#[inline]
+fn is_plain_name(name: &[u8]) -> bool {
+    name.first().is_some_and(|first| !first.is_ascii_digit())
+        && name.iter().fold(true, |all, &byte| all & is_plain(byte))
 }
 
 impl<'a> Writer<'a> {
@@ -93,16 +113,18 @@ impl<'a> Writer<'a> {
     #[inline]
     pub(super) fn cached(
         &mut self,
-        cell: Option<&OnceLock<Box<[u8]>>>,
+        cell: Option<&OnceLock<CachedText>>,
         write: impl FnOnce(&mut Self) -> &mut Self,
     ) -> &mut Self {
         if let Some(text) = cell.and_then(OnceLock::get) {
-            self.out.extend_from_slice(text);
+            let end = self.out.len() + text.len;
+            text.chunks.iter().for_each(|chunk| self.out.extend_from_slice(chunk));
+            self.out.truncate(end);
             return self;
         }
         let start = self.out.len();
         write(self);
-        cell.map(|cell| cell.set(self.out[start..].into()));
+        cell.map(|cell| cell.set(CachedText::new(&self.out[start..])));
         self
     }
 
@@ -146,9 +168,7 @@ impl<'a> Writer<'a> {
     /// What follows `%`, `@` or `$`: in quotes if it needs them.
     #[inline]
     pub(super) fn name(&mut self, name: &[u8]) -> &mut Self {
-        if name.first().is_none_or(u8::is_ascii_digit)
-            || name.iter().fold(false, |found, &byte| found | !is_plain(byte))
-        {
+        if !is_plain_name(name) {
             return self.quoted(name);
         }
         self.out.extend_from_slice(name);
@@ -158,7 +178,12 @@ impl<'a> Writer<'a> {
     /// `!name`, which has escapes and never quotes.
     pub(super) fn metadata_name(&mut self, name: Symbol) -> &mut Self {
         self.out.push(b'!');
-        for (index, &byte) in name.text(self.ctx).iter().enumerate() {
+        let name = name.text(self.ctx);
+        if is_plain_name(name) {
+            self.out.extend_from_slice(name);
+            return self;
+        }
+        for (index, &byte) in name.iter().enumerate() {
             match (is_plain(byte) || byte == b'$') && !(index == 0 && byte.is_ascii_digit()) {
                 true => self.out.push(byte),
                 false => self.escape(byte),
