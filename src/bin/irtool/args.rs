@@ -38,6 +38,7 @@ pub(crate) struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Command {
     /// Finds collectives that some processes or threads miss, or call in another order or with another root
     Check(CheckArgs),

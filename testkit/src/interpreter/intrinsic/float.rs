@@ -25,7 +25,7 @@ pub(super) fn compute(
         Lround | Llround => to_int(kind, a, width, true, rustc_apfloat::Round::NearestTiesToAway),
         _ => match in_format!(kind, F => exact::<F>(intrinsic, args, part, width))? {
             Some(result) => Ok(Some(result)),
-            None => on_host(intrinsic, kind, a, b, part).map(Some),
+            None => in_double(intrinsic, kind, a, b, part).map(Some),
         },
     }
 }
@@ -104,34 +104,34 @@ fn class<F: Float>(value: F) -> u32 {
     if value.is_negative() { 5 - magnitude } else { 6 + magnitude }
 }
 
-/// The functions that the host's `f64` computes. A square root is then correctly rounded in every format that is no
-/// wider; LLVM leaves the accuracy of the others open.
-fn on_host(intrinsic: Intrinsic, kind: FloatKind, a: &ApInt, b: &ApInt, part: usize) -> Result<ApInt> {
+/// The functions that are computed as `double`, alike on every host. A square root is then correctly rounded in every
+/// format that is no wider; LLVM leaves the accuracy of the others open.
+fn in_double(intrinsic: Intrinsic, kind: FloatKind, a: &ApInt, b: &ApInt, part: usize) -> Result<ApInt> {
     use Intrinsic::*;
     let double = |bits: &ApInt| kind.bits_to_f64(bits.to_u128().unwrap_or(0));
     let x = double(a);
     let result = match intrinsic {
         _ if kind.bits() > 64 => return Err(Fault::Unsupported(format!("`{intrinsic}` on `{kind}`"))),
-        Sqrt => x.sqrt(),
-        Sin => x.sin(),
-        Cos => x.cos(),
-        Sincos => [x.sin(), x.cos()][part % 2],
-        Tan => x.tan(),
-        Asin => x.asin(),
-        Acos => x.acos(),
-        Atan => x.atan(),
-        Atan2 => x.atan2(double(b)),
-        Sinh => x.sinh(),
-        Cosh => x.cosh(),
-        Tanh => x.tanh(),
-        Exp => x.exp(),
-        Exp2 => x.exp2(),
-        Exp10 => 10f64.powf(x),
-        Log => x.ln(),
-        Log2 => x.log2(),
-        Log10 => x.log10(),
-        Pow => x.powf(double(b)),
-        Powi => x.powf(b.to_i64().unwrap_or(0) as f64),
+        Sqrt => libm::sqrt(x),
+        Sin => libm::sin(x),
+        Cos => libm::cos(x),
+        Sincos => [libm::sin(x), libm::cos(x)][part % 2],
+        Tan => libm::tan(x),
+        Asin => libm::asin(x),
+        Acos => libm::acos(x),
+        Atan => libm::atan(x),
+        Atan2 => libm::atan2(x, double(b)),
+        Sinh => libm::sinh(x),
+        Cosh => libm::cosh(x),
+        Tanh => libm::tanh(x),
+        Exp => libm::exp(x),
+        Exp2 => libm::exp2(x),
+        Exp10 => libm::exp10(x),
+        Log => libm::log(x),
+        Log2 => libm::log2(x),
+        Log10 => libm::log10(x),
+        Pow => libm::pow(x, double(b)),
+        Powi => libm::pow(x, b.to_i64().unwrap_or(0) as f64),
         _ => return Err(Fault::unsupported(intrinsic)),
     };
     Ok(ApInt::from_unsigned(kind.bits(), kind.bits_from_f64(result).0))
