@@ -92,8 +92,8 @@ mod threads {
 
     use super::Batch;
 
-    /// On less work than this, a thread costs more than it saves.
-    const LEAST_WORK: usize = 16_000;
+    /// On less work than this, waking a thread costs more than it saves.
+    const LEAST_WORK: usize = 2_000;
 
     pub(super) fn are_worth_starting<T>(batches: &[Batch<'_, T>]) -> bool {
         let work: usize = batches.iter().map(|batch| batch.work).sum();

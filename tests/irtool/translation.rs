@@ -14,17 +14,32 @@ fn the_sample_is_valid() {
     assert_eq!(run("spirv-val", &["-"], irtool(&[SAMPLE, "--emit", "spv"], "").stdout).text(), "");
 }
 
-#[test]
-fn any_number_of_threads_gives_the_same_bytes_and_the_same_first_error() {
+fn many_kernels() -> String {
     let sample = std::fs::read_to_string(SAMPLE).unwrap();
     let kernel = &sample[sample.find("define").unwrap()..sample.find("\n}\n").unwrap() + 3];
     let copies = (0..500).map(|copy| kernel.replace("@histogram(", &format!("@copy{copy}(")));
-    let valid = sample.clone() + &copies.collect::<String>();
+    sample.clone() + &copies.collect::<String>()
+}
+
+#[test]
+fn any_number_of_threads_gives_the_same_bytes_and_the_same_first_error() {
+    let valid = many_kernels();
     let invalid = valid.replace("@copy40(", "@copy40(i0, ").replace("@copy390(", "@copy390(i0, ");
     for (text, format, status) in [(&valid, "ll", 0), (&valid, "spv", 0), (&invalid, "ll", 1)] {
         let [one, many] = ["1", "3"].map(|threads| irtool(&["-", "--emit", format, "--threads", threads], text));
         assert_eq!((one.status, &one.stderr), (status, &many.stderr));
         assert!(one.stdout == many.stdout, "{format} differs");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn the_work_is_done_when_no_thread_can_be_started() {
+    let text = many_kernels();
+    let huge_stacks = format!("RUST_MIN_STACK={}", usize::MAX / 2);
+    for flags in [&[][..], &["--threads", "3"]] {
+        let args = [&[&huge_stacks, env!("CARGO_BIN_EXE_irtool"), "-"], flags].concat();
+        assert!(crate::command::run("env", &args, &text).text() == irtool(&["-"], &text).text());
     }
 }
 

@@ -31,7 +31,7 @@ pub(crate) struct Cli {
     #[command(flatten)]
     pub(crate) convert: ConvertArgs,
 
-    /// The number of threads for large inputs; the output is the same for any [default: one for each core]
+    /// The number of threads for large inputs; the output is the same for any [default: up to one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     #[arg(help_heading = "Options")]
     pub(crate) threads: Option<u16>,

@@ -58,7 +58,7 @@ impl Source {
 
     /// The module that it holds as LLVM text, verified.
     pub(crate) fn load(&self) -> Result<Module, Failure> {
-        system::prefer_huge_pages(self.text().len());
+        system::prepare_for(self.text().len());
         let module = irtool::parse(self.text()).map_err(|error| Failure::at(self, &error.place(), error.message()))?;
         if let Bytes::Mapped(text) = &self.text {
             system::release(text);

@@ -25,8 +25,7 @@ fn main() -> ExitCode {
 
 fn run(cli: Cli) -> Result<ExitCode, Failure> {
     if let Some(threads) = cli.threads {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).use_current_thread();
-        pool.build_global().map_err(|error| Failure::usage(format_args!("cannot start {threads} threads: {error}")))?;
+        system::start_threads(threads.into());
     }
     match cli.command {
         None => convert::run(&cli.convert)?,
