@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use wait4::Wait4;
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 15;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Cost {
@@ -31,12 +31,14 @@ fn cost(command: &mut Command) -> Option<Cost> {
 }
 
 /// The quickest run of each command, or `None` for one that fails. They take turns, so that a busy spell of the
-/// machine falls on all alike.
+/// machine falls on all alike, and every other round is backwards, so that none always finds the caches cold.
 pub(crate) fn cheapest(mut commands: Vec<Command>) -> Vec<Option<Cost>> {
     let mut best: Vec<_> = commands.iter_mut().map(cost).collect();
+    let mut turns: Vec<_> = commands.iter_mut().zip(&mut best).collect();
     for _ in 1..ROUNDS {
-        for (command, best) in commands.iter_mut().zip(&mut best) {
-            *best = best.and_then(|old| cost(command).map(|new| if new.seconds < old.seconds { new } else { old }));
+        turns.reverse();
+        for (command, best) in &mut turns {
+            **best = best.and_then(|old| cost(command).map(|new| if new.seconds < old.seconds { new } else { old }));
         }
     }
     best
