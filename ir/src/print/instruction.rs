@@ -136,8 +136,8 @@ impl Writer<'_> {
             (Op::Gep { source }, operands) => {
                 self.text("getelementptr").flags(flags).text(" ").ty(source).text(", ").all_typed(operands)
             }
-            (Op::Binary(binary), &[lhs, rhs]) => {
-                self.text(binary.name()).flags(flags).text(" ").typed(lhs).text(", ").value(rhs)
+            (Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_), &[lhs, rhs]) => {
+                self.text(op.name()).flags(flags).predicate(op).text(" ").typed(lhs).text(", ").value(rhs)
             }
             _ => self.operation(inst),
         };
@@ -176,7 +176,6 @@ impl Writer<'_> {
                 self.text(" ").all_typed(operands).ordering(access).text(" ").text(failure.name()).align(access.align())
             }
             (Op::Fence(access), _) => self.ordering(access),
-            (Op::ICmp(_) | Op::FCmp(_), &[lhs, rhs]) => self.text(" ").typed(lhs).text(", ").value(rhs),
             (Op::Cast(_), _) => self.text(" ").all_typed(operands).text(" to ").ty(ty),
             (Op::Alloca { allocated, align }, _) => {
                 self.text(" ").ty(allocated).text_if(!operands.is_empty(), ", ").all_typed(operands).align(align);
@@ -230,7 +229,9 @@ impl Writer<'_> {
         let (ctx, info) = (self.ctx, call.info());
         let (attributes, args) = (info.attributes(), call.args());
         let is_variadic = |ty: Type| ty.as_function(ctx).is_some_and(|ty| ty.is_variadic());
-        let [before, after] = self.slots.call_text.each_ref().map(|cells| cells.get(call.op().call_sig()?.index()));
+        let sig = call.op().call_sig();
+        let before = sig.and_then(|sig| self.slots.call_prefix_text.get(sig.index()));
+        let after = sig.and_then(|sig| self.slots.call_suffix_text.get(sig.index()));
         self.cached(before, |writer| writer.calling_conv(info.calling_conv()).attribute_set(attributes.result(ctx)));
         self.code_address_space(self.type_of(call.callee()).address_space(ctx).unwrap_or(0));
         self.text(" ").ty(if is_variadic(info.function_type()) { info.function_type() } else { call.ty() });

@@ -31,7 +31,8 @@ pub(super) struct Slots<'m> {
     pub(super) operand_text: TextCache,
     pub(super) attribute_text: TextCache,
     /// For each signature, what a call has before its type, and after its arguments.
-    pub(super) call_text: [TextCache; 2],
+    pub(super) call_prefix_text: TextCache,
+    pub(super) call_suffix_text: TextCache,
     /// The numbering of the functions whose blocks are named from outside.
     foreign_locals: FxHashMap<GlobalId, Locals<'m>>,
 }
@@ -55,7 +56,8 @@ impl<'m> Slots<'m> {
             constant_text: Vec::new(),
             operand_text: Vec::new(),
             attribute_text: Vec::new(),
-            call_text: Default::default(),
+            call_prefix_text: Vec::new(),
+            call_suffix_text: Vec::new(),
             foreign_locals: FxHashMap::default(),
         }
     }
@@ -69,7 +71,8 @@ impl<'m> Slots<'m> {
             constant_text: cells(ctx.constants.values.len()),
             operand_text: cells(ctx.constants.values.len()),
             attribute_text: cells(ctx.attr_sets.values.len()),
-            call_text: [(); 2].map(|()| cells(ctx.call_sigs.values.len())),
+            call_prefix_text: cells(ctx.call_sigs.values.len()),
+            call_suffix_text: cells(ctx.call_sigs.values.len()),
             ..Self::unnumbered(ctx, Some(module.globals()))
         };
         slots.order.sort_by_key(|&id| module[id].kind());

@@ -44,6 +44,7 @@ pub(crate) fn run(args: &GenerateArgs) -> Result<(), Failure> {
         header =
             format!("; in:{}\n; out:{}\n", words(program.input()), words(&program.output().map_err(Failure::input)?));
     }
+    // No input has sized a pool, and rayon's own panics if it cannot start a thread.
     system::start_threads(1);
     output::print(format!("{header}{}", program.module()))
 }

@@ -35,10 +35,12 @@ pub(crate) fn start_threads(count: usize) {
 
 /// Gets the threads and the heap ready for the first input. Threads that start now are awake when there is work.
 pub(crate) fn prepare_for(input_size: usize) {
-    start_threads(match input_size / INPUT_FOR_A_THREAD {
-        0 => 1,
-        helpers => std::thread::available_parallelism().map_or(1, |cores| cores.get().min(1 + helpers)),
-    });
+    if rayon::current_thread_index().is_none() {
+        start_threads(match input_size / INPUT_FOR_A_THREAD {
+            0 => 1,
+            helpers => std::thread::available_parallelism().map_or(1, |cores| cores.get().min(1 + helpers)),
+        });
+    }
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     glibc::prefer_huge_pages(input_size);
 }
