@@ -87,7 +87,8 @@ impl Context {
         self.symbols.find(text, |held| **held == *text).map(Symbol::at)
     }
 
-    /// The target's sizes and alignments.
+    /// The target's sizes and alignments: those that the module states, or else those that
+    /// [follow from its triple](DataLayout::of_triple), or else LLVM's defaults.
     #[inline]
     pub fn data_layout(&self) -> &DataLayout {
         &self.data_layout

@@ -237,7 +237,7 @@ pub(super) fn direct_callee(inst: Instruction<'_>) -> Option<GlobalId> {
 
 fn can_copy(function: Function<'_>) -> bool {
     let (ctx, global) = (function.context(), function.global());
-    !(global.linkage().is_interposable()
+    !(function.globals().is_interposable(ctx, function.id())
         || is_kernel(ctx, global)
         || global.value_type().as_function(ctx).is_some_and(|ty| ty.is_variadic())
         || function.has_addressed_blocks()

@@ -96,7 +96,7 @@ fn finds_foreign_tags(module: &Module, calls: &CallGraph, tables: &mut Tables) -
         || module.functions().any(|function| {
             let is_unknown = |(callee, call): (GlobalId, _)| match module[callee].is_declaration() {
                 true => may_leak_tags(function.inst(call), &module[callee]),
-                false => module[callee].linkage().is_interposable(),
+                false => module.globals().is_interposable(ctx, callee),
             };
             !calls.indirect_calls(function.id()).is_empty() || calls.calls_from(function.id()).any(is_unknown)
         })

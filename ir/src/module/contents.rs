@@ -18,9 +18,9 @@ pub struct Module {
     pub(super) bodies: IdMap<GlobalId, Option<Box<Body>>>,
     source_filename: Option<Symbol>,
     triple: Option<Symbol>,
+    states_data_layout: bool,
     assembly: Vec<Symbol>,
     comdats: IndexMap<Symbol, ComdatKind, FxBuildHasher>,
-    named_metadata: IndexMap<Symbol, Vec<MdNode>, FxBuildHasher>,
     kept_nodes: Vec<MdNode>,
     use_list_orders: Vec<UseListOrder>,
     summary_entries: Vec<Symbol>,
@@ -43,9 +43,9 @@ impl Module {
             bodies: IdMap::new(),
             source_filename: None,
             triple: None,
+            states_data_layout: false,
             assembly: Vec::new(),
             comdats: IndexMap::default(),
-            named_metadata: IndexMap::default(),
             kept_nodes: Vec::new(),
             use_list_orders: Vec::new(),
             summary_entries: Vec::new(),
@@ -72,9 +72,16 @@ impl Module {
         &self.ctx
     }
 
-    /// Sets the target's sizes and alignments.
+    /// The `target datalayout`, if the module states one. [`Context::data_layout`] is the one that holds.
+    pub fn stated_data_layout(&self) -> Option<&DataLayout> {
+        self.states_data_layout.then_some(&self.ctx.data_layout)
+    }
+
+    /// States the target's sizes and alignments. The empty layout states nothing, and leaves them to the triple.
     pub fn set_data_layout(&mut self, data_layout: DataLayout) {
-        self.ctx.data_layout = data_layout;
+        self.states_data_layout = !data_layout.as_str().is_empty();
+        let implied = if self.states_data_layout { None } else { DataLayout::of_triple(self.triple()) };
+        self.ctx.data_layout = implied.unwrap_or(data_layout);
         self.ctx.forget_layouts();
     }
 
@@ -102,9 +109,12 @@ impl Module {
         self.triple.unwrap_or(Symbol::EMPTY).text(&self.ctx)
     }
 
-    /// Sets [`triple`](Self::triple).
+    /// Sets [`triple`](Self::triple), and with it the data layout of a module that states none.
     pub fn set_triple(&mut self, triple: impl AsRef<[u8]>) {
         self.triple = Some(self.ctx.symbol(triple));
+        if !self.states_data_layout {
+            self.set_data_layout(DataLayout::default());
+        }
     }
 
     /// The lines of `module asm`.
@@ -266,31 +276,29 @@ impl Module {
 impl Module {
     /// Each `!name = !{...}`, in order.
     pub fn all_named_metadata(&self) -> impl Iterator<Item = (Symbol, &[MdNode])> {
-        self.named_metadata.iter().map(|(&name, nodes)| (name, &nodes[..]))
+        self.globals.named_metadata.iter().map(|(&name, nodes)| (name, &nodes[..]))
     }
 
     /// The nodes of `!name`; none if the module lacks it.
     pub fn named_metadata(&self, name: impl AsRef<[u8]>) -> &[MdNode] {
-        self.ctx.find_symbol(name).and_then(|name| self.named_metadata.get(&name)).map_or(&[], |nodes| nodes)
+        self.globals.named_metadata(&self.ctx, name)
     }
 
     /// The nodes of `!name`, to change. It is added if the module lacks it.
     pub fn named_metadata_mut(&mut self, name: impl AsRef<[u8]>) -> &mut Vec<MdNode> {
         self.mark_edited();
-        self.named_metadata.entry(self.ctx.symbol(name)).or_default()
+        self.globals.named_metadata.entry(self.ctx.symbol(name)).or_default()
     }
 
     /// Removes `!name`. Returns whether the module had it.
     pub fn remove_named_metadata(&mut self, name: impl AsRef<[u8]>) -> bool {
         self.mark_edited();
-        self.ctx.find_symbol(name).and_then(|name| self.named_metadata.shift_remove(&name)).is_some()
+        self.ctx.find_symbol(name).and_then(|name| self.globals.named_metadata.shift_remove(&name)).is_some()
     }
 
     /// The value of the entry of `!llvm.module.flags` with this key.
     pub fn module_flag(&self, key: &str) -> Option<Metadata> {
-        let key = Metadata::from(self.ctx.find_symbol(key)?);
-        let flag = self.named_metadata("llvm.module.flags").iter().find(|flag| flag.operand(&self.ctx, 1) == key)?;
-        Some(flag.operand(&self.ctx, 2))
+        self.globals.module_flag(&self.ctx, key)
     }
 
     /// Adds an entry to `!llvm.module.flags`. `behavior` is LLVM's number for how linking merges it: 1 is `Error`,

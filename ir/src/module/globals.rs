@@ -2,9 +2,10 @@
 
 use std::ops::{Index, IndexMut};
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::{ConstKind, Context, Global, GlobalId, GlobalKind, Intrinsic, Symbol, Type};
+use crate::{ConstKind, Context, Global, GlobalId, GlobalKind, Intrinsic, MdNode, Metadata, Symbol, Type};
 
 /// The globals of a module. Index it by [`GlobalId`].
 #[derive(Clone, Debug, Default)]
@@ -16,6 +17,8 @@ pub struct Globals {
     positions: Vec<u32>,
     by_name: FxHashMap<Symbol, GlobalId>,
     last_suffix: u32,
+    /// It is kept here because the module's flags say how its globals are linked.
+    pub(super) named_metadata: IndexMap<Symbol, Vec<MdNode>, FxBuildHasher>,
 }
 
 impl Globals {
@@ -93,6 +96,16 @@ impl Globals {
         for (position, id) in self.order.iter().enumerate() {
             self.positions[id.index()] = position as u32;
         }
+    }
+
+    pub(super) fn named_metadata(&self, ctx: &Context, name: impl AsRef<[u8]>) -> &[MdNode] {
+        ctx.find_symbol(name).and_then(|name| self.named_metadata.get(&name)).map_or(&[], |nodes| nodes)
+    }
+
+    pub(super) fn module_flag(&self, ctx: &Context, key: &str) -> Option<Metadata> {
+        let key = Metadata::from(ctx.find_symbol(key)?);
+        let flag = self.named_metadata(ctx, "llvm.module.flags").iter().find(|flag| flag.operand(ctx, 1) == key)?;
+        Some(flag.operand(ctx, 2))
     }
 
     /// Removes `old`, and adds a global with its name and its position.

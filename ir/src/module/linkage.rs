@@ -31,7 +31,8 @@ impl Linkage {
         self.is_local() || matches!(self, Self::AvailableExternally | Self::LinkOnce | Self::LinkOnceOdr)
     }
 
-    /// Whether linking may put a different definition in its place.
+    /// Whether the linkage lets a different definition take the global's place. For a global, ask
+    /// [`Globals::is_interposable`](crate::Globals::is_interposable), which knows the other ways too.
     pub fn is_interposable(self) -> bool {
         matches!(self, Self::LinkOnce | Self::Weak | Self::Common | Self::ExternWeak)
     }

@@ -1,6 +1,7 @@
 //! Modules, and the globals in them.
 
 mod contents;
+mod definitions;
 mod global;
 mod globals;
 mod linkage;

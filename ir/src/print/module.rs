@@ -72,7 +72,8 @@ impl Writer<'_> {
         if let Some(name) = module.source_filename() {
             self.text("source_filename = ").quoted(name).text("\n");
         }
-        for (what, text) in [("datalayout", ctx.data_layout().as_str().as_bytes()), ("triple", module.triple())] {
+        let layout = module.stated_data_layout().map_or("", |layout| layout.as_str());
+        for (what, text) in [("datalayout", layout.as_bytes()), ("triple", module.triple())] {
             if !text.is_empty() {
                 self.text("target ").text(what).text(" = ").quoted(text).text("\n");
             }

@@ -59,7 +59,7 @@ impl Default for DataLayout {
 }
 
 impl DataLayout {
-    /// The string as it was written.
+    /// The string that it was made from.
     pub fn as_str(&self) -> &str {
         &self.text
     }

@@ -7,6 +7,7 @@ mod kind;
 mod query;
 mod role;
 mod size;
+mod target_layouts;
 
 pub use align::Align;
 pub use data_layout::{DataLayout, DataLayoutError};

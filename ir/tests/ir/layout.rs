@@ -65,3 +65,61 @@ fn a_struct_has_a_size_as_soon_as_it_has_fields() {
     assert_eq!(pair.alloc_size(ctx), Some(8));
     assert_eq!(ctx.set_struct_body(late, &[], false).unwrap_err().message(), "`%late` is not an opaque struct");
 }
+
+#[test]
+fn the_triple_gives_the_layout_that_is_not_stated() {
+    let mut module = Module::new();
+    let facts = |module: &Module| {
+        let ctx = module.context();
+        let offset = ctx.struct_type(&[Type::I32, Type::I64], false).member_offset(ctx, 1).unwrap();
+        (offset, ctx.data_layout().pointer_width(3), ctx.data_layout().is_big_endian())
+    };
+    for (triple, expected) in [
+        ("", (4, 64, false)),
+        ("spir-unknown-unknown", (8, 32, false)),
+        ("spirv64v1.2", (8, 64, false)),
+        ("amdgcn-amd-amdhsa", (8, 32, false)),
+        ("i686-pc-linux-gnu", (4, 32, false)),
+        ("i686-pc-windows-msvc", (8, 32, false)),
+        ("powerpc64-unknown-linux", (8, 64, true)),
+    ] {
+        module.set_triple(triple);
+        assert_eq!(facts(&module), expected, "{triple}");
+        assert!(!module.to_string().contains("datalayout"));
+    }
+    module.set_data_layout("p:16:16".parse().unwrap());
+    module.set_triple("spir64");
+    assert_eq!(facts(&module), (4, 16, false));
+    assert!(module.to_string().contains("target datalayout = \"p:16:16\""));
+}
+
+#[test]
+#[ignore = "needs opt-22"]
+fn triples_give_the_sizes_that_llvm_gives() {
+    const TRIPLES: &str = "spir64 spirv spirv32 spirv64 spirv64-amd-amdhsa spirv64-intel nvptx nvptx64 amdgcn r600 \
+        dxil-pc-shadermodel6.3-library x86_64-pc-linux-gnu x86_64-pc-linux-gnux32 i686-pc-linux-gnu i386-apple-darwin \
+        i686-pc-windows-msvc i686-pc-windows-gnu i386-pc-elfiamcu aarch64 aarch64_be arm64_32-apple-watchos armeb \
+        armv7-apple-ios armv7k-apple-watchos thumbv7em-none-eabi riscv32 riscv64 loongarch64 bpfel bpfeb wasm32 wasm64 \
+        wasm32-unknown-emscripten powerpc powerpcle powerpc-ibm-aix powerpc64 powerpc64le powerpc64-ibm-aix s390x mips \
+        mipsel mips64 mips64el sparc sparcv9 avr hexagon lanai m68k msp430 xcore xtensa";
+    let facts = |module: Module| {
+        let ctx = module.context();
+        let types = ([1, 8, 16, 32, 64, 128, 256].map(|bits| ctx.int_type(bits)).into_iter())
+            .chain([Type::HALF, Type::FLOAT, Type::DOUBLE, Type::X86_FP80, Type::FP128])
+            .chain([2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 256].map(|lanes| ctx.vector_type(Type::I8, lanes)))
+            .chain((0..21).chain(270..273).map(|space| ctx.pointer_type(space)))
+            .chain([ctx.struct_type(&[Type::I8], false)]);
+        let sizes: Vec<_> = types.map(|ty| (ty.store_size(ctx), ty.abi_align(ctx))).collect();
+        let layout = ctx.data_layout();
+        (sizes, layout.is_big_endian(), layout.alloca_space(), layout.global_space())
+    };
+    for triple in TRIPLES.split_whitespace() {
+        let mut opt = std::process::Command::new("opt-22");
+        let output = opt.args(["-S", "-mtriple", triple]).stdin(std::process::Stdio::null()).output().unwrap();
+        let text = String::from_utf8(output.stdout).unwrap();
+        let stated = text.lines().find_map(|line| line.strip_prefix("target datalayout = ")).expect(triple);
+        let mut implied = Module::new();
+        implied.set_triple(triple);
+        assert_eq!(facts(implied), facts(module(stated.trim_matches('"'))), "{triple}");
+    }
+}

@@ -50,9 +50,6 @@ pub use options::{AllowedExtensions, DebugInfoVersion, FpContract, OptionError, 
 
 /// Translates a module. It is cloned if it must be legalized first.
 pub fn translate(module: &Module, options: &Options) -> Result<irtool_spirv::Module, TranslateError> {
-    if module::implied_data_layout(module).is_some() {
-        return translate_in_place(&mut module.clone(), options);
-    }
     verify(module, options)?;
     let needs = Needs::of(module, &options.legal_target());
     if needs.is_empty() {
@@ -66,9 +63,6 @@ pub fn translate(module: &Module, options: &Options) -> Result<irtool_spirv::Mod
 /// Translates a module, and leaves it legalized. This spares the clone that [`translate`] may make.
 pub fn translate_in_place(module: &mut Module, options: &Options) -> Result<irtool_spirv::Module, TranslateError> {
     verify(module, options)?;
-    if let Some(data_layout) = module::implied_data_layout(module) {
-        module.set_data_layout(data_layout);
-    }
     legalize::legalize(module, &options.legal_target())?;
     translator::run(module, options)
 }

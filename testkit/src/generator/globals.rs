@@ -40,6 +40,10 @@ pub(super) fn generate(words: &[u64], options: &GenerateOptions) -> Built<(Modul
     let dice = Dice::new(first);
     let mut module = if options.has(Feature::TypedPointers) { Module::with_typed_pointers() } else { Module::new() };
     module.set_data_layout(options.layout.clone());
+    if options.has(Feature::Kernel) {
+        let is_64_bit = options.layout.pointer_width(GLOBAL) == 64;
+        module.set_triple(if is_64_bit { "spir64-unknown-unknown" } else { "spir-unknown-unknown" });
+    }
 
     let input: Vec<i32> = (0..WINDOW_SIZE / 4).map(|_| integer(&dice, 32).to_i64().unwrap_or(0) as i32).collect();
     let setting = add_variables(&mut module, &dice, options, &input);
@@ -62,9 +66,7 @@ fn add_entry(module: &mut Module, options: &GenerateOptions) -> GlobalId {
     if !options.has(Feature::Kernel) {
         return module.add_function(entry_name(options), ctx.function_type(Type::I32, &[], false));
     }
-    let is_64_bit = ctx.data_layout().pointer_width(GLOBAL) == 64;
     let ty = ctx.function_type(Type::VOID, &[ctx.pointer_to(Type::I32, GLOBAL); 2], false);
-    module.set_triple(if is_64_bit { "spir64-unknown-unknown" } else { "spir-unknown-unknown" });
     let kernel = module.add_function(entry_name(options), ty);
     module[kernel].set_calling_conv(CallingConv::SPIR_KERNEL);
     kernel

@@ -69,13 +69,9 @@ fn simplify(inst: Instruction<'_>, tree: &DomTree) -> Option<Value> {
         }
         (Op::Select, &[condition, _, value]) if condition == Const::FALSE.into() => return Some(value),
         (Op::Load(access), &[pointer]) if access.ordering().is_none() && !inst.flags().contains(Flags::VOLATILE) => {
-            let global = &inst.function().globals()[pointer.as_const()?.as_global(ctx)?];
-            let is_known =
-                global.is_constant() && !global.is_externally_initialized() && !global.linkage().is_interposable();
+            let value = inst.function().globals().constant_value(ctx, pointer.as_const()?.as_global(ctx)?);
             let is_scalar = inst.ty().is_int(ctx) || inst.ty().is_float();
-            global
-                .initializer()
-                .filter(|value| is_known && is_scalar && value.ty(ctx) == inst.ty() && value.as_expr(ctx).is_none())
+            value.filter(|value| is_scalar && value.ty(ctx) == inst.ty() && value.as_expr(ctx).is_none())
         }
         (Op::Call(sig), [_, args @ ..]) if sig.info(ctx).bundles().is_empty() => {
             let intrinsic = inst.called_intrinsic()?;

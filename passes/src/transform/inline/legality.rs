@@ -78,7 +78,7 @@ pub(super) fn check_callee(callee: Function<'_>) -> Result<(), InlineError> {
     let (ctx, global) = (callee.context(), callee.global());
     let has = |kind| global.has_attribute(ctx, kind);
     let obstacles = [
-        (global.linkage().is_interposable(), "a function that linking may replace"),
+        (callee.globals().is_interposable(ctx, callee.id()), "a function that linking may replace"),
         (global.value_type().as_function(ctx).is_none_or(|ty| ty.is_variadic()), "a variadic function"),
         (has(AttrKind::Naked) || global.prologue().is_some(), "a function with its own prologue"),
         (has(AttrKind::PresplitCoroutine), "a coroutine"),

@@ -1,6 +1,6 @@
 //! The addressing model, the memory model and the source language, from the triple and named metadata.
 
-use irtool_ir::{DataLayout, MdNode, Module};
+use irtool_ir::{MdNode, Module};
 use irtool_spirv::{AddressingModel, Capability, MemoryModel, SourceLanguage, Version};
 
 use super::text;
@@ -35,16 +35,6 @@ impl Triple {
         }
         Ok(Self { pointer_width, version })
     }
-}
-
-/// The data layout of a module that has a SPIR triple and states none. LLVM's tools take the triple's too.
-pub(crate) fn implied_data_layout(module: &Module) -> Option<DataLayout> {
-    const ALIGNMENTS: &str = "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024";
-    if !module.context().data_layout().as_str().is_empty() || !module.triple().starts_with(b"spir") {
-        return None;
-    }
-    let width = Triple::of(module).ok()?.pointer_width;
-    format!("e-p:{width}:{width}-{ALIGNMENTS}").parse().ok()
 }
 
 /// The first two operands of the first node of `!name`, as numbers.

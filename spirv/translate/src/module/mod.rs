@@ -9,4 +9,4 @@ mod variables;
 
 pub(crate) use decorations::{alignment_word, text};
 pub(crate) use functions::FunctionHeader;
-pub(crate) use header::{Triple, empty_module, implied_data_layout};
+pub(crate) use header::{Triple, empty_module};
