@@ -1,12 +1,13 @@
 //! The tables that all of a module's functions share.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use bstr::BStr;
 
 use crate::storage::{Interner, Table};
 use crate::types::{Era, TypeEntry};
-use crate::{AttrSet, Attribute, CallInfo, ConstKind, DataLayout, MdData, Type};
+use crate::{AttrSet, Attribute, CallInfo, ConstKind, DataLayout, LlvmVersion, MdData, Type};
 
 define_id! {
     /// An interned string of bytes: a name, a section, a metadata string.
@@ -48,6 +49,9 @@ pub struct Context {
     pub(crate) data_layout: DataLayout,
     pub(crate) typed_pointers: bool,
     pub(crate) omits_argument_numbers: bool,
+    pub(crate) spelling: LlvmVersion,
+    /// Set when the first byte type is made.
+    pub(crate) byte_types: OnceLock<()>,
 }
 
 impl Context {
@@ -66,6 +70,8 @@ impl Context {
             data_layout: DataLayout::default(),
             typed_pointers: false,
             omits_argument_numbers: false,
+            spelling: LlvmVersion::OLDEST,
+            byte_types: OnceLock::new(),
         };
         // These take the ids that their associated constants name.
         ctx.symbols.intern_slice(&[]);
@@ -98,6 +104,12 @@ impl Context {
     #[inline]
     pub fn has_typed_pointers(&self) -> bool {
         self.typed_pointers
+    }
+
+    /// The oldest LLVM that reads the way in which the module spells things that have several spellings, as floats do.
+    #[inline]
+    pub fn spelling(&self) -> LlvmVersion {
+        self.spelling
     }
 }
 

@@ -51,6 +51,7 @@ mod print;
 mod storage;
 mod types;
 mod verify;
+mod version;
 
 pub use attribute::*;
 pub use body::*;
@@ -70,3 +71,4 @@ pub use print::FunctionPrinter;
 pub use storage::{Id, IdMap};
 pub use types::*;
 pub use verify::{Diagnostic, VerifyErrors};
+pub use version::LlvmVersion;

@@ -1,6 +1,6 @@
 //! Attributes, as the IR's table describes them, and calling conventions.
 
-use irtool_ir::{ApInt, AttrForm, AttrKind, AttrSet, AttrValue, Attribute, CallingConv, Symbol, Type};
+use irtool_ir::{ApInt, AttrForm, AttrKind, AttrSet, AttrValue, Attribute, CallingConv, LlvmVersion, Symbol, Type};
 use smallvec::SmallVec;
 
 use crate::cursor::Parser;
@@ -80,7 +80,7 @@ impl Parser<'_> {
         let has_parens = self.kind() == Tok::LParen;
         Ok(match kind.form() {
             AttrForm::Flag => AttrValue::None,
-            AttrForm::OptionalType | AttrForm::UnwindTable if !has_parens => AttrValue::None,
+            AttrForm::OptionalType | AttrForm::OptionalBytes | AttrForm::UnwindTable if !has_parens => AttrValue::None,
             AttrForm::Alignment | AttrForm::StackAlignment if site == Site::Group => {
                 self.expect(Tok::Equal)?;
                 AttrValue::Int(self.alignment()?.bytes())
@@ -98,7 +98,7 @@ impl Parser<'_> {
             AttrForm::Range => return self.range(),
             AttrForm::RangeList => return self.range_list(),
             AttrForm::Alignment | AttrForm::StackAlignment => self.alignment()?.bytes(),
-            AttrForm::Bytes => match self.integer()? {
+            AttrForm::Bytes | AttrForm::OptionalBytes => match self.integer()? {
                 0 => return Err(first.error("the number of bytes cannot be zero")),
                 bytes => bytes,
             },
@@ -118,6 +118,7 @@ impl Parser<'_> {
             AttrForm::FloatClasses => self.float_classes()?,
             AttrForm::Memory => self.memory_effects()?,
             AttrForm::Captures => self.captures()?,
+            AttrForm::Denormals => self.denormal_modes()?,
             _ => return Err(first.error("this attribute takes no value")),
         }))
     }
@@ -127,7 +128,7 @@ impl Parser<'_> {
     }
 
     /// Takes `word:`, or `word :`, if `lookup` knows the word.
-    fn eat_key<T>(&mut self, lookup: impl Fn(&[u8]) -> Option<T>) -> Result<Option<T>> {
+    pub(crate) fn eat_key<T>(&mut self, lookup: impl Fn(&[u8]) -> Option<T>) -> Result<Option<T>> {
         if let Some(found) = self.keyword(&lookup) {
             return self.expect(Tok::Colon).map(|_| Some(found));
         }
@@ -157,20 +158,42 @@ impl Parser<'_> {
         let every_location = AttrForm::MEMORY_LOCATIONS.iter().fold(1, |all, (_, shift)| all | 1 << shift);
         loop {
             let first = self.token;
-            let shift = self.eat_key(|word| {
-                AttrForm::MEMORY_LOCATIONS.iter().find(|(name, _)| name.as_bytes() == word).map(|&(_, shift)| shift)
+            let mask = self.eat_key(|word| {
+                let location = AttrForm::MEMORY_LOCATIONS.iter().find(|(name, _)| name.as_bytes() == word);
+                location.map(|&(_, shift)| 3 << shift).or((word == b"target_mem").then_some(AttrForm::TARGET_MEMORY))
             })?;
-            let access = self.form_word(AttrForm::Memory, "a memory location or a kind of access")?;
-            effects = match shift {
-                Some(shift) => effects & !(3 << shift) | access << shift,
+            let access = every_location * self.form_word(AttrForm::Memory, "a memory location or a kind of access")?;
+            effects = match mask {
+                Some(mask) => effects & !mask | access & mask,
                 None if has_location => return Err(first.error("the default kind of access must come first")),
-                None => access * every_location,
+                None => access,
             };
-            has_location |= shift.is_some();
+            has_location |= mask.is_some();
+            if mask == Some(AttrForm::TARGET_MEMORY) {
+                self.note_spelling(LlvmVersion::V23);
+            }
             if !self.eat(Tok::Comma) {
                 return Ok(effects);
             }
         }
+    }
+
+    /// `ieee`, `float: dynamic|ieee`, or both with a comma between them
+    fn denormal_modes(&mut self) -> Result<u64> {
+        let eat_float = |p: &mut Self| p.eat_key(|word| (word == b"float").then_some(())).map(|key| key.is_some());
+        let mode = |p: &mut Self| -> Result<u64> {
+            let kind = |p: &mut Self| p.form_word(AttrForm::Denormals, "a denormal mode, such as `preservesign`");
+            let output = kind(p)?;
+            Ok(output | if p.eat(Tok::Pipe) { kind(p)? } else { output } << 2)
+        };
+        if eat_float(self)? {
+            return Ok(mode(self)? << 4);
+        }
+        let other = mode(self)?;
+        if !self.eat(Tok::Comma) {
+            return Ok(other << 4 | other);
+        }
+        if eat_float(self)? { Ok(mode(self)? << 4 | other) } else { Err(self.expected("`float:`")) }
     }
 
     /// `address, ret: address, provenance`

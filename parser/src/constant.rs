@@ -1,6 +1,6 @@
 //! Constants, but for expressions.
 
-use irtool_ir::{Const, ConstKind, FloatKind, GlobalId, Type, TypeKind};
+use irtool_ir::{Const, ConstKind, GlobalId, Type, TypeKind};
 use smallvec::SmallVec;
 
 use crate::cursor::Parser;
@@ -28,7 +28,7 @@ impl Parser<'_> {
                 self.bump();
                 self.global_of_type(first, ty)
             }
-            Tok::Float | Tok::HexFloat => self.float_constant(ty),
+            Tok::Float | Tok::HexFloat | Tok::NewFloat => self.float_constant(ty),
             Tok::LBracket | Tok::LBrace | Tok::Less => self.nested(|p| p.aggregate(ty)),
             _ => match self.word() {
                 b"null" | b"undef" | b"poison" | b"zeroinitializer" | b"none" | b"true" | b"false" => {
@@ -63,7 +63,7 @@ impl Parser<'_> {
     }
 
     #[cold]
-    fn not_of_type(&self, value: Token, ty: Type) -> ParseError {
+    pub(crate) fn not_of_type(&self, value: Token, ty: Type) -> ParseError {
         let text = crate::error::quote(value.text(self.source));
         value.error(format!("expected a value of type `{}`, found {text}", ty.display(self.ctx)))
     }
@@ -74,30 +74,13 @@ impl Parser<'_> {
         let width = match ty {
             Type::I32 => 32,
             Type::I64 => 64,
-            _ => ty.int_width(ctx).ok_or_else(|| self.not_of_type(token, ty))?,
+            _ => ty.int_or_byte_width(ctx).ok_or_else(|| self.not_of_type(token, ty))?,
         };
         if let Some(value) = (token.kind == Tok::Int).then(|| short_integer(self.text())).flatten() {
             self.bump();
             return Ok(self.caches.integers.get_or((ty, value), || ctx.const_int(ty, value.into())));
         }
         Ok(ctx.constant(ty, ConstKind::Int(self.wide_integer()?.sext_or_trunc(width))))
-    }
-
-    /// A literal is in the format of its type, or is a double that the type holds exactly.
-    fn float_constant(&mut self, ty: Type) -> Result<Const> {
-        let (ctx, token) = (self.ctx, self.bump());
-        let bits = match (token.float(self.source)?, ty.float_kind()) {
-            ((written, bits), Some(kind)) if written == kind => bits,
-            ((FloatKind::Double, bits), Some(kind)) if kind.bits() < 64 => {
-                let (bits, is_exact) = kind.bits_from_f64(f64::from_bits(bits as u64));
-                if !is_exact {
-                    return Err(token.error(format!("`{kind}` cannot hold this floating-point constant exactly")));
-                }
-                bits
-            }
-            _ => return Err(self.not_of_type(token, ty)),
-        };
-        Ok(self.caches.scalars.get_or((ty, token.text(self.source)), || ctx.constant(ty, ConstKind::Float(bits))))
     }
 
     /// The constant that is the one keyword `token`.
@@ -131,7 +114,9 @@ impl Parser<'_> {
 
     fn bytes_constant(&mut self, ty: Type) -> Result<Const> {
         let first = self.bump();
-        let value = self.ctx.const_bytes(&self.string()?);
+        let (ctx, bytes) = (self.ctx, self.string()?);
+        let element = ty.member(ctx, 0).filter(|element| *element.kind(ctx) == TypeKind::Byte(8)).unwrap_or(Type::I8);
+        let value = ctx.constant(ctx.array_type(element, bytes.len() as u64), ConstKind::Bytes(bytes.into()));
         self.check_type(first, ty, value.ty(self.ctx)).map(|()| value)
     }
 

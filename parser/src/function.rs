@@ -95,6 +95,9 @@ impl Parser<'_> {
         if self.eat_word("align") {
             global.set_align(Some(self.alignment()?));
         }
+        if self.eat_word("prefalign") {
+            global.set_preferred_align(Some(self.in_parens(Self::alignment)?));
+        }
         global.set_gc(self.optional_string("gc")?.flatten());
         Ok(())
     }

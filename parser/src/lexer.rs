@@ -18,6 +18,8 @@ pub(crate) enum Tok {
     Word,
     #[regex(br"i[0-9]+")]
     IntType,
+    #[regex(br"b[0-9]+", priority = 10)]
+    ByteType,
     /// `name:`, which starts a block or a field.
     #[regex(br"[-a-zA-Z$._0-9]+:")]
     #[regex(br#""[^"]*":"#)]
@@ -30,6 +32,11 @@ pub(crate) enum Tok {
     Float,
     #[regex(br"0x[KLMHR]?[0-9A-Fa-f]+")]
     HexFloat,
+    /// The literals that LLVM 23 added: `f0x3C00`, `0x1.8p3`, `+inf`, `-qnan`, `+snan(0x1)`.
+    #[regex(br"f0x[0-9A-Fa-f]+", priority = 10)]
+    #[regex(br"[-+]?0x[0-9A-Fa-f]+\.[0-9A-Fa-f]*[pP][-+]?[0-9]+")]
+    #[regex(br"[-+](inf|qnan|s?nan\(0x[0-9A-Fa-f]+\))")]
+    NewFloat,
     #[regex(br#""[^"]*""#)]
     Str,
     #[regex(br#"%([-a-zA-Z$._][-a-zA-Z$._0-9]*|[0-9]+|"[^"]*")"#)]
@@ -109,9 +116,10 @@ impl Tok {
         match self {
             Self::Word => "a keyword",
             Self::IntType => "an integer type",
+            Self::ByteType => "a byte type",
             Self::Label => "a label",
             Self::Int | Self::HexInt => "an integer",
-            Self::Float | Self::HexFloat => "a floating-point number",
+            Self::Float | Self::HexFloat | Self::NewFloat => "a floating-point number",
             Self::Str => "a string",
             Self::Local => "a local name",
             Self::Global => "a global name",

@@ -26,6 +26,7 @@ mod cursor;
 mod encoding;
 mod error;
 mod expression;
+mod float;
 mod function;
 mod global;
 mod lexer;

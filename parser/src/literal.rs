@@ -1,8 +1,8 @@
-//! The values of single tokens: strings, names and numbers.
+//! The values of single tokens: strings, names and integers.
 
 use std::borrow::Cow;
 
-use irtool_ir::{Align, ApInt, FloatKind, Symbol};
+use irtool_ir::{Align, ApInt, LlvmVersion, Symbol};
 
 use crate::MAX_INT_DIGITS;
 use crate::cursor::Parser;
@@ -38,7 +38,7 @@ pub(crate) fn short_integer(text: &[u8]) -> Option<i64> {
     }
 }
 
-fn hex_digit(byte: u8) -> Option<u8> {
+pub(crate) fn hex_digit(byte: u8) -> Option<u8> {
     char::from(byte).to_digit(16).map(|digit| digit as u8)
 }
 
@@ -85,36 +85,14 @@ impl Token {
         let short = leading_number(source, self.start as usize + 1).map(|(number, _)| number);
         short.or_else(|| decimal_u32(&self.text(source)[1..])).ok_or_else(|| self.error("this number is too large"))
     }
-
-    /// The format that a float literal is written in, and its bits.
-    pub(crate) fn float(self, source: &[u8]) -> Result<(FloatKind, u128)> {
-        let text = self.text(source);
-        let too_large = || self.error("this floating-point constant has too many digits");
-        let hex = |digits: &[u8]| {
-            let step = |value: u64, &byte| value.checked_mul(16).zip(hex_digit(byte)).map(|(v, d)| v | u64::from(d));
-            digits.iter().try_fold(0, step).map(u128::from).ok_or_else(too_large)
-        };
-        Ok(match text {
-            [b'0', b'x', b'H', digits @ ..] => (FloatKind::Half, hex(digits)? & 0xffff),
-            [b'0', b'x', b'R', digits @ ..] => (FloatKind::BFloat, hex(digits)? & 0xffff),
-            [b'0', b'x', b'K', digits @ ..] if digits.len() <= 20 => {
-                let (high, low) = digits.split_at(digits.len().min(4));
-                (FloatKind::X86Fp80, hex(high)? << 64 | hex(low)?)
-            }
-            [b'0', b'x', letter @ (b'L' | b'M'), digits @ ..] if digits.len() <= 32 => {
-                let (low, high) = digits.split_at_checked(16).unwrap_or((&[], digits));
-                (if *letter == b'L' { FloatKind::Fp128 } else { FloatKind::PpcFp128 }, hex(high)? << 64 | hex(low)?)
-            }
-            [b'0', b'x', digits @ ..] => (FloatKind::Double, hex(digits)?),
-            _ => {
-                let value: Option<f64> = str::from_utf8(text).ok().and_then(|text| text.parse().ok());
-                (FloatKind::Double, value.ok_or_else(too_large)?.to_bits().into())
-            }
-        })
-    }
 }
 
 impl<'a> Parser<'a> {
+    /// Notes that no LLVM before `version` reads a spelling which the module will not show.
+    pub(crate) fn note_spelling(&mut self, version: LlvmVersion) {
+        self.deferred.spelling = self.deferred.spelling.max(version);
+    }
+
     /// The bytes of a quoted string.
     #[inline]
     pub(crate) fn string(&mut self) -> Result<Cow<'a, [u8]>> {

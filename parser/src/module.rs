@@ -83,6 +83,7 @@ impl<'t> Reader<'t> {
             self.error.check(batch.error.into_result());
             self.deferred.blocks.append(&mut batch.deferred.blocks);
             self.deferred.intrinsics.append(&mut batch.deferred.intrinsics);
+            self.module.set_spelling(batch.deferred.spelling.max(self.module.context().spelling()));
             found.push(batch.found);
         }
         found.into_iter().flatten()
@@ -96,7 +97,9 @@ impl<'t> Reader<'t> {
                 Setting::SourceFilename(name) => self.module.set_source_filename(name),
                 Setting::Triple(triple) => self.module.set_triple(triple),
                 Setting::DataLayout(layout) => self.module.set_data_layout(*layout),
-                Setting::Assembly(line) => self.module.push_assembly(line),
+                Setting::Assembly(lines, target) => {
+                    lines.iter().for_each(|line| self.module.push_assembly_for(line, target))
+                }
                 Setting::Summary(text) => self.summary_entries.push(text),
                 Setting::Comdat(token, symbol, kind) => {
                     if !self.module.add_comdat(symbol, kind) {
@@ -239,7 +242,7 @@ impl<'t> Reader<'t> {
 
     /// Reads a second time the functions that call an undeclared intrinsic, or whose blocks others name.
     fn settle_deferred(&mut self) {
-        let Deferred { blocks, mut intrinsics } = std::mem::take(&mut self.deferred);
+        let Deferred { blocks, mut intrinsics, .. } = std::mem::take(&mut self.deferred);
         let mut again: BTreeMap<usize, Vec<BlockUse>> = BTreeMap::new();
         // LLVM declares them in the order of their names.
         intrinsics.sort_by_key(|call| call.name.text(self.module.context()));

@@ -45,7 +45,8 @@ impl Outline {
                     at += 1;
                     continue;
                 }
-                [b';', ..] => None,
+                // A string goes on with the `module asm` above it.
+                [b';' | b'"', ..] => None,
                 [b'!', b'0'..=b'9', ..] => Some(EntityKind::Node),
                 [b'!', ..] => Some(EntityKind::NamedMetadata),
                 [b'@', ..] => Some(EntityKind::Global),

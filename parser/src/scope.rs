@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 
-use irtool_ir::{AttrSet, Const, GlobalId, MdNode, Symbol, Type};
+use irtool_ir::{AttrSet, Const, GlobalId, LlvmVersion, MdNode, Symbol, Type};
 use rustc_hash::FxHashMap;
 
 use crate::lexer::Token;
@@ -187,4 +187,6 @@ pub(crate) struct ImplicitCall {
 pub(crate) struct Deferred {
     pub(crate) blocks: Vec<BlockUse>,
     pub(crate) intrinsics: Vec<ImplicitCall>,
+    /// The oldest LLVM that reads the spellings which were met.
+    pub(crate) spelling: LlvmVersion,
 }

@@ -85,7 +85,7 @@ mod tests {
 
     #[test]
     fn every_short_text_gives_the_token_that_the_patterns_give() {
-        let alphabet = b"ius0x1e_.-$%@#!:\\\",{ ";
+        let alphabet = b"ibfus0x1e_.-$%@#!:\\\",{ ";
         let mut taken = 0;
         for number in 0..alphabet.len().pow(4) {
             let mut text = [b' '; 4 + WINDOW];

@@ -1,6 +1,6 @@
 //! The small top-level entities: settings, comdats, summary entries and `uselistorder` directives.
 
-use irtool_ir::{ComdatKind, DataLayout, Symbol, UseListOrder, Value};
+use irtool_ir::{ComdatKind, DataLayout, LlvmVersion, Symbol, UseListOrder, Value};
 
 use crate::cursor::Parser;
 use crate::error::Result;
@@ -16,7 +16,8 @@ pub(crate) enum Setting {
     SourceFilename(Vec<u8>),
     Triple(Vec<u8>),
     DataLayout(Box<DataLayout>),
-    Assembly(Vec<u8>),
+    /// Lines, with their target features and CPU.
+    Assembly(Vec<Vec<u8>>, [Symbol; 2]),
     Comdat(Token, Symbol, ComdatKind),
     Summary(Symbol),
 }
@@ -50,10 +51,7 @@ impl Parser<'_> {
             Tok::Summary => self.summary_entry(end)?,
             _ if self.eat_word("source_filename") => Setting::SourceFilename(self.assigned_string()?),
             _ if self.eat_word("target") => self.target()?,
-            _ if self.eat_word("module") => {
-                self.expect_word("asm")?;
-                Setting::Assembly(self.string()?.into_owned())
-            }
+            _ if self.eat_word("module") => self.assembly()?,
             // No LLVM since 3.2 has given it a meaning.
             _ if self.eat_word("deplibs") => {
                 self.expect(Tok::Equal)?;
@@ -62,6 +60,29 @@ impl Parser<'_> {
             }
             _ => return Err(self.expected("a top-level entity")),
         }))
+    }
+
+    /// `asm "line"`, or `asm(target_cpu: "name") "line" "line"`
+    fn assembly(&mut self) -> Result<Setting> {
+        self.expect_word("asm")?;
+        let (mut target, has_properties) = ([Symbol::EMPTY; 2], self.eat(Tok::LParen));
+        if has_properties {
+            self.list(Tok::RParen, |p| {
+                let key =
+                    p.eat_key(|word| [&b"target_features"[..], b"target_cpu"].iter().position(|&key| key == word))?;
+                let key = key.ok_or_else(|| p.expected("`target_features:` or `target_cpu:`"))?;
+                target[key] = p.string_symbol()?;
+                Ok(())
+            })?;
+        }
+        let mut lines = Vec::new();
+        while lines.is_empty() || self.kind() == Tok::Str {
+            lines.push(self.string()?.into_owned());
+        }
+        if has_properties || lines.len() > 1 {
+            self.note_spelling(LlvmVersion::V23);
+        }
+        Ok(Setting::Assembly(lines, target))
     }
 
     fn assigned_string(&mut self) -> Result<Vec<u8>> {

@@ -38,6 +38,10 @@ impl Parser<'_> {
                 Some(bits @ 1..=MAX_INT_WIDTH) => self.ctx.int_type(bits),
                 _ => return Err(first.error(format!("an integer type must have 1 to {MAX_INT_WIDTH} bits"))),
             },
+            (Tok::ByteType, text) => match decimal_u32(&text[1..]) {
+                Some(bits @ 1..=MAX_INT_WIDTH) => self.ctx.byte_type(bits),
+                _ => return Err(first.error(format!("a byte type must have 1 to {MAX_INT_WIDTH} bits"))),
+            },
             (Tok::Word, b"ptr") => return self.opaque_pointer(),
             (Tok::Word, b"void") => Type::VOID,
             (Tok::Word, b"label") => Type::LABEL,

@@ -73,6 +73,11 @@ impl ModulePass for ResolveGeneric {
         {
             return Ok(false);
         }
+        // Pointers are followed into integers and out of them, and so bytes become integers first.
+        if irtool_passes::legalize::lower_bytes(module)? {
+            return self.run_on_module(module, cx).map(|_| true);
+        }
+        let ctx = module.context();
         if ctx.data_layout().pointer_width(GENERIC) != ctx.data_layout().pointer_width(Space::Global.number()) {
             return Err(PassError::new("generic and global pointers must have the same width", Place::default()));
         }

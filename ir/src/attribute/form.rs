@@ -16,6 +16,8 @@ pub enum AttrForm {
     StackAlignment,
     /// `(N)`, as an `Int` that is not zero.
     Bytes,
+    /// `(N)`, as an `Int` that is not zero; or `None`, for all the bytes.
+    OptionalBytes,
     /// `(size, count)`, as the high and low halves of an `Int`. A missing count is `u32::MAX`.
     AllocSize,
     /// `(min, max)`, as the high and low halves of an `Int`.
@@ -31,6 +33,8 @@ pub enum AttrForm {
     Memory,
     /// `(a, ret: b)`, as an `Int`: the low four bits for what is captured by returning, and the next four for the rest.
     Captures,
+    /// `(output|input, float: output|input)`, as an `Int` with two bits for each of the four, the first lowest.
+    Denormals,
     /// `(iN low, high)`, as `Ranges` of one.
     Range,
     /// `((low, high), ...)`, as `Ranges` of 64 bits.
@@ -41,6 +45,9 @@ impl AttrForm {
     /// The locations that `memory(...)` can name, in printing order, and the position of the two bits of each.
     pub const MEMORY_LOCATIONS: &[(&str, u32)] =
         &[("argmem", 2), ("inaccessiblemem", 4), ("errnomem", 6), ("target_mem0", 8), ("target_mem1", 10)];
+
+    /// The bits of the locations that LLVM 23 calls `target_mem` together.
+    pub const TARGET_MEMORY: u64 = 0xf << 8;
 
     /// The words that can stand in it, with their bits. Of two that overlap, the wider comes first.
     #[rustfmt::skip]
@@ -59,6 +66,7 @@ impl AttrForm {
             Self::Captures => {
                 &[("address", 3), ("address_is_null", 1), ("provenance", 12), ("read_provenance", 4), ("none", 0)]
             }
+            Self::Denormals => &[("ieee", 0), ("preservesign", 1), ("positivezero", 2), ("dynamic", 3)],
             _ => &[],
         }
     }

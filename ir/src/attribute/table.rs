@@ -1,4 +1,4 @@
-//! The attributes that LLVM 7 to 22 know by name: how each is written, and where it may stand.
+//! The attributes that LLVM 7 to 23 know by name: how each is written, and where it may stand.
 
 use super::AttrForm;
 
@@ -66,9 +66,10 @@ attributes! {
     Convergent = "convergent", Flag, FUNCTION, Any;
     CoroOnlyDestroyWhenComplete = "coro_only_destroy_when_complete", Flag, FUNCTION, Any;
     CoroElideSafe = "coro_elide_safe", Flag, FUNCTION, Any;
-    DeadOnReturn = "dead_on_return", Flag, PARAM, Pointer;
+    DeadOnReturn = "dead_on_return", OptionalBytes, PARAM, Pointer;
     DeadOnUnwind = "dead_on_unwind", Flag, PARAM, Pointer;
     DisableSanitizerInstrumentation = "disable_sanitizer_instrumentation", Flag, FUNCTION, Any;
+    Flatten = "flatten", Flag, FUNCTION, Any;
     FnRetThunkExtern = "fn_ret_thunk_extern", Flag, FUNCTION, Any;
     Hot = "hot", Flag, FUNCTION, Any;
     HybridPatchable = "hybrid_patchable", Flag, FUNCTION, Any;
@@ -92,9 +93,11 @@ attributes! {
     NoDuplicate = "noduplicate", Flag, FUNCTION, Any;
     NoExt = "noext", Flag, PARAM | RESULT, Any;
     NoFree = "nofree", Flag, FUNCTION | PARAM, Any;
+    NoIpa = "noipa", Flag, FUNCTION, Any;
     NoImplicitFloat = "noimplicitfloat", Flag, FUNCTION, Any;
     NoInline = "noinline", Flag, FUNCTION, Any;
     NoMerge = "nomerge", Flag, FUNCTION, Any;
+    NoOutline = "nooutline", Flag, FUNCTION, Any;
     NoProfile = "noprofile", Flag, FUNCTION, Any;
     NoRecurse = "norecurse", Flag, FUNCTION, Any;
     NoRedZone = "noredzone", Flag, FUNCTION, Any;
@@ -153,6 +156,7 @@ attributes! {
     AllocKind = "allockind", AllocKind, FUNCTION, Any;
     AllocSize = "allocsize", AllocSize, FUNCTION, Any;
     Captures = "captures", Captures, PARAM, Pointer;
+    DenormalFpEnv = "denormal_fpenv", Denormals, FUNCTION, Any;
     Dereferenceable = "dereferenceable", Bytes, PARAM | RESULT, Pointer;
     DereferenceableOrNull = "dereferenceable_or_null", Bytes, PARAM | RESULT, Pointer;
     Memory = "memory", Memory, FUNCTION, Any;

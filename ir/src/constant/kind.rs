@@ -11,7 +11,7 @@ define_id! {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ConstKind {
-    /// A scalar integer.
+    /// A scalar integer, or the bits of a scalar byte type.
     Int(ApInt),
     /// The bits of a scalar float, in the order that `bitcast` gives them.
     Float(u128),
@@ -27,7 +27,7 @@ pub enum ConstKind {
     Poison,
     /// The members of an array, a struct or a vector.
     Aggregate(Box<[Const]>),
-    /// `c"..."`, an array of `i8`.
+    /// `c"..."`, an array of `i8` or `b8`.
     Bytes(Box<[u8]>),
     /// `splat (...)`, a vector with one value in every lane.
     Splat(Const),
@@ -178,7 +178,7 @@ impl Context {
     /// An integer, truncated or sign-extended to the type; in every lane if that is a vector.
     pub fn const_int(&self, ty: Type, value: i128) -> Const {
         let scalar = ty.scalar(self);
-        let value = ApInt::new(scalar.int_width(self).unwrap_or(128), value);
+        let value = ApInt::new(scalar.int_or_byte_width(self).unwrap_or(128), value);
         self.const_splat(ty, self.constant(scalar, ConstKind::Int(value)))
     }
 
@@ -208,7 +208,7 @@ impl Context {
     /// The value of a type with no bit set: `0`, `0.0`, `null`, `none` or `zeroinitializer`.
     pub fn const_zero(&self, ty: Type) -> Const {
         let kind = match *ty.kind(self) {
-            TypeKind::Int(width) => ConstKind::Int(ApInt::new(width, 0)),
+            TypeKind::Int(width) | TypeKind::Byte(width) => ConstKind::Int(ApInt::new(width, 0)),
             TypeKind::Float(_) => ConstKind::Float(0),
             TypeKind::Pointer { .. } => ConstKind::Null,
             TypeKind::Token => ConstKind::None,

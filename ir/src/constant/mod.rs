@@ -2,6 +2,7 @@
 
 mod ap_int;
 mod float;
+mod float_literal;
 mod kind;
 mod memo;
 mod query;

@@ -122,6 +122,11 @@ impl Const {
     pub fn strip_pointer_casts(mut self, ctx: &Context) -> Const {
         while let Some(expr) = self.as_expr(ctx) {
             match (expr.op(), expr.operands()) {
+                (Op::Cast(CastOp::BitCast), &[inner])
+                    if [self, inner].iter().any(|c| c.ty(ctx).scalar(ctx).is_byte(ctx)) =>
+                {
+                    break;
+                }
                 (Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast), &[inner]) => self = inner,
                 (Op::Gep { .. }, [base, indices @ ..]) if indices.iter().all(|i| i.is_zero(ctx)) => self = *base,
                 _ => break,

@@ -50,6 +50,8 @@ bitflags::bitflags! {
         const MUSTTAIL = 1 << 21;
         /// `notail`
         const NOTAIL = 1 << 22;
+        /// `elementwise`, on an `atomicrmw` that is atomic in each lane apart
+        const ELEMENTWISE = 1 << 23;
     }
 }
 

@@ -174,6 +174,8 @@ keywords! {
         FMin = "fmin",
         FMaximum = "fmaximum",
         FMinimum = "fminimum",
+        FMaximumNum = "fmaximumnum",
+        FMinimumNum = "fminimumnum",
     }
 }
 

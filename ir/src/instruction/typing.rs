@@ -284,12 +284,13 @@ impl<F: Fn(usize) -> Type> Rule<'_, F> {
             Op::AtomicRmw(op, _) => {
                 let [pointer, ty] = self.exactly()?;
                 self.address(pointer, ty)?;
+                let lane = if ty.is_scalable(ctx) { ty } else { ty.scalar(ctx) };
                 match op {
-                    RmwOp::Xchg => self.need(ty.is_int(ctx) || ty.is_float() || ty.is_pointer(ctx), "a scalar", ty)?,
-                    _ if op.is_float() => {
-                        self.need(ty.scalar(ctx).is_float() && !ty.is_scalable(ctx), "a float", ty)?
+                    RmwOp::Xchg => {
+                        self.need(lane.is_int(ctx) || lane.is_float() || lane.is_pointer(ctx), "a scalar", ty)?
                     }
-                    _ => self.need(ty.is_int(ctx), "an integer", ty)?,
+                    _ if op.is_float() => self.need(lane.is_float(), "a float", ty)?,
+                    _ => self.need(lane.is_int(ctx), "an integer", ty)?,
                 }
                 ty
             }
@@ -399,7 +400,7 @@ pub(crate) fn successor_count(ctx: &Context, op: Op, operands: &[Value]) -> usiz
 impl CastOp {
     /// Whether it can convert a value of one type to another.
     pub fn is_valid(self, ctx: &Context, from: Type, to: Type) -> bool {
-        use TypeKind::{Float, Int, Pointer};
+        use TypeKind::{Byte, Float, Int, Pointer};
         let same_shape = from.vector_shape(ctx) == to.vector_shape(ctx);
         let fits = match (self, from.scalar(ctx).kind(ctx), to.scalar(ctx).kind(ctx)) {
             (Self::Trunc, Int(from), Int(to)) => from > to,
@@ -414,6 +415,9 @@ impl CastOp {
                 let shape = |ty: Type| ty.vector_shape(ctx).unwrap_or((1, false));
                 return from_space == to_space && shape(from) == shape(to);
             }
+            (Self::BitCast, Pointer { .. }, Byte(_)) | (Self::BitCast, Byte(_), Pointer { .. }) => {
+                return least_size(ctx, from) == least_size(ctx, to);
+            }
             (Self::BitCast, TypeKind::Target(_), _) => return from == to,
             (Self::BitCast, ..) => return bit_count(ctx, from).is_some_and(|bits| Some(bits) == bit_count(ctx, to)),
             _ => false,
@@ -424,9 +428,12 @@ impl CastOp {
 
 /// The size of a type that `bitcast` takes as plain bits, and whether it is scalable.
 fn bit_count(ctx: &Context, ty: Type) -> Option<(u64, bool)> {
+    use TypeKind::*;
+    least_size(ctx, ty).filter(|_| matches!(ty.scalar(ctx).kind(ctx), Int(_) | Byte(_) | Float(_) | X86Mmx | X86Amx))
+}
+
+/// The bits in a scalar or a vector, and whether they are multiplied by `vscale`.
+fn least_size(ctx: &Context, ty: Type) -> Option<(u64, bool)> {
     let (len, scalable) = ty.vector_shape(ctx).unwrap_or((1, false));
-    let scalar = ty.scalar(ctx);
-    let is_bits =
-        matches!(scalar.kind(ctx), TypeKind::Int(_) | TypeKind::Float(_) | TypeKind::X86Mmx | TypeKind::X86Amx);
-    Some((scalar.size_in_bits(ctx).filter(|_| is_bits)? * u64::from(len), scalable))
+    Some((ty.scalar(ctx).size_in_bits(ctx)? * u64::from(len), scalable))
 }

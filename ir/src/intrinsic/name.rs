@@ -56,6 +56,7 @@ impl Type {
             TypeKind::X86Mmx => "x86mmx".into(),
             TypeKind::X86Amx => "x86amx".into(),
             TypeKind::Int(bits) => format!("i{bits}"),
+            TypeKind::Byte(bits) => format!("b{bits}"),
             TypeKind::Float(FloatKind::BFloat) => "bf16".into(),
             TypeKind::Float(FloatKind::PpcFp128) => "ppcf128".into(),
             TypeKind::Float(kind) => format!("f{}", kind.bits()),

@@ -176,6 +176,10 @@ vocabularies! {
     pub(super) EMISSION_KINDS("an emission kind", up to 3) {
         NoDebug = 0, FullDebug = 1, LineTablesOnly = 2, DebugDirectivesOnly = 3,
     }
+    /// `DW_LLVM_LANG_DIALECT_*`
+    pub(super) DIALECTS("a language dialect", up to 2) {
+        DW_LLVM_LANG_DIALECT_simt = 1, DW_LLVM_LANG_DIALECT_tile = 2,
+    }
     /// `CSK_*`
     pub(super) CHECKSUM_KINDS("a checksum kind", up to 3) {
         CSK_MD5 = 1, CSK_SHA1 = 2, CSK_SHA256 = 3,

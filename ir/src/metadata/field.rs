@@ -14,7 +14,7 @@ keywords! {
         ContainingType = "containingType", CoroSuspendIdx = "coroSuspendIdx", Count = "count",
         DataLocation = "dataLocation", DataSize = "dataSize", DebugBaseAddress = "debugBaseAddress",
         DebugInfoForProfiling = "debugInfoForProfiling", Declaration = "declaration", Defaulted = "defaulted",
-        Denominator = "denominator", Directory = "directory", Discriminator = "discriminator",
+        Denominator = "denominator", Dialect = "dialect", Directory = "directory", Discriminator = "discriminator",
         DwarfAddressSpace = "dwarfAddressSpace", DwoId = "dwoId", Elements = "elements",
         EmissionKind = "emissionKind", Encoding = "encoding", Entity = "entity", EnumKind = "enumKind",
         Enums = "enums", ExportSymbols = "exportSymbols", Expr = "expr", ExtraData = "extraData", Factor = "factor",

@@ -1,6 +1,6 @@
 //! The kinds of metadata node, and the fields of each: the one table that reading, printing and checking follow.
 //!
-//! It holds every field that some LLVM from 7 to 22 reads, in the order that LLVM prints them.
+//! It holds every field that some LLVM from 7 to 23 reads, in the order that LLVM prints them.
 
 use super::dwarf::*;
 use super::field::{Field::*, FieldSpec, Form, Schema, Shapes};
@@ -67,6 +67,9 @@ const COMPUTED: Shapes = Shapes::of(&[MdKind::LocalVariable, MdKind::GlobalVaria
 const AMOUNTS: Shapes = CONSTANTS.or(COMPUTED);
 const GENERIC_BOUNDS: Shapes = COMPUTED.or(Shapes::NULL).or(Shapes::NUMBER);
 const SUBRANGE_BOUNDS: Shapes = AMOUNTS.or(only(MdKind::DerivedType));
+const LOCAL_ENTITIES: Shapes =
+    Shapes::of(&[MdKind::LocalVariable, MdKind::Label, MdKind::ImportedEntity, MdKind::GlobalVariableExpression])
+        .or(TYPES);
 const MACROS: Shapes = Shapes::of(&[MdKind::Macro, MdKind::MacroFile]);
 
 const TAG: FieldSpec = word(Tag, &TAGS);
@@ -122,7 +125,7 @@ schemas! {
         list(Globals, only(MdKind::GlobalVariableExpression)), list(Imports, only(MdKind::ImportedEntity)),
         list(Macros, MACROS), unsigned(DwoId, 64), boolean(SplitDebugInlining).or(1), boolean(DebugInfoForProfiling),
         boolean(GnuPubnames), word(NameTableKind, &NAME_TABLE_KINDS), boolean(DebugBaseAddress),
-        boolean(RangesBaseAddress), text(Sysroot), text(Sdk),
+        boolean(RangesBaseAddress), text(Sysroot), text(Sdk), word(Dialect, &DIALECTS),
     ];
     Subprogram = "DISubprogram" [
         NAME, text(LinkageName), SCOPE, FILE, LINE, node(Type, only(MdKind::SubroutineType)), boolean(IsLocal),
@@ -130,7 +133,7 @@ schemas! {
         word(Virtuality, &VIRTUALITIES), unsigned(VirtualIndex, 32), signed32(ThisAdjustment), FLAGS,
         FieldSpec::new(SpFlags, Form::Flags(&SUBPROGRAM_FLAGS)), boolean(IsOptimized),
         node(Unit, only(MdKind::CompileUnit)), TEMPLATE_PARAMS, node(Declaration, only(MdKind::Subprogram)),
-        list(RetainedNodes, Shapes::of(&[MdKind::LocalVariable, MdKind::Label, MdKind::ImportedEntity])),
+        list(RetainedNodes, LOCAL_ENTITIES),
         list(ThrownTypes, TYPES), ANNOTATIONS, text(TargetFuncName), boolean(KeyInstructions),
     ] numbered [
         File, Scope, Type, Unit, Declaration, RetainedNodes, ContainingType, TemplateParams, ThrownTypes, Annotations

@@ -20,6 +20,7 @@ pub struct Module {
     triple: Option<Symbol>,
     states_data_layout: bool,
     assembly: Vec<Symbol>,
+    assembly_targets: Vec<[Symbol; 2]>,
     comdats: IndexMap<Symbol, ComdatKind, FxBuildHasher>,
     kept_nodes: Vec<MdNode>,
     use_list_orders: Vec<UseListOrder>,
@@ -45,6 +46,7 @@ impl Module {
             triple: None,
             states_data_layout: false,
             assembly: Vec::new(),
+            assembly_targets: Vec::new(),
             comdats: IndexMap::default(),
             kept_nodes: Vec::new(),
             use_list_orders: Vec::new(),
@@ -64,6 +66,11 @@ impl Module {
     #[doc(hidden)]
     pub fn omit_argument_numbers(&mut self) {
         self.ctx.omits_argument_numbers = true;
+    }
+
+    /// Sets the LLVM whose [spellings](Context::spelling) it is printed in.
+    pub fn set_spelling(&mut self, version: crate::LlvmVersion) {
+        self.ctx.spelling = version;
     }
 
     /// Its types, constants, strings, attributes and metadata nodes.
@@ -124,7 +131,18 @@ impl Module {
 
     /// Adds a line of `module asm`.
     pub fn push_assembly(&mut self, line: impl AsRef<[u8]>) {
+        self.push_assembly_for(line, [Symbol::EMPTY; 2]);
+    }
+
+    /// The `target_features` and the `target_cpu` of each line of `module asm`. One that is not given is empty.
+    pub fn assembly_targets(&self) -> &[[Symbol; 2]] {
+        &self.assembly_targets
+    }
+
+    /// Adds a line of `module asm`, with its `target_features` and its `target_cpu`.
+    pub fn push_assembly_for(&mut self, line: impl AsRef<[u8]>, target: [Symbol; 2]) {
         self.assembly.push(self.ctx.symbol(line));
+        self.assembly_targets.push(target);
     }
 
     /// Each comdat's name and selection kind, in order.

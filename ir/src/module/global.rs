@@ -46,6 +46,7 @@ pub struct Global {
     partition: Option<Symbol>,
     comdat: Option<Symbol>,
     align: Option<Align>,
+    preferred_align: Option<Align>,
     attributes: AttrList,
     initializer: Option<Const>,
     is_constant: bool,
@@ -83,6 +84,7 @@ impl Global {
             partition: None,
             comdat: None,
             align: None,
+            preferred_align: None,
             attributes: AttrList::EMPTY,
             initializer: None,
             is_constant: false,
@@ -175,6 +177,8 @@ impl Global {
         comdat, set_comdat: Option<Symbol>;
         /// Its alignment, if that was written.
         align, set_align: Option<Align>;
+        /// A function's `prefalign`: an alignment that is good for it, and that it does not need.
+        preferred_align, set_preferred_align: Option<Align>;
         /// Its attributes. Those of a variable are in the [`function`](AttrList::function) position.
         attributes, set_attributes: AttrList;
         /// A variable's initial value, an alias's target, or an ifunc's resolver.

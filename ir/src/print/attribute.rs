@@ -1,7 +1,7 @@
 //! Attributes.
 
 use super::Writer;
-use crate::{ApInt, AttrForm, AttrValue, Attribute, Symbol};
+use crate::{ApInt, AttrForm, AttrValue, Attribute, LlvmVersion, Symbol};
 
 /// The words of a form that together make up `bits`, widest first.
 fn words_for(form: AttrForm, bits: u64) -> impl Iterator<Item = &'static str> {
@@ -44,6 +44,13 @@ impl Writer<'_> {
             AttrForm::UnwindTable | AttrForm::FloatClasses => self.words(form, bits, " "),
             AttrForm::AllocKind => self.text("\"").words(form, bits, ",").text("\""),
             AttrForm::Memory => self.memory_effects(bits),
+            AttrForm::Denormals => {
+                let (other, float) = (bits & 15, bits >> 4 & 15);
+                if other != 0 || other == float {
+                    self.denormal_mode(other).text_if(other != float, ", ");
+                }
+                if other != float { self.text("float: ").denormal_mode(float) } else { self }
+            }
             AttrForm::Captures => {
                 let (other, returned) = (bits >> 4 & 15, bits & 15);
                 if other != 0 || other == returned {
@@ -62,6 +69,11 @@ impl Writer<'_> {
         self
     }
 
+    fn denormal_mode(&mut self, bits: u64) -> &mut Self {
+        let [output, input] = [bits, bits >> 2].map(|bits| AttrForm::Denormals.words()[bits as usize & 3].0);
+        if output == input { self.text(output) } else { self.text(output).text("|").text(input) }
+    }
+
     /// The access to other memory, and then each location that differs from it.
     fn memory_effects(&mut self, bits: u64) -> &mut Self {
         let (other, mut is_first) = (bits & 3, true);
@@ -69,7 +81,12 @@ impl Writer<'_> {
             self.words(AttrForm::Memory, other, "");
             is_first = false;
         }
+        let merges_target = self.ctx.spelling() >= LlvmVersion::V23 && (bits >> 8 ^ bits >> 10) & 3 == 0;
         for &(location, shift) in AttrForm::MEMORY_LOCATIONS.iter().filter(|&(_, shift)| bits >> shift & 3 != other) {
+            let is_merged = merges_target && AttrForm::TARGET_MEMORY >> shift & 1 != 0;
+            let Some(location) = (if is_merged { location.strip_suffix('0') } else { Some(location) }) else {
+                continue;
+            };
             self.text_if(!is_first, ", ").text(location).text(": ").words(AttrForm::Memory, bits >> shift & 3, "");
             is_first = false;
         }

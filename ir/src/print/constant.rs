@@ -4,7 +4,7 @@ use rustc_apfloat::Float;
 use rustc_apfloat::ieee::Double;
 
 use super::Writer;
-use crate::{Const, ConstExpr, ConstKind, FloatKind, GlobalId, InRange, Op, Symbol, Type, TypeKind};
+use crate::{Const, ConstExpr, ConstKind, FloatKind, GlobalId, InRange, LlvmVersion, Op, Symbol, Type, TypeKind};
 
 /// False if no six digits read back as a number. The margin is far above the error of the scaling.
 fn may_have_six_digits(value: f64) -> bool {
@@ -36,7 +36,9 @@ impl Writer<'_> {
         let ctx = self.ctx;
         let cell = self.slots.constant_text.get(constant.index());
         match constant.kind(ctx) {
-            ConstKind::Int(value) if value.width() == 1 => self.text(if value.is_zero() { "false" } else { "true" }),
+            ConstKind::Int(value) if value.width() == 1 && constant.ty(ctx) == Type::I1 => {
+                self.text(if value.is_zero() { "false" } else { "true" })
+            }
             ConstKind::Int(value) => match value.to_i64() {
                 Some(small) => self.int(small),
                 None => self.formatted(value),
@@ -94,6 +96,7 @@ impl Writer<'_> {
     fn float(&mut self, ty: Type, bits: u128) -> &mut Self {
         let (low, high) = (bits as u64, (bits >> 64) as u64);
         let text = match ty.float_kind().unwrap_or(FloatKind::Double) {
+            kind if self.ctx.spelling() >= LlvmVersion::V23 => kind.literal(bits),
             FloatKind::Half => format!("0xH{low:04X}"),
             FloatKind::BFloat => format!("0xR{low:04X}"),
             FloatKind::X86Fp80 => format!("0xK{high:04X}{low:016X}"),

@@ -157,6 +157,9 @@ impl Writer<'_> {
         if let Some(align) = global.align() {
             self.text(" align ").int(align.bytes());
         }
+        if let Some(align) = global.preferred_align() {
+            self.text(" prefalign(").int(align.bytes()).text(")");
+        }
         self.property(" ", "gc", global.gc());
         let constants = [global.prefix(), global.prologue(), global.personality()];
         for (word, constant) in [" prefix ", " prologue ", " personality "].into_iter().zip(constants) {

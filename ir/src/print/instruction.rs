@@ -71,7 +71,7 @@ impl Writer<'_> {
         match flags {
             Flags::NSW => self.text(" nsw"),
             _ if flags.is_empty() => self,
-            _ => self.flag_names(flags, " ", ""),
+            _ => self.flag_names(flags & Flags::FAST, " ", "").flag_names(flags - Flags::FAST, " ", ""),
         }
     }
 

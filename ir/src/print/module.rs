@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use super::Writer;
 use super::slots::Slots;
-use crate::{GlobalId, GlobalKind, Module, Type, parallel};
+use crate::{GlobalId, GlobalKind, LlvmVersion, Module, Symbol, Type, parallel};
 
 impl Module {
     /// Writes the module as LLVM text, in the pointer dialect that it has. It writes in large blocks, so `out`
@@ -78,10 +78,7 @@ impl Writer<'_> {
                 self.text("target ").text(what).text(" = ").quoted(text).text("\n");
             }
         }
-        self.text_if(!module.assembly().is_empty(), "\n");
-        for &line in module.assembly() {
-            self.text("module asm ").string(line).text("\n");
-        }
+        self.assembly(module);
         let mut structs: Vec<(Type, _)> =
             ctx.identified_structs().filter_map(|ty| Some((ty, ty.as_struct(ctx)?))).collect();
         structs.sort_by_key(|(_, parts)| parts.name().is_some());
@@ -91,6 +88,29 @@ impl Writer<'_> {
         }
         for (name, kind) in module.comdats() {
             self.text("\n$").name(name.text(ctx)).text(" = comdat ").text(kind.name()).text("\n");
+        }
+    }
+
+    /// LLVM 23 lists the lines that are for one target under one `module asm`.
+    fn assembly(&mut self, module: &Module) {
+        self.text_if(!module.assembly().is_empty(), "\n");
+        let mut current = None;
+        for (&line, &target) in module.assembly().iter().zip(module.assembly_targets()) {
+            let has_target = target != [Symbol::EMPTY; 2];
+            if self.ctx.spelling() < LlvmVersion::V23 && !has_target {
+                current = None;
+                self.text("module asm ").string(line).text("\n");
+                continue;
+            }
+            if current.replace(target) != Some(target) {
+                let properties = ["target_features: ", "target_cpu: "].into_iter().zip(target);
+                self.text("module asm").text_if(has_target, "(");
+                self.list(properties.filter(|&(_, value)| value != Symbol::EMPTY), |writer, (key, value)| {
+                    writer.text(key).string(value)
+                });
+                self.text_if(has_target, ")").text("\n");
+            }
+            self.text("    ").string(line).text("\n");
         }
     }
 

@@ -32,6 +32,7 @@ impl Writer<'_> {
             TypeKind::X86Mmx => self.text("x86_mmx"),
             TypeKind::X86Amx => self.text("x86_amx"),
             TypeKind::Int(bits) => self.text("i").int(*bits),
+            TypeKind::Byte(bits) => self.text("b").int(*bits),
             TypeKind::Float(kind) => self.text(kind.name()),
             &TypeKind::Pointer { space, pointee: None } => self.text("ptr").address_space(space, false),
             &TypeKind::Pointer { space, pointee: Some(pointee) } => {

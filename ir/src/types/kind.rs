@@ -56,6 +56,8 @@ pub enum TypeKind {
     X86Amx,
     /// An integer of this many bits.
     Int(u32),
+    /// `bN`: this many bits of memory, each of which may be part of a number, part of a pointer, or poison.
+    Byte(u32),
     /// A floating-point number.
     Float(FloatKind),
     /// `ptr`, or `T*` in a module with typed pointers.
@@ -257,6 +259,22 @@ impl Context {
             64 => Type::I64,
             _ => self.intern_type(TypeKind::Int(bits)),
         }
+    }
+
+    /// `bN`
+    pub fn byte_type(&self, bits: u32) -> Type {
+        self.byte_types.get_or_init(|| ());
+        self.intern_type(TypeKind::Byte(bits))
+    }
+
+    /// Whether a byte type has ever been made.
+    pub fn has_byte_types(&self) -> bool {
+        self.byte_types.get().is_some()
+    }
+
+    /// Every type that has been made, in use or not. Each comes after its parts, unless it is an identified struct.
+    pub fn all_types(&self) -> impl Iterator<Item = Type> {
+        (0..self.types.values.len()).filter(|&index| self.types.values.get(index).is_some()).map(Type::at)
     }
 
     /// A pointer to `pointee` in the module's dialect: the pointee is dropped unless pointers are typed.

@@ -12,6 +12,21 @@ impl Type {
         }
     }
 
+    /// The width of a scalar integer or a scalar byte type, whose constants are written alike.
+    #[inline]
+    pub fn int_or_byte_width(self, ctx: &Context) -> Option<u32> {
+        match *self.kind(ctx) {
+            TypeKind::Int(bits) | TypeKind::Byte(bits) => Some(bits),
+            _ => None,
+        }
+    }
+
+    /// Whether it is a scalar byte type, such as `b32`.
+    #[inline]
+    pub fn is_byte(self, ctx: &Context) -> bool {
+        matches!(self.kind(ctx), TypeKind::Byte(_))
+    }
+
     /// The format of a scalar float.
     #[inline]
     pub fn float_kind(self) -> Option<FloatKind> {

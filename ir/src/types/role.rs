@@ -32,7 +32,7 @@ impl TypeRole {
         match self {
             Self::Pointee => !matches!(kind, Void | Label | Metadata | Token | X86Amx),
             Self::ArrayElement => !matches!(kind, Void | Label | Metadata | Token | X86Amx | Function(_)),
-            Self::VectorElement => matches!(kind, Int(_) | Float(_) | Pointer { .. } | Target(_)),
+            Self::VectorElement => matches!(kind, Int(_) | Byte(_) | Float(_) | Pointer { .. } | Target(_)),
             Self::Field => !matches!(kind, Void | Label | Metadata | Token | Function(_)),
             Self::Parameter => !matches!(kind, Void | Function(_)),
             Self::Result => !matches!(kind, Label | Metadata | Function(_)),

@@ -134,7 +134,7 @@ fn lay_out(ctx: &Context, root: Type) -> Option<&Layout> {
 fn compute(ctx: &Context, ty: Type) -> Option<Layout> {
     let rules = ctx.data_layout();
     Some(match ty.kind(ctx) {
-        &TypeKind::Int(bits) => Layout::scalar(bits.into(), rules.int_align(bits)),
+        &TypeKind::Int(bits) | &TypeKind::Byte(bits) => Layout::scalar(bits.into(), rules.int_align(bits)),
         TypeKind::Float(kind) => Layout::scalar(kind.bits().into(), rules.float_align(kind.bits())),
         TypeKind::X86Mmx => Layout::scalar(64, rules.vector_align(64)),
         TypeKind::X86Amx => Layout::scalar(8192, Align::at_least(64)),

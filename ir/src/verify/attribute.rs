@@ -113,12 +113,17 @@ pub(super) fn check_site(kind: AttrKind, value: &AttrValue, site: AttrSites) -> 
     };
     ensure!(kind.sites().contains(site), "`{kind}` cannot describe {name}");
     let fits = match (kind.form(), value) {
-        (form, AttrValue::None) => matches!(form, AttrForm::Flag | AttrForm::OptionalType | AttrForm::UnwindTable),
+        (form, AttrValue::None) => {
+            matches!(form, AttrForm::Flag | AttrForm::OptionalType | AttrForm::OptionalBytes | AttrForm::UnwindTable)
+        }
         (form, AttrValue::Type(_)) => matches!(form, AttrForm::Type | AttrForm::OptionalType),
         (AttrForm::Range, AttrValue::Ranges(ranges)) => ranges.len() == 1,
         (form, AttrValue::Ranges(ranges)) => form == AttrForm::RangeList && !ranges.is_empty(),
         (AttrForm::Alignment | AttrForm::StackAlignment, &AttrValue::Int(n)) => n.is_power_of_two() && n <= 1 << 32,
-        (AttrForm::Bytes | AttrForm::FloatClasses | AttrForm::UnwindTable, &AttrValue::Int(bits)) => bits != 0,
+        (
+            AttrForm::Bytes | AttrForm::OptionalBytes | AttrForm::FloatClasses | AttrForm::UnwindTable,
+            &AttrValue::Int(bits),
+        ) => bits != 0,
         (AttrForm::Flag | AttrForm::Type | AttrForm::OptionalType | AttrForm::Range | AttrForm::RangeList, _) => false,
         _ => true,
     };

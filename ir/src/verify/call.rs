@@ -74,6 +74,7 @@ impl Checker<'_> {
             .checked
             .check_function_attributes(list.function(ctx), |set| function_attribute::check_set(ctx, set))?;
         function_attribute::check_against_type(ctx, list, ty)?;
+        ensure!(!list.function(ctx).has(ctx, AttrKind::DenormalFpEnv), "a call cannot have `denormal_fpenv`");
         let is_chain = matches!(info.calling_conv().name(), Some("amdgpu_cs_chain" | "amdgpu_cs_chain_preserve"));
         ensure!(!is_chain, "a function with this calling convention cannot be called");
 

@@ -53,13 +53,15 @@ fn check(module: &Module, constant: Const) -> Check {
     let (ctx, globals) = (module.context(), module.globals());
     let ty = constant.ty(ctx);
     let fits = match constant.kind(ctx) {
-        ConstKind::Int(value) => ty.int_width(ctx) == Some(value.width()),
+        ConstKind::Int(value) => ty.int_or_byte_width(ctx) == Some(value.width()),
         ConstKind::Float(bits) => ty.float_kind().is_some_and(|kind| 128 - bits.leading_zeros() <= kind.bits()),
         ConstKind::Null => ty.is_pointer(ctx),
         ConstKind::None => ty == Type::TOKEN,
         ConstKind::Zero => can_be_zero(ctx, ty),
         ConstKind::Undef | ConstKind::Poison => ty.is_first_class(ctx) && ty != Type::LABEL && ty != Type::METADATA,
-        ConstKind::Bytes(bytes) => *ty.kind(ctx) == TypeKind::Array { element: Type::I8, len: bytes.len() as u64 },
+        ConstKind::Bytes(bytes) => {
+            matches!(*ty.kind(ctx), TypeKind::Array { element, len } if element.int_or_byte_width(ctx) == Some(8) && len == bytes.len() as u64)
+        }
         ConstKind::Splat(lane) => ty.is_vector(ctx) && ty.scalar(ctx) == lane.ty(ctx),
         ConstKind::Aggregate(members) => {
             ty.member_count(ctx) == Some(members.len() as u64)

@@ -15,7 +15,7 @@ impl Checker<'_> {
         let (operands, ty, types) = (f.body().operands(inst), f.inst_type(inst), &self.tables.operand_types);
         let result = result_type(ctx, op, ty, operands, |index| types[index]).map_err(Fault::new)?;
         ensure!(result == ty, "`{}` gives `{}`, not `{}`", op.name(), result.display(ctx), ty.display(ctx));
-        if !f.flags(inst).is_empty() {
+        if !f.flags(inst).is_empty() || matches!(op, Op::AtomicRmw(..)) {
             self.check_flags(inst, op)?;
         }
         match op {
@@ -81,6 +81,14 @@ fn check_flag_set(ctx: &Context, op: Op, flags: Flags, ty: Type) -> Check {
     ensure!(op.allowed_flags().contains(flags), "`{}` has a flag that it cannot take", op.name());
     if flags.intersects(Flags::FAST) && matches!(op, Op::Select | Op::Phi | Op::Call(_)) {
         ensure!(holds_only_floats(ctx, ty), "fast-math flags need a floating-point result");
+    }
+    if let Op::AtomicRmw(op, _) = op {
+        let is_elementwise = flags.contains(Flags::ELEMENTWISE);
+        ensure!(!is_elementwise || ty.is_vector(ctx), "`atomicrmw elementwise` needs a vector");
+        ensure!(
+            is_elementwise || op.is_float() || !ty.is_vector(ctx),
+            "`atomicrmw {op}` of a vector must be `elementwise`"
+        );
     }
     ensure!((flags & Flags::TAIL_KINDS).bits().count_ones() <= 1, "a call can have only one tail marker");
     Ok(())
@@ -166,7 +174,7 @@ fn check_atomic(ctx: &Context, op: Op, access: Access, ordering: AtomicOrdering,
     }
     let needs_align = matches!(op, Op::Load(_) | Op::Store(_));
     ensure!(!needs_align || access.align().is_some(), "an atomic `{name}` needs an alignment");
-    let is_plain = scalar.is_int(ctx) || scalar.is_float() || scalar.is_pointer(ctx);
+    let is_plain = scalar.int_or_byte_width(ctx).is_some() || scalar.is_float() || scalar.is_pointer(ctx);
     ensure!(is_plain, "an atomic `{name}` needs integers, floats or pointers, found `{}`", ty.display(ctx));
     let fits = ty.size_in_bits(ctx).is_some_and(|bits| bits >= 8 && bits.is_power_of_two());
     ensure!(fits, "an atomic `{name}` needs a size that is a power of two of bytes, found `{}`", ty.display(ctx));

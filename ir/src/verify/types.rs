@@ -55,8 +55,8 @@ fn check_type(ctx: &Context, ty: Type) -> Check {
     let all =
         |role: TypeRole, parts: &[Type]| parts.iter().try_for_each(|&part| role.check(ctx, part).map_err(Fault::new));
     let role = match ty.kind(ctx) {
-        TypeKind::Int(1..=Type::MAX_INT_WIDTH) => return Ok(()),
-        TypeKind::Int(_) => fail!("an integer type must have 1 to {} bits", Type::MAX_INT_WIDTH),
+        TypeKind::Int(1..=Type::MAX_INT_WIDTH) | TypeKind::Byte(1..=Type::MAX_INT_WIDTH) => return Ok(()),
+        TypeKind::Int(_) | TypeKind::Byte(_) => fail!("an integer type must have 1 to {} bits", Type::MAX_INT_WIDTH),
         TypeKind::Pointer { space: 0x100_0000.., .. } => fail!("an address space is a number below 2^24"),
         TypeKind::Pointer { .. } => TypeRole::Pointee,
         TypeKind::Vector { len: 0, .. } => fail!("a vector cannot be empty"),

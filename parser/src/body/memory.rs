@@ -63,7 +63,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn atomicrmw(&mut self) -> Result<Operation> {
-        let flags = self.flag("volatile", Flags::VOLATILE);
+        let flags = self.flag("volatile", Flags::VOLATILE) | self.flag("elementwise", Flags::ELEMENTWISE);
         let op = self.expect_keyword("an atomic operation, such as `add`", RmwOp::from_name)?;
         self.typed_operands(2)?;
         Ok(Operation::new(Op::AtomicRmw(op, self.access(true)?), flags, Type::VOID))

@@ -1,6 +1,7 @@
 //! Tests of the parser, and of the verifier and the printer through it.
 
 mod debug_info;
+mod denormals;
 mod files;
 mod layout;
 mod limits;

@@ -27,4 +27,5 @@ pub use error::LegalizeError;
 pub use needs::{Needs, legalize};
 pub use pass::Legalize;
 pub(crate) use pass::register;
+pub use steps::bytes::lower_bytes;
 pub use target::{Feature, Target};

@@ -4,7 +4,7 @@ use irtool_ir::{GlobalId, Id, IdMap, Inst, Module, Place, parallel};
 
 use super::error::Result;
 use super::rules::Rules;
-use super::steps::{Action, STEPS, Step, Steps, remove_unused};
+use super::steps::{Action, STEPS, Step, Steps, bytes, remove_unused};
 use super::{LegalizeError, Target};
 
 /// A step may fold an operand to a constant, which can give an earlier step more to do.
@@ -35,6 +35,9 @@ impl Needs {
         let found = parallel::map(&ids, size, || Rules::new(*target), look);
         for (&id, steps) in ids.iter().zip(found.into_iter().flatten()) {
             needs.by_global[id] = steps;
+        }
+        if let Some(id) = bytes::first_user(module) {
+            needs.by_global[id] |= Steps::BYTES;
         }
         needs
     }

@@ -1,6 +1,7 @@
 //! Tests of the pass manager, the analyses, the utilities and the passes.
 
 mod analyses;
+mod bytes;
 mod dot;
 mod legalize;
 mod manager;

@@ -62,7 +62,7 @@ pub(crate) fn run(args: &RunArgs) -> Result<(), Failure> {
 fn parse_argument(ctx: &Context, ty: Type, text: &str) -> Option<ApInt> {
     match (ty.kind(ctx), text) {
         (TypeKind::Int(1), "true" | "false") => Some(ApInt::new(1, (text == "true").into())),
-        (&TypeKind::Int(width), _) => parse_integer(width, text),
+        (&TypeKind::Int(width) | &TypeKind::Byte(width), _) => parse_integer(width, text),
         (TypeKind::Float(kind), _) => Some(ApInt::from_unsigned(kind.bits(), kind.bits_from_f64(text.parse().ok()?).0)),
         (&TypeKind::Pointer { space, .. }, "null") => Some(ApInt::new(ctx.data_layout().pointer_width(space), 0)),
         _ => None,

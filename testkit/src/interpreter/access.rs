@@ -104,6 +104,8 @@ impl Interpreter<'_> {
             RmwOp::FMin => by_intrinsic(Intrinsic::Minnum),
             RmwOp::FMaximum => by_intrinsic(Intrinsic::Maximum),
             RmwOp::FMinimum => by_intrinsic(Intrinsic::Minimum),
+            RmwOp::FMaximumNum => by_intrinsic(Intrinsic::Maximumnum),
+            RmwOp::FMinimumNum => by_intrinsic(Intrinsic::Minimumnum),
             _ => step.strict(|[old, value, _]| {
                 Ok(Some(match op {
                     RmwOp::Nand => total(BinaryOp::And, old, value).not(),

@@ -33,6 +33,8 @@ pub enum Val {
 pub struct Partial {
     bits: ApInt,
     undefined: ApInt,
+    /// Which of the undefined bits are poison, in a value of a byte type.
+    pub(super) poison: Option<ApInt>,
 }
 
 impl Partial {
@@ -167,10 +169,15 @@ impl Val {
     }
 
     pub(super) fn partial(bits: ApInt, undefined: ApInt) -> Self {
+        Self::partly_poison(bits, undefined, None)
+    }
+
+    /// `poison` is some of the `undefined` bits.
+    pub(super) fn partly_poison(bits: ApInt, undefined: ApInt, poison: Option<ApInt>) -> Self {
         if undefined.is_zero() {
             return Self::Bits(bits);
         }
-        Self::Partial(Arc::new(Partial { bits: total(BinaryOp::And, &bits, &undefined.not()), undefined }))
+        Self::Partial(Arc::new(Partial { bits: total(BinaryOp::And, &bits, &undefined.not()), undefined, poison }))
     }
 
     pub(super) fn undefined_bits(width: u32) -> Self {
@@ -239,7 +246,7 @@ pub(super) fn check_limits(ctx: &Context, ty: Type) -> Result<()> {
         let within = |count: u64| (count <= MAX_WEIGHT).then_some(count);
         match ty.kind(ctx) {
             TypeKind::Vector { scalable: true, .. } => None,
-            &TypeKind::Int(width) => Some(width.div_ceil(64).into()),
+            &TypeKind::Int(width) | &TypeKind::Byte(width) => Some(width.div_ceil(64).into()),
             &TypeKind::Vector { element, len, .. } => within(inner(element)? * u64::from(len) + 1),
             &TypeKind::Array { element, len } => within(inner(element)?.checked_mul(len)?.checked_add(1)?),
             TypeKind::Struct(ty) => ty.fields().iter().try_fold(1, |sum, &field| within(sum + inner(field)?)),

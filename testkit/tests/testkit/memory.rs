@@ -113,3 +113,16 @@ fn atomics_return_the_old_value() {
          i8 | atomicrmw usub_sat ptr @g, i8 9 monotonic | 5",
     );
 }
+
+#[test]
+fn a_poison_bit_spoils_no_other_in_a_byte_type() {
+    check_table_with(
+        "@g = global [2 x i8] [i8 5, i8 poison]",
+        &RunOptions::default(),
+        "[2 x i8] | %b = load b16, ptr @g; store b16 %b, ptr @g; load [2 x i8], ptr @g | [5, poison]
+         <2 x i8> | %b = load b16, ptr @g; bitcast b16 %b to <2 x i8> | <5, poison>
+         i16 | %b = load b16, ptr @g; bitcast b16 %b to i16 | poison
+         i8 | %b = load b16, ptr @g; %f = freeze b16 %b; %i = bitcast b16 %f to i16; trunc i16 %i to i8 | 5
+         <2 x i8> | store i8 1, ptr getelementptr (i8, ptr @g, i32 1); %o = atomicrmw elementwise nand ptr @g, <2 x i8> <i8 6, i8 1> monotonic; load <2 x i8>, ptr @g | <-5, -2>",
+    );
+}

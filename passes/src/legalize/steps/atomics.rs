@@ -67,6 +67,8 @@ fn combination(op: RmwOp) -> Option<fn(&Emit<'_>, Value, Value) -> Value> {
         RmwOp::FMin => |e, a, b| apply(e, Intrinsic::Minnum, &[a, b]),
         RmwOp::FMaximum => |e, a, b| apply(e, Intrinsic::Maximum, &[a, b]),
         RmwOp::FMinimum => |e, a, b| apply(e, Intrinsic::Minimum, &[a, b]),
+        RmwOp::FMaximumNum => |e, a, b| apply(e, Intrinsic::Maximumnum, &[a, b]),
+        RmwOp::FMinimumNum => |e, a, b| apply(e, Intrinsic::Minimumnum, &[a, b]),
         _ => return None,
     })
 }

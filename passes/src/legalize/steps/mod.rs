@@ -7,6 +7,7 @@ mod atomics;
 mod bitcasts;
 mod blocks;
 mod booleans;
+pub(super) mod bytes;
 mod carriers;
 mod constants;
 mod flatten;
@@ -70,6 +71,7 @@ macro_rules! steps {
 }
 
 steps! {
+    30 BYTES "lower-bytes" Globals(bytes::run) "Turn byte types into integers";
     0 ALIASES "resolve-aliases" Globals(aliases::run) "Replace aliases by what they stand for";
     1 GLOBALS "legalize-globals" Globals(globals::run) "Give global variables types that SPIR-V can keep in memory";
     2 SIGNATURES "legalize-signatures" Globals(signatures::run) "Pass and return illegal types in legal ones";

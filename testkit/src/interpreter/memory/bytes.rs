@@ -87,9 +87,10 @@ pub(crate) fn decode(ctx: &Context, ty: Type, bytes: &[Byte]) -> Val {
     }
     let reversed: Option<Vec<Byte>> = ctx.data_layout().is_big_endian().then(|| bytes.iter().rev().copied().collect());
     let (bytes, width) = (reversed.as_deref().unwrap_or(bytes), lane_width(ctx, ty));
+    let read = |offset| read_scalar(bytes, offset, width, ty.scalar(ctx).is_byte(ctx));
     match ty.lanes(ctx).map(|lanes| lanes as usize) {
-        Some(lanes) => (0..lanes).map(|lane| read_scalar(bytes, lane_offset(ctx, lane, lanes, width), width)).collect(),
-        None => read_scalar(bytes, 0, width),
+        Some(lanes) => (0..lanes).map(|lane| read(lane_offset(ctx, lane, lanes, width))).collect(),
+        None => read(0),
     }
 }
 
@@ -107,28 +108,31 @@ fn write_scalar(bytes: &mut [Byte], offset: usize, width: usize, value: &Val) {
     if let Some(small) = value.to_i64() {
         indices.for_each(|index| put(index, Byte::new((small >> (8 * index).min(63)) as u8)));
     } else if let Some((bits, undefined)) = value.split() {
+        let poison = if let Val::Partial(partial) = value { partial.poison.as_ref() } else { None };
+        let poison = poison.map(ApInt::to_le_bytes).unwrap_or_default();
         for (index, (bits, undefined)) in indices.zip(bits.to_le_bytes().into_iter().zip(undefined.to_le_bytes())) {
-            put(index, Byte { undefined, ..Byte::new(bits) });
+            let poison = poison.get(index).copied().unwrap_or(0);
+            put(index, Byte { undefined: undefined & !poison, poison, ..Byte::new(bits) });
         }
     } else {
         indices.for_each(|index| put(index, Byte { poison: 0xff, ..Byte::new(0) }));
     }
 }
 
-/// Reads `width` bits at a bit offset, least significant first.
-fn read_scalar(bytes: &[Byte], offset: usize, width: u32) -> Val {
+/// Reads `width` bits at a bit offset, least significant first. In a byte type, a poison bit spoils no other.
+fn read_scalar(bytes: &[Byte], offset: usize, width: u32, is_byte_type: bool) -> Val {
     let len = width.div_ceil(8) as usize;
     if offset.is_multiple_of(8) && width.is_multiple_of(8) {
-        return from_whole_bytes(&bytes[offset / 8..][..len], width);
+        return from_whole_bytes(&bytes[offset / 8..][..len], width, is_byte_type);
     }
     let mut whole = vec![Byte::new(0); len];
     for bit in 0..width as usize {
         whole[bit / 8].copy_bit(bit % 8, bytes[(offset + bit) / 8], (offset + bit) % 8);
     }
-    from_whole_bytes(&whole, width)
+    from_whole_bytes(&whole, width, is_byte_type)
 }
 
-fn from_whole_bytes(bytes: &[Byte], width: u32) -> Val {
+fn from_whole_bytes(bytes: &[Byte], width: u32, is_byte_type: bool) -> Val {
     let (mut small, mut undefined, mut poison) = (0i128, 0, 0);
     for byte in bytes.iter().rev() {
         small = small << 8 | byte.bits as i128;
@@ -139,6 +143,10 @@ fn from_whole_bytes(bytes: &[Byte], width: u32) -> Val {
     match (poison, undefined) {
         (0, 0) if width <= 128 => Val::int(width, small),
         (0, _) => Val::partial(gather(|byte| byte.bits), gather(|byte| byte.undefined)),
+        _ if is_byte_type && !gather(|byte| !byte.poison).is_zero() => {
+            let unknown = gather(|byte| byte.undefined | byte.poison);
+            Val::partly_poison(gather(|byte| byte.bits), unknown, Some(gather(|byte| byte.poison)))
+        }
         _ => Val::Poison,
     }
 }

@@ -61,7 +61,7 @@ impl Operation<'_> {
     /// A `bitcast` means what a store and a load would.
     fn bitcast(self) -> Result<Val> {
         let (ctx, operand) = (self.ctx, self.operand(0)?);
-        if operand.ty.lanes(ctx) == self.ty.lanes(ctx) {
+        if operand.ty.lanes(ctx) == self.ty.lanes(ctx) && !operand.ty.scalar(ctx).is_byte(ctx) {
             return Ok(operand.val.clone());
         }
         let size = self.ty.store_size(ctx).filter(|&size| operand.ty.store_size(ctx) == Some(size));
