@@ -39,6 +39,7 @@ mod cfg;
 mod constant;
 mod context;
 mod edit;
+pub mod escape;
 mod instruction;
 mod intrinsic;
 pub mod mangling;

@@ -66,7 +66,7 @@ impl Place {
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.global() {
-            Some(name) => write!(f, " (in @{name:.200})"),
+            Some(name) => write!(f, " (in @{})", crate::escape::escaped(format_args!("{name:.200}"))),
             None => Ok(()),
         }
     }

@@ -5,7 +5,7 @@ use irtool_ir::{Context, Globals, Metadata, Module, Type};
 use crate::MAX_NESTING;
 use crate::body::{Locals, Templates};
 use crate::cache::Caches;
-use crate::error::{ParseError, Result, quote};
+use crate::error::{ParseError, Result, non_ascii, quote};
 use crate::lexer::{Tok, Token, any_token, token_at};
 use crate::scope::{Deferred, Scope};
 use crate::shortcut::plain_token;
@@ -225,7 +225,7 @@ impl<'a> Parser<'a> {
             (Tok::Eof, _) => Tok::Eof.description().to_owned(),
             (Tok::Invalid, [b'"', ..] | [_, b'"', ..]) => "a string with no closing quote".to_owned(),
             (Tok::Invalid, [b'/', b'*', ..]) => "a comment with no end".to_owned(),
-            (Tok::Invalid, &[byte, ..]) if !byte.is_ascii() => format!("the byte 0x{byte:02X}"),
+            (Tok::Invalid, _) if let Some(found) = non_ascii(&self.source[self.token.start as usize..]) => found,
             (_, text) => quote(text).to_string(),
         };
         self.token.error(format!("expected {what}, found {found}"))

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use bstr::ByteSlice;
+use irtool_ir::escape::escaped;
 use irtool_ir::{Place, SourcePos};
 
 pub(crate) type Result<T, E = ParseError> = std::result::Result<T, E>;
@@ -31,6 +32,11 @@ impl ParseError {
     /// Counts the lines before it, which is done only for the one error that is reported.
     pub(crate) fn located_in(mut self, text: &[u8]) -> Self {
         (self.0.line, self.0.column) = SourcePos::new(self.0.span.start).line_and_column(text);
+        // Such a character cuts a word short, and may not be visible.
+        let is_word = text.get(self.span()).is_some_and(|word| !word.is_empty() && word.is_ascii());
+        if let Some(next) = text.get(self.0.span.end..).filter(|_| is_word).and_then(non_ascii) {
+            self.0.message += &format!("; it is followed by {next}");
+        }
         self
     }
 
@@ -95,12 +101,21 @@ impl FirstError {
 /// Some source text in backquotes, cut short and with control characters escaped.
 pub(crate) fn quote(text: &[u8]) -> impl fmt::Display {
     const LONGEST: usize = 100;
-    fmt::from_fn(move |f| {
-        let mut chars = text.chars();
-        f.write_str("`")?;
-        for c in chars.by_ref().take(LONGEST) {
-            if c.is_control() { write!(f, "{}", c.escape_default())? } else { write!(f, "{c}")? }
-        }
-        f.write_str(if chars.next().is_some() { "...`" } else { "`" })
-    })
+    let mut chars = text.chars();
+    let shown: String = chars.by_ref().take(LONGEST).collect();
+    format!("`{}{}`", escaped(shown), if chars.next().is_some() { "..." } else { "" })
+}
+
+/// A description of the character that some text starts with, unless that is ASCII.
+pub(crate) fn non_ascii(text: &[u8]) -> Option<String> {
+    let byte = text.first().filter(|byte| !byte.is_ascii())?;
+    let Some(c) = bstr::decode_utf8(text).0 else { return Some(format!("the byte 0x{byte:02X}")) };
+    let name = match c {
+        '\u{a0}' | '\u{202f}' => "a no-break space".to_owned(),
+        '\u{feff}' => "a byte-order mark".to_owned(),
+        _ if c.is_whitespace() => "a space that is not ASCII".to_owned(),
+        _ if c.escape_debug().len() > 1 => "an invisible character".to_owned(),
+        _ => format!("the non-ASCII character `{c}`"),
+    };
+    Some(format!("{name} (U+{:04X})", u32::from(c)))
 }

@@ -24,7 +24,7 @@ fn escaped(text: &str) -> impl Display {
             match c {
                 '"' | '\\' => write!(f, "\\{c}"),
                 '&' => f.write_str("&amp;"),
-                _ if c.is_control() => f.write_str(" "),
+                _ if irtool_ir::escape::is_control(c) => f.write_str(" "),
                 _ => write!(f, "{c}"),
             }?;
         }

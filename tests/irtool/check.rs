@@ -1,6 +1,7 @@
 //! `irtool check`.
 
 use crate::command::{SAMPLE, irtool};
+use crate::command_line::{CONTROLS, assert_escaped};
 
 const DIVERGENT: &str = "\
 declare i64 @_Z12get_local_idj(i32)
@@ -47,4 +48,15 @@ fn bad_input_and_bad_usage_are_not_findings() {
     assert_eq!(irtool(&["check", "-"], "define").status, 1);
     assert_eq!(irtool(&["check", "-", "--paradigm", "pvm"], "").status, 2);
     assert_eq!(irtool(&["check", "-", "--list", "--format", "sarif"], "").status, 2);
+}
+
+#[test]
+fn control_characters_in_reports_are_escaped() {
+    let program =
+        DIVERGENT.replace("@k", &format!("@\"{CONTROLS}\"")).replace("(i32 1)", &format!("(i32 1) ; {CONTROLS}"));
+    assert_escaped(str::from_utf8(&irtool(&["check", "-"], &program).stdout).unwrap(), r"; \u{1b}\u{9b}");
+    for flags in [&["--format", "json"][..], &["--format", "sarif"], &["--format", "json", "--list"]] {
+        let run = irtool(&[&["check", "-"], flags].concat(), &program);
+        assert_escaped(str::from_utf8(&run.stdout).unwrap(), r"\u001b\u009b\u007f\u202e");
+    }
 }

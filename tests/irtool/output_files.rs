@@ -53,3 +53,25 @@ fn a_closed_pipe_is_no_error() {
         Command::new(env!("CARGO_BIN_EXE_irtool")).arg(SAMPLE).stdout(writer).stderr(Stdio::piped()).output().unwrap();
     assert_eq!((run.status.code(), &run.stderr[..]), (Some(0), &b""[..]));
 }
+
+#[test]
+fn a_missing_folder_is_named() {
+    let run = irtool(&[SAMPLE, "-o", "no/such/out.ll"], "");
+    assert_eq!(run.status, 1);
+    assert_eq!(run.stderr, "error: cannot write no/such/out.ll: the folder no/such does not exist\n");
+}
+
+#[test]
+fn a_flag_of_translation_means_spirv_unless_the_format_is_given() {
+    let folder = tempfile::tempdir().unwrap();
+    let is_spirv = |name: &str, flags: &[&str]| {
+        let out = folder.path().join(name);
+        irtool(&[&[SAMPLE, "-o", out.to_str().unwrap()], flags].concat(), "").text();
+        fs::read(out).unwrap().starts_with(b"\x03\x02\x23\x07")
+    };
+    assert!(is_spirv("k.out", &["--spirv-max-version=1.4"]));
+    assert!(is_spirv("k", &["--spirv-fp-contract=on"]));
+    assert!(!is_spirv("k.out", &[]));
+    assert!(!is_spirv("k.ll", &["--spirv-fp-contract=on"]));
+    assert!(!is_spirv("k.out", &["--spirv-fp-contract=on", "--emit", "ll"]));
+}

@@ -1,8 +1,9 @@
 //! Turns divergences into findings that people can read.
 
+use irtool_ir::escape::escaped;
 use rustc_hash::FxHashSet;
 
-use super::{Finding, Locator, Note, NoteKind, Printable, Report, Rule};
+use super::{Finding, Locator, Note, NoteKind, Report, Rule};
 use crate::Paradigm;
 use crate::decide::{Divergence, Side};
 use crate::registry::builtin_name;
@@ -65,7 +66,7 @@ fn finding(locator: &Locator<'_, '_>, divergence: &Divergence) -> Finding {
         note(NoteKind::Origin, format!("the difference comes from {}", origin(locator, site)), locator.site(site));
     }
     for caller in locator.callers(event.site) {
-        note(NoteKind::Caller, format!("called from {}", Printable(&caller.function)), caller);
+        note(NoteKind::Caller, format!("called from {}", escaped(&caller.function)), caller);
     }
     Finding { rule: divergence.rule, collective: event.collective, message, location: locator.site(event.site), notes }
 }
@@ -78,5 +79,5 @@ fn origin(locator: &Locator<'_, '_>, site: Site) -> String {
         inst.operands().first().and_then(|operand| operand.as_const()?.strip_pointer_casts(ctx).as_global(ctx));
     let name = global.and_then(|id| builtin_name(locator.program.name(locator.program.link(function.unit, id))));
     name.filter(|name| !name.is_empty())
-        .map_or_else(|| format!("this {}", inst.op().name()), |name| Printable(name).to_string())
+        .map_or_else(|| format!("this {}", inst.op().name()), |name| escaped(name).to_string())
 }

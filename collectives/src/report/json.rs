@@ -1,5 +1,6 @@
 //! Reports and lists as JSON.
 
+use irtool_ir::escape::is_control;
 use serde_json::{Value, json};
 
 use super::{CallList, Communicator, Finding, ListedCall, Location, Note, NoteKind, Report};
@@ -7,18 +8,24 @@ use super::{CallList, Communicator, Finding, ListedCall, Location, Note, NoteKin
 impl Report {
     /// The report as a JSON object, with `complete` and `findings`.
     pub fn to_json(&self) -> String {
-        format!(
-            "{:#}\n",
-            json!({ "complete": self.is_complete, "findings": self.findings.iter().map(finding).collect::<Value>() })
-        )
+        text(&json!({ "complete": self.is_complete, "findings": self.findings.iter().map(finding).collect::<Value>() }))
     }
 }
 
 impl CallList {
     /// The list as a JSON object, with `calls`.
     pub fn to_json(&self) -> String {
-        format!("{:#}\n", json!({ "calls": self.calls().iter().map(call).collect::<Value>() }))
+        text(&json!({ "calls": self.calls().iter().map(call).collect::<Value>() }))
     }
+}
+
+/// A value as indented text. JSON only has to escape the C0 controls, so the others are escaped here.
+pub(super) fn text(value: &Value) -> String {
+    let mut text = String::new();
+    for c in format!("{value:#}\n").chars() {
+        if c != '\n' && is_control(c) { text += &format!("\\u{:04x}", u32::from(c)) } else { text.push(c) }
+    }
+    text
 }
 
 fn location(location: &Location) -> Value {

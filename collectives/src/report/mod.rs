@@ -8,6 +8,8 @@ mod sarif;
 
 use std::fmt;
 
+use irtool_ir::escape::escaped;
+
 pub(crate) use describe::report;
 pub(crate) use listing::list;
 pub use listing::{CallList, Communicator, ListedCall};
@@ -91,19 +93,8 @@ impl Location {
 /// Writes `file:line:column`, as far as they are known.
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", Printable(&self.file))?;
+        write!(f, "{}", escaped(&self.file))?;
         self.line.iter().chain(&self.column).try_for_each(|number| write!(f, ":{number}"))
-    }
-}
-
-/// A name from the input, with any control character escaped.
-struct Printable<'a>(&'a str);
-
-impl fmt::Display for Printable<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0
-            .chars()
-            .try_for_each(|c| if c.is_control() { write!(f, "{}", c.escape_default()) } else { write!(f, "{c}") })
     }
 }
 

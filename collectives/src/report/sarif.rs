@@ -18,7 +18,7 @@ impl Report {
             "invocations": [{ "executionSuccessful": true, "toolExecutionNotifications": warnings }],
             "results": self.findings.iter().map(result).collect::<Value>(),
         });
-        format!("{:#}\n", json!({ "$schema": SCHEMA, "version": "2.1.0", "runs": [run] }))
+        super::json::text(&json!({ "$schema": SCHEMA, "version": "2.1.0", "runs": [run] }))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The command line as a whole. Each job declares its own flags beside its code.
 
 use clap::{Parser, Subcommand};
+use irtool::ir::escape::escaped;
 
 use crate::check::CheckArgs;
 use crate::convert::ConvertArgs;
@@ -18,7 +19,8 @@ Examples:
   irtool run fib.ll --function fib 20          interpret a function
   irtool generate --seed 7                     print a random valid module
 
-Exit status: 0 done, 1 bad input, 2 bad usage, 3 `check` has findings.";
+Exit status: 0 done, 1 bad input, 2 bad usage, 3 `check` has findings,
+4 `check` found nothing but could not check everything.";
 
 /// Reads, checks, transforms and prints LLVM IR, and translates it to SPIR-V.
 #[derive(Parser)]
@@ -35,6 +37,16 @@ pub(crate) struct Cli {
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     #[arg(help_heading = "Options")]
     pub(crate) threads: Option<u16>,
+}
+
+impl Cli {
+    /// Reads the arguments, or exits with the usage. Clap quotes a wrong argument as it is, so it is given escaped ones.
+    pub(crate) fn from_command_line() -> Self {
+        Self::try_parse().unwrap_or_else(|error| {
+            let arguments = std::env::args_os().map(|argument| escaped(argument.display()).to_string());
+            Self::try_parse_from(arguments).err().unwrap_or(error).exit()
+        })
+    }
 }
 
 #[derive(Subcommand)]

@@ -32,7 +32,7 @@ pub(crate) struct ConvertArgs {
     passes: PassArgs,
 
     #[command(flatten)]
-    spirv: SpirvArgs,
+    spirv: Option<SpirvArgs>,
 }
 
 impl ConvertArgs {
@@ -78,7 +78,10 @@ pub(crate) fn run(args: &ConvertArgs) -> Result<(), Failure> {
         Some(Format::Spvasm) => spirv::Module::assemble(source.text()).map_err(|error| {
             Failure::at(&source, &Place::new(Some(SourcePos::new(error.span().start))), error.message())
         })?,
-        _ => return convert_llvm(args, &source, pipeline, format.unwrap_or(Format::Ll)),
+        _ => {
+            let usual = if args.spirv.is_some() { Format::Spv } else { Format::Ll };
+            return convert_llvm(args, &source, pipeline, format.unwrap_or(usual));
+        }
     };
     if pipeline.is_some() || matches!(format, Some(Format::Ll | Format::Dot)) {
         return Err(Failure::usage("SPIR-V input can only be written as `spv` or `spvasm`, and takes no passes"));
@@ -104,7 +107,10 @@ fn convert_llvm(
         Format::None => Ok(()),
         Format::Ll => args.write(false, |out| module.write_to(out)),
         Format::Dot => args.write(false, |out| irtool::passes::write_dot(&module, out)),
-        Format::Spv | Format::Spvasm => write_spirv(args, args.spirv.translate(source, &mut module)?, format),
+        Format::Spv | Format::Spvasm => {
+            let translated = args.spirv.as_ref().unwrap_or(&SpirvArgs::default()).translate(source, &mut module)?;
+            write_spirv(args, translated, format)
+        }
     }
 }
 

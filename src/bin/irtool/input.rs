@@ -25,7 +25,9 @@ fn read_to_end(mut reader: impl Read) -> io::Result<Bytes> {
 }
 
 fn map_or_read(file: File) -> io::Result<Bytes> {
-    if file.metadata()?.len() < MAPPED_FROM { read_to_end(file) } else { system::map(&file).map(Bytes::Mapped) }
+    let metadata = file.metadata()?;
+    let is_mapped = metadata.is_file() && metadata.len() >= MAPPED_FROM;
+    if is_mapped { system::map(&file).map(Bytes::Mapped) } else { read_to_end(file) }
 }
 
 /// The contents of a file, and its name for messages.

@@ -14,13 +14,13 @@ mod system;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 
 use crate::args::{Cli, Command};
 use crate::report::Failure;
 
 fn main() -> ExitCode {
-    run(Cli::parse()).unwrap_or_else(Failure::report)
+    run(Cli::from_command_line()).unwrap_or_else(Failure::report)
 }
 
 fn run(cli: Cli) -> Result<ExitCode, Failure> {

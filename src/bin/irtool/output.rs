@@ -26,9 +26,21 @@ pub(crate) fn write(
     match result {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             let name = path.map_or("standard output".into(), Path::to_string_lossy);
-            Err(Failure::input(format_args!("cannot write {name}: {}", error.kind())))
+            Err(Failure::input(format_args!("cannot write {name}: {}", cause(path, &error))))
         }
         _ => Ok(()),
+    }
+}
+
+/// Why a file could not be written. The error's own text may name a temporary file.
+fn cause(path: Option<&Path>, error: &io::Error) -> String {
+    let target = path.map(|path| follow_links(path.to_owned()));
+    match target.as_deref().and_then(Path::parent) {
+        Some(folder) if error.kind() == io::ErrorKind::NotFound && !Path::new(".").join(folder).exists() => {
+            format!("the folder {} does not exist", folder.display())
+        }
+        _ if error.raw_os_error().is_some() => error.to_string(),
+        _ => error.kind().to_string(),
     }
 }
 

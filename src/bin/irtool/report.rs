@@ -5,6 +5,7 @@ use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use irtool::ir::escape::escaped;
 use irtool::ir::{Place, SourcePos};
 
 use crate::input::Source;
@@ -63,7 +64,7 @@ pub(crate) fn log(text: impl Display) {
 }
 
 fn title(level: Level<'static>, message: impl Display) -> Group<'static> {
-    Group::with_title(level.primary_title(message.to_string()))
+    Group::with_title(level.primary_title(escaped(message).to_string()))
 }
 
 fn render(group: Group<'_>) -> String {
@@ -79,7 +80,7 @@ pub(crate) fn render_for(stream: &impl IsTerminal, group: Group<'_>) -> String {
 
 /// A message after its place and a word such as `error`.
 pub(crate) fn heading(level: Level<'static>, place: impl Display, word: &str, message: impl Display) -> Group<'static> {
-    title(level.with_name(format!("{place}: {word}")), message)
+    title(level.with_name(format!("{}: {word}", escaped(place))), message)
 }
 
 /// A message after `file:line:column`, with the part of the line that matters and a caret.
@@ -105,6 +106,7 @@ fn excerpt(text: &[u8], pos: SourcePos) -> (String, usize) {
     let back = before.iter().rev().take(CONTEXT_BYTES).take_while(in_line).count();
     let forth = after.iter().take(CONTEXT_BYTES).take_while(in_line).count();
     let dots = |kept: usize| if kept == CONTEXT_BYTES { "..." } else { "" };
-    let start = format!("{}{}", dots(back), String::from_utf8_lossy(&before[before.len() - back..]));
-    (format!("{start}{}{}", String::from_utf8_lossy(&after[..forth]), dots(forth)), start.len())
+    let shown = |bytes| escaped(String::from_utf8_lossy(bytes).replace('\t', "    "));
+    let start = format!("{}{}", dots(back), shown(&before[before.len() - back..]));
+    (format!("{start}{}{}", shown(&after[..forth]), dots(forth)), start.len())
 }

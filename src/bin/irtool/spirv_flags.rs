@@ -6,7 +6,7 @@ use irtool::spirv::{self, AllowedExtensions, DebugInfoVersion, FpContract, Optio
 use crate::input::Source;
 use crate::report::Failure;
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(next_help_heading = "Translation to SPIR-V")]
 pub(crate) struct SpirvArgs {
     /// The extensions that may be used, such as `+all,-SPV_KHR_untyped_pointers` [default: none]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::lexer::{Lexer, Token};
+use super::lexer::{BYTE_ORDER_MARK, Lexer, Token, is_control};
 use super::number;
 use crate::decode::UNIVERSAL_BOUND;
 use crate::encode::{HEADER_WORDS, MAGIC};
@@ -58,6 +58,13 @@ impl Module {
 
 fn assemble(text: &[u8]) -> Result<Module> {
     let mut assembler = Assembler::new(text);
+    if text.starts_with(b"\xff\xfe") || text.starts_with(b"\xfe\xff") {
+        return Err(
+            assembler.error(Token { text: b"", offset: 0 }, "this text is in UTF-16: convert it to UTF-8 first".into())
+        );
+    } else if let Some((token, stray)) = Lexer::new(text).find_map(Token::stray_character) {
+        return Err(assembler.error(token, format!("{stray} can only stand in a string or a comment")));
+    }
     let mut starts = Vec::new();
     while let Some(first) = assembler.take() {
         starts.push((assembler.out.words.len(), first));
@@ -77,7 +84,9 @@ fn assemble(text: &[u8]) -> Result<Module> {
 
 /// The value in `; Name: value`, among the comments that open the text.
 fn header_field<'a>(text: &'a [u8], name: &str) -> Option<&'a str> {
-    let mut comments = text.split(|&byte| byte == b'\n').map_while(|line| line.strip_prefix(b";"));
+    let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
+    let lines = text.split(|byte| matches!(byte, b'\n' | b'\r')).filter(|line| !line.is_empty());
+    let mut comments = lines.map_while(|line| line.strip_prefix(b";"));
     comments.find_map(|line| Some(std::str::from_utf8(line).ok()?.trim().strip_prefix(name)?.strip_prefix(':')?.trim()))
 }
 
@@ -133,7 +142,7 @@ impl<'a> Assembler<'a> {
 
     fn expected(&self, what: &str, token: Token<'_>) -> AssembleError {
         let shown = String::from_utf8_lossy(&token.text[..token.text.len().min(60)]);
-        self.error(token, format!("expected {what}, found `{}`", shown.lines().next().unwrap_or_default()))
+        self.error(token, format!("expected {what}, found `{}`", shown.split(is_control).next().unwrap_or_default()))
     }
 
     fn take(&mut self) -> Option<Token<'a>> {

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::lexer::is_control;
 use super::names::Names;
 use super::number;
 use crate::grammar::{Category, Entry, OperandKind};
@@ -17,6 +18,9 @@ impl Module {
     ///
     /// What the grammar cannot express is kept as plain numbers: an operand as `!word`, and a whole instruction as
     /// `OpUnknown(opcode, word count)`. Such an instruction may hold ids, so then every id is shown by its number.
+    ///
+    /// Assembly text has no escape for a control character, so a string with one is kept as numbers too, and a comment
+    /// shows it. Only the text of an `OpSource` keeps its line ends and tabs.
     pub fn disassemble(&self) -> String {
         let (text, is_understood) = self.write_text(&Names::of(self));
         if is_understood { text } else { self.disassemble_raw_ids() }
@@ -68,7 +72,7 @@ impl Writer<'_> {
         self.out.extend(std::iter::repeat_n(' ', INDENT.saturating_sub(self.name.len())));
         self.out.extend([&self.name, "Op", instruction.op().entry()?.name()]);
         // After one operand in plain words, an assembler no longer follows the grammar.
-        let mut is_plain = false;
+        let (mut is_plain, mut strings) = (false, Vec::new());
         for operand in instruction.operands(self.module) {
             let operand = operand.ok()?;
             if operand.kind() == OperandKind::IdResult {
@@ -82,8 +86,12 @@ impl Writer<'_> {
                 is_plain = true;
                 self.out.pop();
                 operand.words().iter().for_each(|word| _ = write!(self.out, " !{word:#x}"));
+                if operand.kind() == OperandKind::LiteralString {
+                    strings.extend(String::from_utf8(string_bytes(operand.words()).collect()));
+                }
             }
         }
+        strings.iter().for_each(|text| _ = write!(self.out, " ; {text:?}"));
         Some(())
     }
 
@@ -102,7 +110,7 @@ impl Writer<'_> {
             OperandKind::LiteralContextDependentNumber => {
                 number(self.module.number_type(instruction.literal_type(self.module)?)?)?;
             }
-            OperandKind::LiteralString => self.string(words)?,
+            OperandKind::LiteralString => self.string(instruction.op(), words)?,
             OperandKind::LiteralExtInstInteger => {
                 // SPIRV-Tools reads only the numbers of this set, and of the instructions that Khronos's grammar lacks.
                 let set =
@@ -123,11 +131,12 @@ impl Writer<'_> {
         Some(())
     }
 
-    fn string(&mut self, words: &[u32]) -> Option<()> {
+    fn string(&mut self, op: Op, words: &[u32]) -> Option<()> {
         let text = String::from_utf8(string_bytes(words).collect()).ok()?;
         let mut padded = OperandList::new();
         padded.push(&text);
-        (padded.words() == words).then_some(())?;
+        let is_layout = |c| matches!(c, '\n' | '\t') && matches!(op, Op::Source | Op::SourceContinued);
+        (padded.words() == words && text.chars().all(|c| !is_control(c) || is_layout(c))).then_some(())?;
         self.out.push('"');
         for c in text.chars() {
             if matches!(c, '"' | '\\') {

@@ -172,3 +172,12 @@ fn an_error_has_its_place_and_its_message() {
     assert_eq!((error.span(), error.line(), error.column()), (8..14, 2, 3));
     assert_eq!(error.message(), "expected an opcode, found `OpNope`");
 }
+
+#[test]
+fn lines_may_end_in_any_way() {
+    for end in ["\n", "\r\n", "\r"] {
+        let module = Module::assemble(format!("\u{feff}; SPIR-V{end}; Version: 1.2{end}OpCapability Kernel")).unwrap();
+        let text = module.disassemble();
+        assert!(text.contains("; Version: 1.2\n") && text.ends_with("OpCapability Kernel\n"), "{text}");
+    }
+}
