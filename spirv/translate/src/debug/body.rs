@@ -4,7 +4,7 @@ use irtool_ir::{
     Cfg, ConstKind, DebugRecordKind, DebugUse, DomTree, Function, Instruction, MdNode, Op as IrOp, Type, Value,
     ValueKind,
 };
-use irtool_spirv::Id;
+use irtool_spirv::{Id, Op as Core, StorageClass};
 
 use super::DebugInfo;
 use super::emit::{Emitter, Op, Operands, Set};
@@ -120,7 +120,8 @@ impl Translator<'_> {
         Some(emitter.emit(op, Operands::new().id(variable).id(value).id(expression)))
     }
 
-    /// How to say that a variable is at an address. Only an `OpVariable` or a parameter can be declared.
+    /// How to say that a variable is at an address. Only an `OpVariable` or a parameter can be declared, so any other
+    /// address is kept in a variable of its own.
     fn location_in_memory(
         &mut self,
         set: Set,
@@ -129,16 +130,18 @@ impl Translator<'_> {
         mut expression: Expression,
     ) -> Option<(Op, Id, Expression)> {
         let base = self.strip_casts(address);
-        let is_variable = |inst: Instruction<'_>| {
-            matches!(inst.op(), IrOp::Alloca { .. })
-                && inst.operands().iter().all(|count| count.as_const().is_some())
-                && inst.ty().address_space(inst.context()) == Some(0)
-        };
-        if base.as_arg().is_some() || at.function().definition(base).is_some_and(is_variable) {
-            return Some((Op::DebugDeclare, self.known_value(base)?, expression));
+        let known = self.known_value(base).or_else(|| self.globals[self.global_at(base)?]);
+        let is_declarable = |&id: &Id| matches!(self.opcode_of(id), Core::Variable | Core::FunctionParameter);
+        if let Some(variable) = known.filter(is_declarable) {
+            return Some((Op::DebugDeclare, variable, expression));
         }
-        expression.dereference();
-        Some((Op::DebugValue, self.available(set, at, address)?, expression))
+        let address = self.available(set, at, address).and_then(|id| self.as_pointer(id))?;
+        // `spirv-val` takes no untyped variable for a variable.
+        let ty = self.out.type_pointer(StorageClass::Function, self.type_of(address.id));
+        let holder = self.out.variable(ty, StorageClass::Function, None);
+        self.out.store(holder, address.id, ());
+        expression.start_from_holder();
+        Some((Op::DebugDeclare, holder, expression))
     }
 
     /// The id of a value that a record mentions, if it can be had there without adding code or capabilities.

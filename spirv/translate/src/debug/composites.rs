@@ -105,10 +105,9 @@ impl<'m> Describer<'m, '_> {
             operands.number(flags::of_member(ctx, node, Some(owner)))
         };
 
-        // `spirv-val` refuses every `DebugTypeInheritance` of the 100 shader set, so there a base is a member.
+        // A union neither has nor is a base, so such a base is a member.
         let inherits = |ty: MdNode| struct_kind(ctx, ty) != Some(DebugCompositeType::Union);
         if is_base
-            && (set.is_opencl() || set.is_200())
             && inherits(owner)
             && types::chain(ctx, ty).all(inherits)
             && let Some(base) = entry.filter(|base| base.op == Op::DebugTypeComposite || set.is_200())

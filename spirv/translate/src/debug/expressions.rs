@@ -55,10 +55,9 @@ impl Expression {
         Some(Self(vec![smallvec![Code::Fragment.0, offset.try_into().ok()?, size.try_into().ok()?]]))
     }
 
-    /// Turns the expression for a variable's address into one for its value.
-    pub(super) fn dereference(&mut self) {
-        let fragments = self.0.last().is_some_and(|last| last[0] == Code::Fragment.0);
-        self.0.insert(self.0.len() - usize::from(fragments), smallvec![Code::Deref.0]);
+    /// Makes the expression start from a variable that holds its operand.
+    pub(super) fn start_from_holder(&mut self) {
+        self.0.insert(0, smallvec![Code::Deref.0]);
     }
 
     fn emit(&self, emitter: &mut Emitter<'_>) -> Id {

@@ -28,7 +28,7 @@ pub(crate) use body::Position;
 use emit::{Emitter, Op, Operands, Set};
 use expressions::Expression;
 use irtool_ir::{CallingConv, Context, Function, GlobalId, IdMap, MdKind, MdNode, Module, Place};
-use irtool_spirv::Id;
+use irtool_spirv::{Extension, Id};
 use rustc_hash::{FxHashMap, FxHashSet};
 use sources::Source;
 use walk::{Entry, Later, MAX_WORK, Progress, Step};
@@ -55,6 +55,8 @@ struct Describer<'m, 'o> {
     info: DebugInfo,
     /// The compile unit that is being described, to which belongs whatever has no other scope.
     unit: MdNode,
+    /// Whether `SPV_INTEL_debug_module` is allowed.
+    has_intel_modules: bool,
     steps: Vec<Step>,
     later: VecDeque<Later>,
     /// By subprogram: the `OpFunction` that it describes, and whether that is a kernel.
@@ -92,6 +94,7 @@ impl Translator<'_> {
             emitter: Emitter::new(&mut self.out, set),
             info,
             unit,
+            has_intel_modules: self.settings.allows(Extension::SPV_INTEL_debug_module),
             steps: Vec::new(),
             later: VecDeque::new(),
             functions: FxHashMap::default(),

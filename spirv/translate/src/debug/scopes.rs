@@ -1,7 +1,8 @@
 //! Scopes: functions, blocks, namespaces and modules, and the places at which functions were inlined.
 
 use irtool_ir::{Field, MdNode, SubprogramFlags};
-use irtool_spirv::Id;
+use irtool_spirv::ext::opencl_debug;
+use irtool_spirv::{Capability, Id};
 
 use super::emit::{Op, Operands};
 use super::walk::{Entry, Later};
@@ -15,6 +16,9 @@ pub(super) const SCOPES: [Op; 5] = [
     Op::DebugLexicalBlockDiscriminator,
     Op::DebugTypeComposite,
 ];
+
+/// The instruction of `SPV_INTEL_debug_module`, which can be the parent of a global variable.
+pub(super) const INTEL_MODULE: Op = Op(opencl_debug::Op::DebugModuleINTEL.0);
 
 impl Describer<'_, '_> {
     /// The scope of a node, or else the compile unit.
@@ -111,20 +115,27 @@ impl Describer<'_, '_> {
 
     /// A module of the source language, which is a namespace to what is in it: `spirv-val` takes no module for a scope.
     ///
-    /// Only the 200 set describes the module too. `DebugModuleINTEL` is of no use: its grammar and its only reader
-    /// disagree on the order of its operands.
+    /// The 200 set describes the module too, and so does the OpenCL set with `SPV_INTEL_debug_module`.
     pub(super) fn source_module(&mut self, node: MdNode) -> Option<Entry> {
         let namespace = self.block(node)?;
-        if !self.set().is_200() {
+        let is_intel = self.set().is_opencl() && self.has_intel_modules;
+        if !self.set().is_200() && !is_intel {
             return Some(namespace);
         }
         self.stand_ins.insert(node, namespace);
         let ctx = self.ctx;
         let ((source, line, _), parent) = (self.place(node), self.parent(node));
+        // The extension's specification and its readers have the line first. Khronos's grammar takes that word for an id,
+        // which cannot be zero.
+        let line = line.max(is_intel.into());
         let operands = Operands::new().text(node.name(ctx)).id(source).number(line).id(parent);
         let texts = [Field::ConfigMacros, Field::IncludePath, Field::Apinotes].map(|field| &**node.text(ctx, field));
         let operands = texts.into_iter().fold(operands, Operands::text);
-        self.emit(Op::DebugModule, operands.number(node.is_set(ctx, Field::IsDecl).into()))
+        if is_intel {
+            self.emitter.out.capability(Capability::DebugInfoModuleINTEL);
+        }
+        let op = if is_intel { INTEL_MODULE } else { Op::DebugModule };
+        self.emit(op, operands.number(node.is_set(ctx, Field::IsDecl).into()))
     }
 
     pub(super) fn inlined_at(&mut self, call: MdNode) -> Option<Entry> {

@@ -72,12 +72,15 @@ impl Describer<'_, '_> {
         self.unit = unit.unwrap_or(self.unit);
     }
 
-    /// What ties the module to a separate file of debug information. A module can name only one.
+    /// What ties the module to a separate file of debug information. A module can name only one, and the
+    /// Khronos translator names an empty one if there is none.
     pub(super) fn build_identity(&mut self, units: &[MdNode]) {
         let ctx = self.ctx;
         let is_split =
             |unit: &&MdNode| unit.is_set(ctx, Field::DwoId) || !unit.text(ctx, Field::SplitDebugFilename).is_empty();
-        let Some(unit) = units.iter().find(is_split).filter(|_| !self.set().is_opencl()) else { return };
+        let Some(unit) = units.iter().find(is_split).or(units.first()).filter(|_| !self.set().is_opencl()) else {
+            return;
+        };
         let (identifier, flags) =
             (unit.number(ctx, Field::DwoId).to_string(), BuildIdentifierFlags::IdentifierPossibleDuplicates);
         self.emit(Op::DebugBuildIdentifier, Operands::new().text(identifier.as_bytes()).number(flags.0));

@@ -5,6 +5,7 @@ use irtool_ir::{Field, GlobalId, IdMap, MdKind, MdNode};
 use irtool_spirv::Id;
 
 use super::emit::{Op, Operands};
+use super::scopes::INTEL_MODULE;
 use super::walk::Entry;
 use super::{Describer, flags};
 
@@ -53,8 +54,8 @@ impl Describer<'_, '_> {
         let ctx = self.ctx;
         let member = self.info.id_if(node.node(ctx, Field::Declaration), &[Op::DebugTypeMember]);
         let operands = Operands::new().text(node.name(ctx)).id(self.type_id(node, Field::Type)).at(self.place(node));
-        let operands =
-            operands.id(self.parent(node)).text(node.text(ctx, Field::LinkageName)).id(self.whereabouts(node));
+        let parent = self.info.id_if(node.scope(ctx), &[INTEL_MODULE]).or_else(|| self.parent(node));
+        let operands = operands.id(parent).text(node.text(ctx, Field::LinkageName)).id(self.whereabouts(node));
         self.emit(Op::DebugGlobalVariable, operands.number(flags::of(ctx, node)).ids(member))
     }
 

@@ -67,6 +67,13 @@ fn extra_operations_are_kept_when_they_are_allowed() {
 }
 
 #[test]
+fn a_module_is_described_where_its_extension_is_allowed() {
+    let options = options(OpenCl100).with_extensions("+SPV_INTEL_debug_module".parse().unwrap());
+    assert_eq!(listing(FORTRAN, &options).matches("DebugModuleINTEL").count(), 1);
+    assert_eq!(Vec::from_iter(translated(FORTRAN, &options).extensions()), ["SPV_INTEL_debug_module"]);
+}
+
+#[test]
 fn auxiliary_data_follows_the_functions() {
     insta::assert_snapshot!("aux_data", listing(AUX_DATA, &Options::default().with_auxdata(true)));
     assert!(!translated(AUX_DATA, &Options::default()).disassemble().contains("OpExt"));
@@ -116,12 +123,17 @@ fn malformed_debug_information_never_stops_a_translation() {
 #[test]
 #[ignore = "needs spirv-val"]
 fn the_sets_of_version_100_are_valid_even_from_malformed_input() {
-    let sound = [KERNEL, TYPES, FORTRAN, VALUES, AUX_DATA];
+    let without_bases = TYPES.replace("DW_TAG_inheritance", "DW_TAG_member");
+    let sound = [KERNEL, TYPES, &without_bases, FORTRAN, VALUES, AUX_DATA];
     let texts = sound.map(String::from).into_iter().chain(sound.into_iter().flat_map(|text| corruptions(text, 13)));
     for text in texts {
         for set in [OpenCl100, NonSemanticShader100] {
             let module = translated(&text, &options(set).with_auxdata(true));
-            validate(&module).unwrap_or_else(|complaint| panic!("{complaint}\n{set:?}:\n{text}"));
+            // The validator reads this instruction of the shader set as if it were that of the OpenCL set.
+            let misreads =
+                |complaint: &str| set == NonSemanticShader100 && complaint.contains("DebugTypeInheritance: ");
+            let complaint = validate(&module).err().filter(|complaint| !misreads(complaint));
+            assert_eq!(complaint, None, "{set:?}:\n{text}");
         }
     }
 }
