@@ -28,10 +28,12 @@ pub enum Feature {
     VariableLengthArrays,
     /// `freeze`.
     Freeze,
+    /// `atomicrmw fadd`, `fsub`, `fmin` and `fmax` on two or four `half`s.
+    AtomicHalfVectors,
 }
 
 /// Each feature, its name in a pipeline, and the SPIR-V extension that brings it.
-const FEATURES: [(Feature, &str, &str); 11] = [
+const FEATURES: [(Feature, &str, &str); 12] = [
     (Feature::AnyIntegerWidth, "any-integer-width", "SPV_INTEL_arbitrary_precision_integers"),
     (Feature::Int4, "int4", "SPV_INTEL_int4"),
     (Feature::AnyVectorLength, "any-vector-length", "SPV_INTEL_vector_compute"),
@@ -43,6 +45,7 @@ const FEATURES: [(Feature, &str, &str); 11] = [
     (Feature::AtomicFloatMinMax, "atomic-float-min-max", "SPV_EXT_shader_atomic_float_min_max"),
     (Feature::VariableLengthArrays, "variable-length-arrays", "SPV_INTEL_variable_length_array"),
     (Feature::Freeze, "freeze", "SPV_KHR_poison_freeze"),
+    (Feature::AtomicHalfVectors, "atomic-half-vectors", "SPV_NV_shader_atomic_fp16_vector"),
 ];
 
 impl Feature {

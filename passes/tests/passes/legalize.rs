@@ -152,6 +152,7 @@ fn a_feature_keeps_what_it_allows() {
         (Feature::AtomicFloatMinMax, "%r = atomicrmw fmax ptr %p, double 1.0 monotonic"),
         (Feature::VariableLengthArrays, "%r = call ptr @llvm.stacksave.p0()"),
         (Feature::Freeze, "%r = freeze i32 poison"),
+        (Feature::AtomicHalfVectors, "%r = atomicrmw fmin ptr %p, <2 x half> zeroinitializer monotonic"),
     ];
     assert!(Feature::all().eq(cases.map(|(feature, _)| feature)));
     for (feature, inst) in cases {

@@ -7,6 +7,29 @@ use crate::error::{Error, Result};
 use crate::translator::Translator;
 use crate::types::Pointer;
 
+fn is_usm(class: StorageClass) -> bool {
+    matches!(class, StorageClass::DeviceOnlyINTEL | StorageClass::HostOnlyINTEL)
+}
+
+/// The instruction that casts a pointer from one storage class to another, if there is one.
+pub(crate) fn class_cast(from: StorageClass, to: StorageClass) -> Option<Op> {
+    use StorageClass as S;
+    Some(match (from, to) {
+        (S::Function | S::Workgroup | S::CrossWorkgroup | S::CodeSectionINTEL, S::Generic) => Op::PtrCastToGeneric,
+        (S::Generic, S::Function | S::Workgroup | S::CrossWorkgroup | S::CodeSectionINTEL) => Op::GenericCastToPtr,
+        // Both are the IR's address space 0, and consumers read them back as that.
+        (S::Private, S::Function) | (S::Function, S::Private) => Op::Bitcast,
+        (_, S::CrossWorkgroup) if is_usm(from) => Op::PtrCastToCrossWorkgroupINTEL,
+        (S::CrossWorkgroup, _) if is_usm(to) => Op::CrossWorkgroupCastToPtrINTEL,
+        _ => return None,
+    })
+}
+
+#[cold]
+pub(crate) fn no_cast(from: StorageClass, to: StorageClass) -> Error {
+    Error::unsupported(format_args!("a cast from {from:?} memory to {to:?} memory"))
+}
+
 impl Translator<'_> {
     /// An operation, as an instruction inside a function and as `OpSpecConstantOp` inside an initializer.
     #[inline]
@@ -102,26 +125,18 @@ impl Translator<'_> {
     pub(crate) fn cast_class(&mut self, pointer: Id, class: StorageClass) -> Result<Id> {
         use StorageClass as S;
         let from = self.class_of_value(pointer)?;
-        let is_usm = |class| matches!(class, S::DeviceOnlyINTEL | S::HostOnlyINTEL);
-        let op = match (from, class) {
+        let op = match (class_cast(from, class), from, class) {
             _ if from == class => return Ok(pointer),
-            (S::Function | S::Workgroup | S::CrossWorkgroup, S::Generic) => Op::PtrCastToGeneric,
-            (S::Generic, S::Function | S::Workgroup | S::CrossWorkgroup) => Op::GenericCastToPtr,
-            (S::CodeSectionINTEL, S::Generic) => Op::PtrCastToGeneric,
-            (S::Generic, S::CodeSectionINTEL) => Op::GenericCastToPtr,
-            // Both are the IR's address space 0, and consumers read them back as that.
-            (S::Private, S::Function) | (S::Function, S::Private) => Op::Bitcast,
-            (S::Private, S::Generic) => {
+            (Some(op), ..) => op,
+            (None, S::Private, S::Generic) => {
                 let local = self.cast_class(pointer, S::Function)?;
                 return self.cast_class(local, class);
             }
-            (_, S::CrossWorkgroup) if is_usm(from) => Op::PtrCastToCrossWorkgroupINTEL,
-            (S::CrossWorkgroup, _) if is_usm(class) => Op::CrossWorkgroupCastToPtrINTEL,
-            (S::Generic, _) | (_, S::Generic) if is_usm(from) || is_usm(class) => {
+            (None, S::Generic, other) | (None, other, S::Generic) if is_usm(other) => {
                 let global = self.cast_class(pointer, S::CrossWorkgroup)?;
                 return self.cast_class(global, class);
             }
-            _ => return Err(Error::unsupported(format_args!("a cast from {from:?} memory to {class:?} memory"))),
+            _ => return Err(no_cast(from, class)),
         };
         let ty = self.with_class(self.type_of(pointer), class);
         Ok(self.operation(op, ty, pointer))

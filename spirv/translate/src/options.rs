@@ -93,7 +93,11 @@ impl Options {
 
 /// The extensions that a translation may use. It can be collected, or parsed from a list such as `+all,-SPV_KHR_untyped_pointers`, read from left to right.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct AllowedExtensions(BTreeSet<Extension>);
+pub struct AllowedExtensions {
+    set: BTreeSet<Extension>,
+    /// Whether the list took out `SPV_KHR_non_semantic_info` by name, which other options then do not bring in.
+    pub(crate) forbids_non_semantic_info: bool,
+}
 
 impl AllowedExtensions {
     /// Every extension that the grammar knows: `+all`.
@@ -103,28 +107,28 @@ impl AllowedExtensions {
 
     /// Adds an extension, and tells whether it was new.
     pub fn insert(&mut self, extension: Extension) -> bool {
-        self.0.insert(extension)
+        self.set.insert(extension)
     }
 
     /// Takes an extension out, and tells whether it was there.
     pub fn remove(&mut self, extension: Extension) -> bool {
-        self.0.remove(&extension)
+        self.set.remove(&extension)
     }
 
     /// Whether the extension is in the set.
     pub fn contains(&self, extension: Extension) -> bool {
-        self.0.contains(&extension)
+        self.set.contains(&extension)
     }
 
     /// The extensions, in order of name.
     pub fn iter(&self) -> impl Iterator<Item = Extension> {
-        self.0.iter().copied()
+        self.set.iter().copied()
     }
 }
 
 impl FromIterator<Extension> for AllowedExtensions {
     fn from_iter<I: IntoIterator<Item = Extension>>(extensions: I) -> Self {
-        Self(extensions.into_iter().collect())
+        Self { set: extensions.into_iter().collect(), forbids_non_semantic_info: false }
     }
 }
 
@@ -142,7 +146,8 @@ impl FromStr for AllowedExtensions {
                 _ => return Err(OptionError(format!("`{item}` must start with `+` or `-`"))),
             }
         }
-        Ok(Self(set))
+        let is_named = list.split(',').any(|item| item == "-SPV_KHR_non_semantic_info");
+        Ok(Self { forbids_non_semantic_info: is_named && !set.contains(&Extension::SPV_KHR_non_semantic_info), set })
     }
 }
 

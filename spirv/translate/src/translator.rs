@@ -43,7 +43,8 @@ impl<'m> Settings<'m> {
         }
         let max_version = triple.version.or(options.max_version).unwrap_or(DEFAULT_MAX_VERSION);
         let mut target = Target::new(max_version).with_extensions(options.extensions.iter());
-        if options.preserve_auxdata || options.debug_info_version != DebugInfoVersion::OpenCl100 {
+        let is_non_semantic = options.preserve_auxdata || options.debug_info_version != DebugInfoVersion::OpenCl100;
+        if is_non_semantic && !options.extensions.forbids_non_semantic_info {
             target.set_allowed(Extension::SPV_KHR_non_semantic_info, true);
         }
         // This extension only adds a type to the other's instruction, and cannot be declared without it.
@@ -111,6 +112,8 @@ pub(crate) struct Translator<'m> {
     pub(crate) stated_modes: FxHashSet<(Id, ExecutionMode)>,
     pub(crate) constant_variables: FxHashMap<(Const, Align), Id>,
     pub(crate) variable_count: u32,
+    /// The first decoration for which the capability `Shader` was declared.
+    pub(crate) shader_decoration: Option<&'static str>,
     /// The function that is being translated.
     pub(crate) locals: Locals<'m>,
     /// How many types and constants are being translated inside one another.
@@ -152,6 +155,7 @@ impl<'m> Translator<'m> {
             stated_modes: FxHashSet::default(),
             constant_variables: FxHashMap::default(),
             variable_count: 0,
+            shader_decoration: None,
             locals: Locals::default(),
             nesting: 0,
             expanded: 0,
@@ -169,6 +173,7 @@ impl<'m> Translator<'m> {
         self.explicit_execution_modes()?;
         self.for_each_global(Self::declare_entry_point)?;
         self.global_annotations()?;
+        self.check_shader_rules()?;
         self.run_hooks(|hooks, t| hooks.finish(t))
     }
 

@@ -185,6 +185,9 @@ impl Rules {
         let has = |feature| self.target.has(feature);
         match op {
             Xchg | Add | Sub | And | Or | Xor | Max | Min | UMax | UMin => self.is_atomic_type(ctx, ty),
+            FAdd | FSub | FMin | FMax if ty.scalar(ctx) == Type::HALF && matches!(ty.lanes(ctx), Some(2 | 4)) => {
+                has(Feature::AtomicHalfVectors)
+            }
             FAdd | FSub if ty == Type::HALF => has(Feature::AtomicHalfAdd),
             FAdd | FSub => has(Feature::AtomicFloatAdd) && self.is_atomic_type(ctx, ty),
             FMin | FMax => has(Feature::AtomicFloatMinMax) && (ty == Type::HALF || self.is_atomic_type(ctx, ty)),

@@ -44,22 +44,8 @@ impl Translator<'_> {
                     Ok(self.operation(Op::ConvertUToPtr, ty, value))
                 }
             }
-            (CastOp::BitCast | CastOp::AddrSpaceCast, Some(_)) if self.ctx.has_typed_pointers() => {
-                let ty = self.ty(ty)?;
-                self.value(value).and_then(|value| self.coerce(value, ty))
-            }
-            (CastOp::BitCast | CastOp::AddrSpaceCast, Some(space)) => {
-                let value = self.value(value)?;
-                if self.is_handle(self.type_of(value)) {
-                    Ok(value)
-                } else {
-                    self.cast_class(value, self.storage_class(space)?)
-                }
-            }
-            (CastOp::AddrSpaceCast, None) => {
-                let is_generic = ty.scalar(self.ctx).address_space(self.ctx) == Some(4);
-                self.unary(if is_generic { Op::PtrCastToGeneric } else { Op::GenericCastToPtr }, ty, value)
-            }
+            (CastOp::BitCast | CastOp::AddrSpaceCast, Some(_)) => self.cast_pointer(value, ty),
+            (CastOp::AddrSpaceCast, None) => self.cast_pointers(value, ty),
             (CastOp::BitCast, None) if self.ty(from)? == self.ty(ty)? => self.value(value),
             (CastOp::BitCast, None) => self.unary(Op::Bitcast, ty, value),
             _ => Err(Error::unsupported(format_args!("`{op}`"))),

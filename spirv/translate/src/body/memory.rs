@@ -58,7 +58,9 @@ impl Translator<'_> {
             Some(Some(count)) => ty = self.array_type(ty, count),
             Some(None) => {
                 let construct = "an `alloca` whose size is not constant";
-                return Err(Error::needs_extension(construct, Extension::SPV_INTEL_variable_length_array));
+                let refusal = || Error::needs_extension(construct, Extension::SPV_INTEL_variable_length_array);
+                let count = self.specialized_count(inst).ok_or_else(refusal)?;
+                ty = self.specialized_array(ty, count);
             }
         }
         self.locals.variable_count += 1;

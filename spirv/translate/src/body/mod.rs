@@ -1,5 +1,6 @@
 //! Translating a function's body, one instruction at a time.
 
+mod address_spaces;
 mod atomics;
 mod calls;
 mod casts;
@@ -9,6 +10,7 @@ mod loops;
 mod memory;
 mod operators;
 mod private_tables;
+mod specialized_arrays;
 
 use irtool_ir::{
     Block, CastOp, Flags, Function, GlobalId, IdMap, Inst, Instruction, MdNode, Op as IrOp, Symbol, Type, Value,
@@ -36,6 +38,7 @@ pub(crate) struct Locals<'m> {
     labels: IdMap<Block, Option<Id>>,
     phis: control::Phis,
     loops: loops::Loops,
+    analyses: irtool_passes::Analyses,
     pub(crate) position: crate::debug::Position,
     private_copies: FxHashMap<GlobalId, Id>,
     variable_count: u32,
@@ -43,6 +46,10 @@ pub(crate) struct Locals<'m> {
     pub(crate) sampled_images: FxHashMap<Id, (Option<Id>, OperandList)>,
     /// The ids that instructions have been promised before their turn.
     promised: FxHashMap<Inst, Id>,
+    /// The casts that have no form in SPIR-V, each with the error for a use of it.
+    passed_over: FxHashMap<Inst, Error>,
+    /// The last square root, which alone among extended instructions may have a rounding mode.
+    pub(crate) square_root: Option<Id>,
     /// An instruction whose result is a cast, and the operation under that, which takes its decorations.
     pub(crate) operation: Option<(Inst, Id)>,
     pub(crate) extensions: crate::extensions::State,
@@ -66,8 +73,9 @@ impl<'m> Translator<'m> {
         locals.labels.clear();
         locals.private_copies.clear();
         locals.sampled_images.clear();
+        locals.passed_over.clear();
         locals.variable_count = 0;
-        (locals.operation, locals.extensions) = Default::default();
+        (locals.operation, locals.extensions, locals.analyses) = Default::default();
         function.blocks().for_each(|block| locals.labels[block] = Some(self.out.id()));
         locals.phis.prepare(function);
         locals.emits_code = true;
@@ -120,7 +128,7 @@ impl<'m> Translator<'m> {
         }
         if let Some(list) = attached(inst, self.settings.decorations_kind) {
             let target = self.locals.operation.filter(|&(of, _)| of == inst.id()).map_or(result, |(_, id)| id);
-            self.explicit_decorations(target, Some(list))?;
+            self.decorate_result(target, target.get() >= first_new, list)?;
         }
         self.run_hooks(|hooks, t| hooks.decorate_instruction(t, inst, result))
     }
@@ -143,6 +151,9 @@ impl<'m> Translator<'m> {
             (IrOp::Phi, _) => self.phi(inst)?,
             // The load at the end of such a chain reads the variable itself.
             (IrOp::Gep { .. } | IrOp::Cast(_), _) if self.is_builtin_address(inst.result()) => return Ok(None),
+            (IrOp::Cast(CastOp::BitCast | CastOp::AddrSpaceCast), &[pointer]) if inst.ty().is_pointer(self.ctx) => {
+                return self.pointer_cast_instruction(inst, pointer);
+            }
             (op, operands) => {
                 let flags = inst.flags();
                 let result = self.compute(op, flags, inst.ty(), operands, self.recovered(inst.result()))?;
@@ -205,6 +216,7 @@ impl<'m> Translator<'m> {
     /// The id of a pointer for an operand that may refer forwards, whether or not it has been translated.
     pub(crate) fn future_value(&mut self, value: Value) -> Result<Id> {
         match value.kind() {
+            ValueKind::Inst(inst) if self.locals.passed_over.contains_key(&inst) => Err(self.missing(value)),
             ValueKind::Inst(inst) if self.known_value(value).is_none() && !self.is_builtin_address(value) => {
                 Ok(*self.locals.promised.entry(inst).or_insert_with(|| self.out.id()))
             }
@@ -227,6 +239,9 @@ impl<'m> Translator<'m> {
         match value.kind() {
             _ if self.is_builtin_address(value) => {
                 Error::unsupported("a use of a built-in variable that is not a load")
+            }
+            ValueKind::Inst(inst) if self.locals.passed_over.contains_key(&inst) => {
+                self.locals.passed_over[&inst].clone()
             }
             ValueKind::Inst(_) => Error::new("a value is used before its definition"),
             _ => Error::unsupported("a label or metadata as an operand"),

@@ -3,6 +3,7 @@
 use irtool_spirv::{Decoration, FPRoundingMode, Id, Op};
 
 use super::{Declaration, Lowering, arguments, lowering};
+use crate::error::Result;
 use crate::translator::Translator;
 
 const TYPES: [&str; 11] =
@@ -25,13 +26,11 @@ impl Postfixes {
         Self { saturates: words.clone().any(|word| word == "sat"), rounding: words.find_map(rounding_named) }
     }
 
-    pub(super) fn decorate(self, t: &mut Translator<'_>, result: Id) {
+    pub(super) fn decorate(self, t: &mut Translator<'_>, result: Id) -> Result<()> {
         if self.saturates {
             t.out.decorate(result, Decoration::SaturatedConversion);
         }
-        if let Some(mode) = self.rounding {
-            t.out.decorate(result, (Decoration::FPRoundingMode, mode));
-        }
+        self.rounding.map_or(Ok(()), |mode| t.decorate_rounding(result, mode))
     }
 }
 
@@ -72,7 +71,7 @@ pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
             return t.value(value).map(Some);
         }
         let result = t.unary(op, to, value)?;
-        postfixes.decorate(t, result);
+        postfixes.decorate(t, result)?;
         Ok(Some(result))
     })
 }

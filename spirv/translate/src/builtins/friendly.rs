@@ -8,7 +8,7 @@ use irtool_spirv::{AccessQualifier, Decoration, Id, ImageOperands, Op, StorageCl
 
 use super::convert::Postfixes;
 use super::instruction::Args;
-use super::{Arg, Declaration, Lowering, args_of, arguments, bad_call, constant_of, lowering};
+use super::{Arg, Declaration, Lowering, args_of, arguments, bad_call, constant_of, lowering, signatures};
 use crate::error::{Error, Result};
 use crate::translator::Translator;
 
@@ -16,9 +16,15 @@ pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
     let name = declaration.name.strip_prefix("__spirv_")?;
     if let Some(name) = name.strip_prefix("ocl_") {
         // The result type follows one underscore or two.
-        let name = name.split_once("_R").map_or(name, |(name, _)| name.trim_end_matches('_'));
-        let op = opencl::Op::from_name(name)?;
-        return lowering(move |t, call| t.opencl_instruction(call, op, args_of(call)).map(Some));
+        let (name, rest) = name.split_once("_R").or(name.split_once("__")).unwrap_or((name, ""));
+        let (op, postfixes) = (opencl::Op::from_name(name.trim_end_matches('_'))?, Postfixes::of(rest.split('_')));
+        if !signatures::suits_opencl(declaration, op) {
+            return lowering(|_, call| Err(bad_call(call)));
+        }
+        return lowering(move |t, call| {
+            let result = t.opencl_instruction(call, op, args_of(call))?;
+            postfixes.decorate(t, result).map(|()| Some(result))
+        });
     }
     // Overloads that are not mangled are told apart by a number.
     let name = name.split('.').next()?;
@@ -37,6 +43,7 @@ pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
     };
     let access = if rest.starts_with("write") { AccessQualifier::WriteOnly } else { AccessQualifier::ReadOnly };
     match op {
+        _ if !signatures::suits_instruction(declaration, op) => lowering(|_, call| Err(bad_call(call))),
         Op::SpecConstant => lowering(|t, call| t.spec_constant(call).map(Some)),
         Op::SpecConstantComposite => lowering(|t, call| t.spec_constant_composite(call).map(Some)),
         // These two instructions left the language, and the others have always meant the same.
@@ -62,7 +69,7 @@ pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
                 return Ok(Some(unchanged));
             }
             let result = t.instruction_for(call, op, args)?;
-            result.into_iter().for_each(|result| postfixes.decorate(t, result));
+            result.into_iter().try_for_each(|result| postfixes.decorate(t, result))?;
             Ok(result)
         }),
     }
@@ -151,6 +158,7 @@ impl Translator<'_> {
         let not_constant = || Error::new("the id and the default of a specialization constant must be constants");
         let number = constant_of(self.ctx, number).ok_or_else(not_constant)?;
         let (ty, default) = (self.ty(call.ty())?, default.as_const().ok_or_else(not_constant)?);
+        self.declare_decoration_ids(call.metadata("spirv.Decorations"))?;
         let id = if self.opcode_of(ty) == Op::TypeBool {
             self.out.emit(if default.is_zero(self.ctx) { Op::SpecConstantFalse } else { Op::SpecConstantTrue }, ty, ())
         } else {

@@ -126,6 +126,9 @@ impl Translator<'_> {
                 self.operands(call, specs, &args, |t, spec, arg| t.opencl_operand(op, spec, arg, &args, ty))?;
             self.out.ext_inst(ExtInstSet::OpenCl, op, ty, operands)
         };
+        if op == Std::sqrt {
+            self.locals.square_root = Some(result);
+        }
         if op.0 < Std::s_abs.0 {
             self.decorate_fast_math(*call, result);
         }

@@ -17,6 +17,7 @@ mod math;
 mod memory_model;
 mod operands;
 mod relational;
+mod signatures;
 mod simple;
 mod work_item;
 

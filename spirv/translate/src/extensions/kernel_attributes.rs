@@ -24,7 +24,7 @@ const INTERFACES: [(&str, Mode, &str); 2] = [
     ("csr", Mode::RegisterMapInterfaceINTEL, "wait_for_done_write"),
 ];
 
-/// The named size that a required sub-group size of -1 stands for.
+/// The named size that a required sub-group size of -1 stands for, or in older compilers one of 0.
 const PRIMARY_SIZE: u32 = 0;
 
 pub(super) struct KernelAttributes;
@@ -34,6 +34,17 @@ impl Hooks for KernelAttributes {
         settings.allows(Extension::SPV_INTEL_kernel_attributes)
             || settings.allows(Extension::SPV_INTEL_maximum_registers)
             || settings.allows(Extension::SPV_INTEL_subgroup_requirements)
+    }
+
+    /// An entry point may have a size or a named size, and not both.
+    fn replace_execution_mode(&self, t: &mut Translator<'_>, entry: Id, mode: Mode, words: &[u32]) -> bool {
+        let is_named = mode == Mode::SubgroupSize
+            && matches!(words, [0 | u32::MAX])
+            && t.settings.allows(Extension::SPV_INTEL_subgroup_requirements);
+        if is_named {
+            t.execution_mode(entry, Mode::NamedSubgroupSizeINTEL, PRIMARY_SIZE);
+        }
+        is_named
     }
 
     fn execution_modes(&self, t: &mut Translator<'_>, kernel: GlobalId, entry: Id) -> Result<()> {
@@ -47,9 +58,6 @@ impl Hooks for KernelAttributes {
         let has = |word: &str| words.iter().any(|it| it.as_string().is_some_and(|it| it.text(ctx) == word));
         for (_, mode, option) in INTERFACES.into_iter().filter(|row| has(row.0)) {
             t.mode_hint(entry, mode, u32::from(has(option)));
-        }
-        if kernel.metadata(ctx, "intel_reqd_sub_group_size").and_then(|node| word_at(ctx, node, 0)) == Some(u32::MAX) {
-            t.mode_hint(entry, Mode::NamedSubgroupSizeINTEL, PRIMARY_SIZE);
         }
         match kernel.metadata(ctx, "MaximumRegisters") {
             Some(node) if t.settings.allows(Extension::SPV_INTEL_maximum_registers) => {

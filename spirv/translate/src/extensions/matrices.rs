@@ -23,7 +23,7 @@ impl Hooks for Matrices {
     /// Only checks the type, which the core declares.
     fn ty(&self, t: &mut Translator<'_>, ty: Type) -> Result<Option<Id>> {
         let fault = match matrix_parameters(t, ty) {
-            Some((_, &[scope, ..])) if !matches!(Scope(scope), Scope::Workgroup | Scope::Subgroup) => "scope",
+            Some((_, &[scope, ..])) if scope > Scope::Invocation.0 => "scope",
             Some((_, &[_, _, _, role])) if CooperativeMatrixUse(role).entry().is_none() => "use",
             _ => return Ok(None),
         };

@@ -1,6 +1,7 @@
 //! `SPV_INTEL_fp_max_error`: the error in ULPs that `"fpbuiltin-max-error"` or `!fpmath` allows an operation.
 
-use irtool_ir::Instruction;
+use irtool_ir::views::Call;
+use irtool_ir::{Instruction, Type};
 use irtool_spirv::{Decoration, Extension, Id};
 
 use crate::error::{Error, Result};
@@ -9,11 +10,22 @@ use crate::translator::{Settings, Translator};
 
 const ATTRIBUTE: &str = "fpbuiltin-max-error";
 
+/// The error that OpenCL allows these functions of `llvm.fpbuiltin` anyway. It rounds the others correctly.
+const OPENCL_ERRORS: [(f32, &[&str]); 7] = [
+    (2.0, &["log1p", "rsqrt"]),
+    (2.5, &["fdiv"]),
+    (3.0, &["exp", "exp2", "exp10", "expm1", "log", "log2", "log10", "sqrt"]),
+    (4.0, &["acos", "acosh", "asin", "asinh", "cos", "cosh", "hypot", "sin", "sincos", "sinh"]),
+    (5.0, &["atan", "atanh", "tan", "tanh"]),
+    (6.0, &["atan2"]),
+    (16.0, &["erf", "erfc", "pow"]),
+];
+
 pub(super) struct MaxError;
 
 impl Hooks for MaxError {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
-        settings.allows(Extension::SPV_INTEL_fp_max_error)
+        settings.allows(Extension::SPV_INTEL_fp_max_error) || settings.module.context().find_symbol(ATTRIBUTE).is_some()
     }
 
     fn decorate_instruction(&self, t: &mut Translator<'_>, inst: Instruction<'_>, result: Id) -> Result<()> {
@@ -30,9 +42,20 @@ impl Hooks for MaxError {
             }
             None => inst.metadata("fpmath").and_then(|node| Some(node.operand(ctx, 0).as_const()?.as_f64(ctx)? as f32)),
         };
-        if let Some(ulps) = ulps {
+        let Some(ulps) = ulps else { return Ok(()) };
+        if t.settings.allows(Extension::SPV_INTEL_fp_max_error) {
             t.out.decorate(result, (Decoration::FPMaxErrorDecorationINTEL, ulps));
+        } else if stated.is_some() && inst.as_call().and_then(opencl_error).is_some_and(|allowed| ulps < allowed) {
+            let construct = format_args!("an error of at most {ulps} ULP");
+            return Err(Error::needs_extension(construct, Extension::SPV_INTEL_fp_max_error));
         }
         Ok(())
     }
+}
+
+/// The error that a call may have without the extension, unless it is correctly rounded.
+fn opencl_error(call: Call<'_>) -> Option<f32> {
+    let name = std::str::from_utf8(call.callee_name()?).ok()?.strip_prefix("llvm.fpbuiltin.")?.split('.').next()?;
+    let is_exact = matches!(name, "fdiv" | "sqrt") && call.ty().scalar(call.context()) == Type::DOUBLE;
+    OPENCL_ERRORS.iter().find(|row| row.1.contains(&name) && !is_exact).map(|row| row.0)
 }

@@ -62,6 +62,7 @@ pub(crate) const ALL: &[&dyn Hooks] = &[
     &types::Int64Images,
     &types::Tokens,
     &variable_length_arrays::VariableLengthArrays,
+    &vector_compute::ForeignFloatControl,
     &vector_compute::VectorCompute,
     &untyped_pointers::UntypedPointers,
     &weak_linkage::WeakLinkage,

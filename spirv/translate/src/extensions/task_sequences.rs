@@ -5,10 +5,12 @@ use irtool_ir::views::Call;
 use irtool_spirv::{Capability, Id, Op};
 
 use super::support::friendly_op;
-use crate::builtins::{Arg, Declaration, Lowering, args_of, arguments, lowering};
+use crate::builtins::{Arg, Declaration, Lowering, arguments, lowering};
 use crate::error::{Error, Result};
 use crate::hooks::Hooks;
 use crate::translator::{Settings, Translator};
+
+const MAX_LITERAL: i64 = i32::MAX as i64;
 
 pub(super) struct TaskSequences;
 
@@ -33,14 +35,18 @@ impl Hooks for TaskSequences {
 }
 
 fn create(t: &mut Translator<'_>, call: Call<'_>) -> Result<Option<Id>> {
-    let [task, pipelined, cluster_mode] = arguments(call)?;
+    let [task, pipelined, cluster_mode, results, tasks] = arguments(call)?;
     let function = t.function_at(task).and_then(|function| t.globals[function]);
     let function = function.ok_or_else(|| Error::new("the task of a sequence must be a function"))?;
     // In both, -1 leaves the choice to the compiler.
     let number = |value: irtool_ir::Value| value.as_const()?.as_int(t.ctx)?.to_i64();
-    let (Some(pipelined @ -1..), Some(cluster_mode @ -1..=1)) = (number(pipelined), number(cluster_mode)) else {
+    let (Some(pipelined @ -1..=MAX_LITERAL), Some(cluster_mode @ -1..=1)) = (number(pipelined), number(cluster_mode))
+    else {
         return Err(Error::new("a task sequence's pipelining must be -1 or more, and its cluster mode -1, 0 or 1"));
     };
-    let head = [Arg::Id(function), Arg::Word(pipelined as u32), Arg::Word(cluster_mode as u32)];
-    t.instruction_for(call, Op::TaskSequenceCreateINTEL, head.into_iter().chain(args_of(call).skip(3)))
+    let (Some(results @ 0..=MAX_LITERAL), Some(tasks @ 0..=MAX_LITERAL)) = (number(results), number(tasks)) else {
+        return Err(Error::new(format_args!("a task sequence's capacities must be constants from 0 to {MAX_LITERAL}")));
+    };
+    let literals = [pipelined, cluster_mode, results, tasks].map(|number| Arg::Word(number as u32));
+    t.instruction_for(call, Op::TaskSequenceCreateINTEL, [Arg::Id(function)].into_iter().chain(literals))
 }

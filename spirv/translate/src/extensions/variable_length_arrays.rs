@@ -35,18 +35,13 @@ impl Hooks for VariableLengthArrays {
 
     fn instruction(&self, t: &mut Translator<'_>, inst: Instruction<'_>) -> Result<Option<Option<Id>>> {
         let (IrOp::Alloca { allocated, align }, &[count]) = (inst.op(), inst.operands()) else { return Ok(None) };
-        if constant_of(t.ctx, count).is_some() {
+        if constant_of(t.ctx, count).is_some() || t.specialized_count(inst).is_some() {
             return Ok(None);
         }
         let (element, count) = (t.ty(allocated)?, t.value(count)?);
-        let array = if t.opcode_of(count) == Op::SpecConstant {
-            let array = t.out.type_array(element, count);
-            t.temporary(array)
-        } else {
-            // It is typed even among untyped pointers, since validators reject the other instruction.
-            let ty = t.out.type_pointer(StorageClass::Function, element);
-            t.out.emit(Op::VariableLengthArrayINTEL, ty, count)
-        };
+        // It is typed even among untyped pointers, since validators reject the other instruction.
+        let ty = t.out.type_pointer(StorageClass::Function, element);
+        let array = t.out.emit(Op::VariableLengthArrayINTEL, ty, count);
         t.decorate_alignment(array, align);
         let class = t.storage_class(inst.ty().address_space(t.ctx).unwrap_or(0))?;
         t.cast_class(array, class).map(|array| Some(Some(array)))

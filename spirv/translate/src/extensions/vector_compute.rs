@@ -113,6 +113,22 @@ impl Hooks for VectorCompute {
     }
 }
 
+/// Without the extension the attributes are those of another target, but results still depend on this one.
+pub(super) struct ForeignFloatControl;
+
+impl Hooks for ForeignFloatControl {
+    fn is_active(&self, settings: &Settings<'_>) -> bool {
+        !VectorCompute.is_active(settings) && settings.module.context().find_symbol("VCFloatControl").is_some()
+    }
+
+    fn decorate_global(&self, t: &mut Translator<'_>, global: GlobalId, _: Id) -> Result<()> {
+        match number(t, t.module[global].attributes().function(t.ctx), "VCFloatControl")? {
+            None | Some(0) => Ok(()),
+            Some(_) => Err(Error::needs_extension("`\"VCFloatControl\"`", Extension::SPV_INTEL_vector_compute)),
+        }
+    }
+}
+
 /// For each width, the indices into [`ROUNDINGS`], [`OPERATIONS`] and [`DENORMALS`].
 fn float_choices(control: u32) -> [(u32, [usize; 3]); 3] {
     DENORMAL_BITS.map(|(width, bit)| (width, [control >> 4 & 3, control & 1, control >> bit & 1].map(|it| it as usize)))

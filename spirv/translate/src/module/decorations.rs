@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use irtool_ir::{Align, GlobalId, Linkage, MdNode, Metadata};
-use irtool_spirv::grammar::{Category, Entry, OperandKind};
-use irtool_spirv::{Decoration, Extension, Id, LinkageType, Op, OperandList};
+use irtool_spirv::grammar::{Category, Entry, OperandKind, Quantifier};
+use irtool_spirv::{Decoration, Extension, Id, LinkageType, OperandList};
 
 use crate::error::{Error, Result};
 use crate::translator::Translator;
@@ -71,23 +71,13 @@ impl Translator<'_> {
         nodes.any(|node| node.operand(self.ctx, 0).as_u64(self.ctx) == Some(decoration.0.into()))
     }
 
-    /// Applies a list of decorations, each a node of its number and its parameters.
-    pub(crate) fn explicit_decorations(&mut self, target: Id, list: Option<MdNode>) -> Result<()> {
-        let nodes = list.into_iter().flat_map(|list| list.operands(self.ctx)).filter_map(|operand| operand.as_node());
-        for node in nodes {
-            let number = node.operand(self.ctx, 0).as_u64(self.ctx).unwrap_or(u64::MAX);
-            let decoration = Decoration(u32::try_from(number).unwrap_or(u32::MAX));
-            let entry = decoration.entry().ok_or_else(|| Error::new(format_args!("unknown decoration {number}")))?;
-            let (parameters, has_ids) = self.parameters(entry, &node.operands(self.ctx)[1..])?;
-            self.out.emit_void(if has_ids { Op::DecorateId } else { Op::Decorate }, (target, decoration, parameters));
-        }
-        Ok(())
-    }
-
     /// Metadata operands as the parameters of a decoration or an execution mode, and whether any is an id.
     pub(crate) fn parameters(&mut self, entry: &Entry, given: &[Metadata]) -> Result<(OperandList, bool)> {
         let wrong = || Error::new(format_args!("the metadata does not hold the parameters of {}", entry.name()));
         let (specs, mut list, mut has_ids) = (entry.operands(), OperandList::new(), false);
+        if given.len() < specs.iter().filter(|spec| spec.quantifier() == Quantifier::One).count() {
+            return Err(wrong());
+        }
         // Compilers give a value even to a decoration that has no parameters.
         for (index, &operand) in given.iter().enumerate().filter(|_| !specs.is_empty()) {
             let kind = specs.get(index).or(specs.last()).ok_or_else(wrong)?.kind();
@@ -100,7 +90,11 @@ impl Translator<'_> {
                 has_ids = true;
                 // A type is given as its undefined value.
                 let is_type = constant.is_undefined(self.ctx);
-                list.push(if is_type { self.ty(constant.ty(self.ctx))? } else { self.constant(constant)? });
+                list.push(if is_type {
+                    self.ty(constant.ty(self.ctx))?
+                } else {
+                    self.outside_code(|t| t.constant(constant))?
+                });
             } else if let Some(number) = constant.as_f64(self.ctx) {
                 list.push(number as f32);
             } else {

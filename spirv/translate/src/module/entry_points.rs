@@ -74,10 +74,7 @@ impl Translator<'_> {
             if mode == ExecutionMode::LocalSize && sizes.contains(&0) {
                 return Err(Error::unsupported(format_args!("a size of zero in `!{kind}`")));
             }
-            // A sub-group size of -1 stands for the device's primary size, which is an extension's to say.
-            if !sizes.contains(&u32::MAX) {
-                self.execution_mode(entry, mode, sizes);
-            }
+            self.execution_mode(entry, mode, sizes);
         }
         let hinted = kernel.metadata(ctx, "vec_type_hint").and_then(|node| node.operand(ctx, 0).as_const());
         if let Some(hint) = hinted.and_then(|value| self.vector_type_hint(value.ty(ctx))) {

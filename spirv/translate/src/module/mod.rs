@@ -5,6 +5,7 @@ mod decorations;
 mod entry_points;
 mod functions;
 mod header;
+mod stated_decorations;
 mod variables;
 
 pub(crate) use decorations::{alignment_word, text};

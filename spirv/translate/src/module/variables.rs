@@ -143,6 +143,7 @@ impl Translator<'_> {
         if self.variable_count > MAX_VARIABLES {
             return Err(Error::unsupported(format_args!("over {MAX_VARIABLES} global variables")));
         }
+        self.declare_decoration_ids(global.metadata(self.ctx, "spirv.Decorations"))?;
         let variable = self.variable(class, ty, initializer);
         self.globals[id] = Some(variable);
         if global.is_constant() {

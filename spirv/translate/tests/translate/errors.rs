@@ -24,7 +24,7 @@ fn constructs_that_spirv_lacks_are_named() {
         "define void @f(ptr %p) {\n%x = load bfloat, ptr %p\nret void\n}",
         "define void @f(ptr addrspace(77) %p) {\nret void\n}",
         "define void @f(ptr addrspace(2) %p) {\nstore i8 0, ptr addrspace(2) %p\nret void\n}",
-        "define void @f(ptr addrspace(1) %p) {\n%q = addrspacecast ptr addrspace(1) %p to ptr addrspace(3)\nret void\n}",
+        "define void @f(ptr addrspace(1) %p) {\n%q = addrspacecast ptr addrspace(1) %p to ptr addrspace(3)\nload i8, ptr addrspace(3) %q\nret void\n}",
         "define void @f(ptr %p) {\ncall void %p()\nret void\n}",
         "define ptr @f() {\nret ptr @f\n}",
         "define void @f() {\ncall void asm \"nop\", \"\"()\nret void\n}",

@@ -47,6 +47,7 @@ fn misuses_are_named() {
         call("__spirv_ConvertHandleToSamplerINTEL", "target(\"spirv.Sampler\")", &["i32 0"]),
         call("__spirv_TaskSequenceCreateINTEL", sequence, &["ptr null", "i32 0", "i32 0", "i32 0", "i32 0"]),
         call("__spirv_TaskSequenceCreateINTEL", sequence, &["ptr @f", "i32 0", "i32 2", "i32 0", "i32 0"]),
+        call("__spirv_TaskSequenceCreateINTEL", sequence, &["ptr @f", "i32 0", "i32 0", "i32 1", "i32 -4"]),
         "declare void @g(target(\"spirv.CooperativeMatrixKHR\", i32, 3, 8, 8, 5))\n@p = addrspace(1) global ptr @g".into(),
         "declare float @_Z3sinf(float)\n@p = addrspace(1) global ptr @_Z3sinf".into(),
         "define void @f() \"VCSIMTCall\"=\"wide\" { ret void }".into(),
@@ -63,6 +64,25 @@ fn a_rounding_mode_is_never_left_out() {
     assert_eq!(translated(&kernel(0), &options).extensions().count(), 0);
     let error = try_translate(&kernel(16), &options).unwrap_err();
     assert_eq!(error.flag(), Some("--spirv-ext=+SPV_INTEL_float_controls2"));
+    let error = try_translate(&kernel(16), &Options::default()).unwrap_err();
+    assert_eq!(error.flag(), Some("--spirv-ext=+SPV_INTEL_vector_compute"));
+}
+
+#[test]
+fn an_accuracy_is_left_out_only_if_opencl_has_it_anyway() {
+    let flag = |ulps| {
+        let call = format!("call float @llvm.fpbuiltin.cos.f32(float %x) \"fpbuiltin-max-error\"=\"{ulps}\"");
+        let text =
+            format!("declare float @llvm.fpbuiltin.cos.f32(float)\ndefine void @f(float %x) {{\n{call}\nret void\n}}");
+        try_translate(&text, &Options::default()).err().map(|error| error.flag().unwrap().to_owned())
+    };
+    assert_eq!([4.0, 3.5].map(flag), [None, Some("--spirv-ext=+SPV_INTEL_fp_max_error".into())]);
+}
+
+#[test]
+fn the_port_of_a_pipe_is_never_left_out() {
+    let error = try_translate("@pipe = addrspace(1) global i32 0, !io_pipe_id !{i32 2}", &Options::default());
+    assert!(error.unwrap_err().flag().unwrap().ends_with("_io_pipes"));
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod cases;
 mod debug_info;
 mod errors;
 mod extensions;
+mod friendly;
 mod limits;
 mod options;
 mod support;

@@ -28,7 +28,10 @@ impl Collector<'_> {
             Float { encoding: BFLOAT, .. } if is_sum => self.need(FEATURE, &[C::AtomicBFloat16AddINTEL]),
             Float { encoding: BFLOAT, .. } if is_extreme => self.need(FEATURE, &[C::AtomicBFloat16MinMaxINTEL]),
             Float { encoding: BFLOAT, .. } => self.need(FEATURE, &[C::AtomicBFloat16LoadStoreINTEL]),
-            Float { width: 16, .. } if is_sum => self.need(FEATURE, &[C::AtomicFloat16AddEXT]),
+            Float { width: 16, .. } if is_sum => {
+                self.need(FEATURE, &[C::AtomicFloat16AddEXT]);
+                self.need_version("an atomic sum of halves", None, &[Extension::SPV_EXT_shader_atomic_float_add]);
+            }
             Float { width: 32, .. } if is_sum => self.need(FEATURE, &[C::AtomicFloat32AddEXT]),
             Float { width: 64, .. } if is_sum => self.need(FEATURE, &[C::AtomicFloat64AddEXT]),
             Float { width: 16, .. } if is_extreme => self.need(FEATURE, &[C::AtomicFloat16MinMaxEXT]),

@@ -23,6 +23,7 @@ pub(crate) struct Attributes;
 impl Hooks for Attributes {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         CAPABILITIES.iter().any(|&capability| settings.target.supports(capability))
+            || settings.module.context().find_symbol("io_pipe_id").is_some()
     }
 
     fn decorate_global(&self, t: &mut Translator<'_>, global: GlobalId, id: Id) -> Result<()> {
@@ -40,13 +41,16 @@ impl Hooks for Attributes {
             (Decoration::InitiationIntervalINTEL, one("initiation_interval").filter(|cycles| cycles[0] != 0)),
             (Decoration::MaxConcurrencyINTEL, one("max_concurrency")),
             (Decoration::PipelineEnableINTEL, one("pipeline_kernel").or(unpipelined)),
-            (Decoration::IOPipeStorageINTEL, one("io_pipe_id")),
         ];
         let stated = global.metadata(ctx, "spirv.Decorations");
         for (decoration, parameters) in decorations {
             if let Some(parameters) = parameters.filter(|_| !t.states(stated, decoration)) {
                 t.hint(id, decoration, parameters);
             }
+        }
+        // This one is no hint: it says where the pipe's data comes from.
+        if let Some(port) = word("io_pipe_id", 0).filter(|_| !t.states(stated, Decoration::IOPipeStorageINTEL)) {
+            t.out.decorate(id, (Decoration::IOPipeStorageINTEL, port));
         }
         Ok(())
     }
