@@ -85,7 +85,7 @@ fn a_string_with_control_characters_is_disassembled_as_words() {
     irtool(&["-", "-o", &text], &kernel).text();
     assert_escaped(&std::fs::read_to_string(&text).unwrap(), r#" ; "k\u{1b}\u{9b}\u{7f}\u{202e}\n""#);
     irtool(&[&text, "-o", &binary], "").text();
-    assert_eq!(irtool(&[&binary], "").text().matches("!0x9bc21b6b !0xae80e27f !0xa").count(), 2);
+    assert_eq!(irtool(&[&binary], "").text().matches("!0x9bc21b6b !0xae80e27f !0xa").count(), 4);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::command::{SAMPLE, irtool, run};
 fn the_sample_becomes_a_kernel_whose_binary_and_text_agree() {
     let binary = irtool(&[SAMPLE, "--emit", "spv"], "").stdout;
     let text = irtool(&[SAMPLE, "--emit", "spvasm"], "").text();
-    assert!(text.contains("OpEntryPoint Kernel %histogram \"histogram\"") && text.contains("OpAtomicIAdd"), "{text}");
+    assert!(text.contains("OpEntryPoint Kernel %histogram_0 \"histogram\"") && text.contains("OpAtomicIAdd"), "{text}");
     assert_eq!(irtool(&["-"], binary).text(), text);
 }
 

@@ -30,10 +30,12 @@ pub enum Feature {
     Freeze,
     /// `atomicrmw fadd`, `fsub`, `fmin` and `fmax` on two or four `half`s.
     AtomicHalfVectors,
+    /// Division and square root that are correctly rounded, in a mode that a constrained intrinsic states.
+    RoundedDivision,
 }
 
 /// Each feature, its name in a pipeline, and the SPIR-V extension that brings it.
-const FEATURES: [(Feature, &str, &str); 12] = [
+const FEATURES: [(Feature, &str, &str); 13] = [
     (Feature::AnyIntegerWidth, "any-integer-width", "SPV_INTEL_arbitrary_precision_integers"),
     (Feature::Int4, "int4", "SPV_INTEL_int4"),
     (Feature::AnyVectorLength, "any-vector-length", "SPV_INTEL_vector_compute"),
@@ -46,6 +48,7 @@ const FEATURES: [(Feature, &str, &str); 12] = [
     (Feature::VariableLengthArrays, "variable-length-arrays", "SPV_INTEL_variable_length_array"),
     (Feature::Freeze, "freeze", "SPV_KHR_poison_freeze"),
     (Feature::AtomicHalfVectors, "atomic-half-vectors", "SPV_NV_shader_atomic_fp16_vector"),
+    (Feature::RoundedDivision, "rounded-division", "SPV_INTEL_rounded_divide_sqrt"),
 ];
 
 impl Feature {

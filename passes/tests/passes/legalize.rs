@@ -94,8 +94,10 @@ step_tests! {
 
 #[test]
 fn the_whole_keeps_meaning_for_any_target() {
-    let targets = [Target::default(), Feature::all().collect()];
-    let single_features = Feature::all().map(|feature| Target::default().with(feature));
+    // That feature leaves constrained intrinsics, which the interpreter does not run.
+    let features = || Feature::all().filter(|&feature| feature != Feature::RoundedDivision);
+    let targets = [Target::default(), features().collect()];
+    let single_features = features().map(|feature| Target::default().with(feature));
     for (target, count) in targets.map(|target| (target, 12)).into_iter().chain(single_features.map(|one| (one, 1))) {
         for options in options() {
             Checker::default().check_seeds(seeds(count), &options, |module| Ok(legalize(module, &target)?)).unwrap();
@@ -153,6 +155,10 @@ fn a_feature_keeps_what_it_allows() {
         (Feature::VariableLengthArrays, "%r = call ptr @llvm.stacksave.p0()"),
         (Feature::Freeze, "%r = freeze i32 poison"),
         (Feature::AtomicHalfVectors, "%r = atomicrmw fmin ptr %p, <2 x half> zeroinitializer monotonic"),
+        (
+            Feature::RoundedDivision,
+            r#"%r = call float @llvm.experimental.constrained.sqrt.f32(float 2.0, metadata !"round.upward", metadata !"fpexcept.ignore")"#,
+        ),
     ];
     assert!(Feature::all().eq(cases.map(|(feature, _)| feature)));
     for (feature, inst) in cases {

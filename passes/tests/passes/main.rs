@@ -8,6 +8,7 @@ mod manager;
 mod meaning;
 #[cfg(feature = "pipeline-text")]
 mod pipeline_text;
+mod rounding;
 mod support;
 mod transforms;
 mod utilities;

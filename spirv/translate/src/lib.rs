@@ -36,6 +36,7 @@ mod error;
 mod extensions;
 mod hooks;
 mod mask;
+mod memory_order;
 mod module;
 mod options;
 mod survey;

@@ -26,6 +26,8 @@ pub(crate) struct Settings<'m> {
     pub(crate) module: &'m Module,
     pub(crate) options: &'m Options,
     pub(crate) triple: Triple,
+    /// A bit for each address space whose pointers or offsets are not as wide as SPIR-V's.
+    pub(crate) odd_spaces: u32,
     pub(crate) target: Target,
     /// The kinds of metadata that any instruction may have, if the module names them at all.
     pub(crate) decorations_kind: Option<Symbol>,
@@ -51,9 +53,13 @@ impl<'m> Settings<'m> {
         if target.allows(Extension::SPV_EXT_shader_atomic_float16_add) {
             target.set_allowed(Extension::SPV_EXT_shader_atomic_float_add, true);
         }
+        let layout = module.context().data_layout();
+        let is_odd =
+            |&space: &u32| [layout.pointer_width(space), layout.index_width(space)] != [triple.pointer_width; 2];
         let mut settings = Self {
             module,
             options,
+            odd_spaces: (0..u32::BITS).filter(is_odd).map(|space| 1 << space).sum(),
             triple,
             target,
             decorations_kind: module.context().find_symbol("spirv.Decorations"),

@@ -4,8 +4,12 @@ use super::kernel::{HEADER, Kernel, Result};
 use crate::opencl::Kernels;
 
 fn check_each(run: impl Fn(&Kernel) -> Result<Vec<i32>>) -> Result<()> {
+    check_folder("legalization/kernels", run)
+}
+
+fn check_folder(folder: &str, run: impl Fn(&Kernel) -> Result<Vec<i32>>) -> Result<()> {
     let (mut count, mut failures) = (0, Vec::new());
-    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/irtool/legalization/kernels"))? {
+    for entry in std::fs::read_dir(format!("{}/tests/irtool/{folder}", env!("CARGO_MANIFEST_DIR")))? {
         let path = entry?.path();
         let text = std::fs::read_to_string(&path)?;
         let words = |label| -> Result<Vec<i32>> {
@@ -60,4 +64,11 @@ fn expanded_atomics_lose_no_update_between_work_items() -> Result<()> {
 #[ignore = "needs spirv-val and an OpenCL runtime"]
 fn written_kernels_give_their_values_on_opencl() -> Result<()> {
     check_each(Kernel::run_on_opencl)
+}
+
+/// These call builtins and intrinsics that the interpreter lacks.
+#[test]
+#[ignore = "needs spirv-val and an OpenCL runtime"]
+fn kernels_with_builtins_give_their_values_on_opencl() -> Result<()> {
+    check_folder("kernels", Kernel::run_on_opencl)
 }

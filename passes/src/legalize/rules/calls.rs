@@ -47,13 +47,21 @@ impl Rules {
         let ctx = function.context();
         let Some((callee, args)) = function.operands(inst).split_first() else { return Steps::empty() };
         let callee = callee.as_const().and_then(|callee| callee.as_global(ctx)).map(|id| &function.globals()[id]);
-        if let Some(id) = callee.and_then(Global::intrinsic) {
+        let intrinsic = callee.and_then(Global::intrinsic);
+        // A constrained call ends in metadata.
+        if intrinsic == Some(Intrinsic::Sqrt) || args.last().is_some_and(|arg| arg.as_string().is_some()) {
+            return self.of_rounding(function.inst(inst));
+        }
+        if let Some(id) = intrinsic {
             let result = function.inst_type(inst);
             let types = || args.iter().map(|&arg| function.type_of(arg)).chain([result]);
             if self.has_intrinsic(function, id, result, args) || types().any(|ty| ty.is_scalable(ctx)) {
                 return Steps::empty();
             }
             return Steps::INTRINSICS | Steps::TOO_LARGE.when(types().any(|ty| self.facts(ctx, ty).oversized));
+        }
+        if callee.is_some_and(|callee| super::origins::is_traceable_query(function, inst, callee)) {
+            return Steps::FENCE_QUERIES;
         }
         let info = sig.info(ctx);
         let steps = *self.signatures.borrow_mut()[sig]

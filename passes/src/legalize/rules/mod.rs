@@ -2,7 +2,9 @@
 
 mod calls;
 mod instructions;
+mod origins;
 mod refusal;
+mod rounding;
 mod storage;
 mod types;
 
@@ -12,6 +14,8 @@ use irtool_ir::{CallSig, Const, ConstMemo, IdMap, Type};
 
 pub(super) use calls::{is_builtin, is_elementwise, pointee_attribute};
 pub(super) use instructions::MAX_UNROLLED_PRODUCT;
+pub(super) use origins::{Origin, origin};
+pub(super) use rounding::{CONSTRAINED, DIVISION_ULPS, Method, Mode, Operation, ROOT_ULPS, Rounded};
 use types::TypeFacts;
 pub(super) use types::{LIMB, MAX_SPLIT_PIECES};
 

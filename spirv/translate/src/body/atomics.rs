@@ -1,9 +1,10 @@
 //! The IR's atomic instructions, with their orderings and scopes.
 
 use irtool_ir::{Access, AtomicOrdering, Instruction, RmwOp, Value};
-use irtool_spirv::{Id, MemorySemantics, Op, Scope, StorageClass};
+use irtool_spirv::{Id, MemorySemantics, Op, Scope};
 
 use crate::error::{Error, Result};
+use crate::memory_order::{covering, on_all_memory};
 use crate::translator::Translator;
 
 fn semantics_of(ordering: Option<AtomicOrdering>) -> MemorySemantics {
@@ -16,57 +17,40 @@ fn semantics_of(ordering: Option<AtomicOrdering>) -> MemorySemantics {
     }
 }
 
-/// The order of an exchange that succeeds, which SPIR-V wants at least as strong as that of one that fails.
-pub(crate) fn covering(success: MemorySemantics, failure: MemorySemantics) -> MemorySemantics {
-    match (success, failure) {
-        (_, MemorySemantics::SequentiallyConsistent) | (MemorySemantics(0), _) => failure,
-        (MemorySemantics::Release, MemorySemantics::Acquire) => MemorySemantics::AcquireRelease,
-        _ => success,
-    }
-}
-
-/// The memory that an atomic operation on a pointer of this class orders.
-pub(crate) fn memory_of(class: StorageClass) -> MemorySemantics {
-    match class {
-        StorageClass::Function => MemorySemantics(0),
-        StorageClass::Workgroup => MemorySemantics::WorkgroupMemory,
-        StorageClass::Generic => MemorySemantics::WorkgroupMemory | MemorySemantics::CrossWorkgroupMemory,
-        _ => MemorySemantics::CrossWorkgroupMemory,
-    }
-}
-
 impl Translator<'_> {
-    /// A scope that is not known is taken as the widest.
+    /// OpenCL has no scope of one work-item here, and a wider scope orders all that a narrower one does.
+    /// One that is not known is taken as the widest.
     fn scope_of(&mut self, access: Access) -> Id {
         self.word(match access.scope().map_or(&[][..], |name| name.text(self.ctx)) {
-            b"singlethread" | b"work_item" => Scope::Invocation,
             b"subgroup" | b"sub_group" => Scope::Subgroup,
-            b"workgroup" | b"work_group" => Scope::Workgroup,
+            b"singlethread" | b"work_item" | b"workgroup" | b"work_group" => Scope::Workgroup,
             b"device" => Scope::Device,
             _ => Scope::CrossDevice,
         })
     }
 
     /// The three operands that every atomic instruction starts with.
-    fn atomic_operands(&mut self, pointer: Id, access: Access) -> Result<(Id, Id, Id)> {
-        let semantics = semantics_of(access.ordering()) | memory_of(self.class_of_value(pointer)?);
-        Ok((self.writable(pointer)?, self.scope_of(access), self.word(semantics)))
+    fn atomic_operands(&mut self, pointer: Id, access: Access) -> (Id, Id, Id) {
+        (pointer, self.scope_of(access), self.word(on_all_memory(semantics_of(access.ordering()))))
     }
 
     pub(super) fn fence(&mut self, access: Access) -> Result<()> {
-        let semantics = semantics_of(access.ordering()) | memory_of(StorageClass::Generic);
-        let operands = (self.scope_of(access), self.word(semantics));
+        let operands = (self.scope_of(access), self.word(on_all_memory(semantics_of(access.ordering()))));
         self.out.emit_void(Op::MemoryBarrier, operands);
         Ok(())
     }
 
     pub(super) fn atomic_load(&mut self, ty: Id, pointer: Id, access: Access) -> Result<Id> {
-        let operands = self.atomic_operands(pointer, access)?;
+        // Nothing writes constant memory, so a load of it has nothing to synchronize with.
+        if self.writable(pointer).is_err() {
+            return Ok(self.out.load(ty, pointer, ()));
+        }
+        let operands = self.atomic_operands(pointer, access);
         Ok(self.out.emit(Op::AtomicLoad, ty, operands))
     }
 
     pub(super) fn atomic_store(&mut self, pointer: Id, value: Id, access: Access) -> Result<()> {
-        let operands = self.atomic_operands(pointer, access)?;
+        let operands = self.atomic_operands(self.writable(pointer)?, access);
         self.out.emit_void(Op::AtomicStore, (operands, value));
         Ok(())
     }
@@ -94,7 +78,7 @@ impl Translator<'_> {
             value = self.out.f_negate(ty, value);
         }
         let pointer = self.pointer_as(pointer, ty)?;
-        let operands = self.atomic_operands(pointer, access)?;
+        let operands = self.atomic_operands(self.writable(pointer)?, access);
         Ok(self.out.emit(opcode, ty, (operands, value)))
     }
 
@@ -108,10 +92,9 @@ impl Translator<'_> {
         let (expected, new) = (self.value(expected)?, self.value(new)?);
         let ty = self.type_of(new);
         let pointer = self.pointer_as(pointer, ty)?;
-        let (scope, memory) = (self.scope_of(access), memory_of(self.class_of_value(pointer)?));
-        let failure = semantics_of(Some(failure));
-        let success = covering(semantics_of(access.ordering()), failure);
-        let operands = (self.writable(pointer)?, scope, self.word(success | memory), self.word(failure | memory));
+        let (scope, failure) = (self.scope_of(access), semantics_of(Some(failure)));
+        let orders = [covering(semantics_of(access.ordering()), failure), failure];
+        let operands = (self.writable(pointer)?, scope, orders.map(|order| self.word(on_all_memory(order))));
         let old = self.out.emit(Op::AtomicCompareExchange, ty, (operands, new, expected));
         let (bool, pair) = (self.out.type_bool(), self.ty(inst.ty())?);
         let is_exchanged = self.out.i_equal(bool, old, expected);

@@ -134,8 +134,8 @@ impl Translator<'_> {
 
     /// Keeps the invocation from doing anything more. The core has no way to end one from a function that it called.
     pub(crate) fn trap(&mut self) {
-        let entry_point = self.locals.function.and_then(|function| self.entry_point(function.id()));
-        let is_outermost = entry_point == self.out.current_function();
+        let id = self.locals.function.map(|function| function.id());
+        let is_outermost = id.is_some_and(|id| self.entry_point(id).is_some() && !self.survey.facts(id).is_called);
         self.stop(|t, block| if is_outermost { t.out.return_() } else { t.out.branch(block) });
     }
 

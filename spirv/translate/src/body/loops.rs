@@ -44,7 +44,8 @@ impl Translator<'_> {
             return Ok(());
         };
         let control = self.loop_control(node)?;
-        if control.is_empty() {
+        // A header that became several blocks has no block that both starts the loop and ends in this branch.
+        if control.is_empty() || self.out.current_block() != self.locals.labels[header] {
             return Ok(());
         }
         let labels = &self.locals.labels;

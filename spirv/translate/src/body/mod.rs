@@ -22,7 +22,6 @@ use rustc_hash::FxHashMap;
 use crate::error::{Error, Result};
 use crate::survey::{Pointees, Recovered};
 use crate::translator::Translator;
-pub(crate) use atomics::{covering, memory_of};
 pub(crate) use private_tables::is_private_table;
 
 /// The function that is being translated. Its tables keep their memory from one function to the next.
@@ -86,6 +85,7 @@ impl<'m> Translator<'m> {
             self.out.begin_block(label);
             if Some(block) == function.entry() {
                 self.begin_debug_body(function);
+                self.cast_arguments(function)?;
             }
             function.name(block).into_iter().for_each(|name| self.name(label, name));
             for inst in function.block_insts(block).map(|inst| function.inst(inst)) {
@@ -96,6 +96,17 @@ impl<'m> Translator<'m> {
         self.complete_phis();
         self.complete_loops();
         (self.locals.function, self.locals.emits_code) = (None, false);
+        Ok(())
+    }
+
+    /// Gives each pointer argument the pointee that its uses want, where the signature could not.
+    fn cast_arguments(&mut self, function: Function<'_>) -> Result<()> {
+        for (index, arg) in function.args().enumerate() {
+            if let Some((_, pointee)) = self.recovered(arg).and_then(Recovered::split) {
+                let pointee = self.recovered_type(pointee)?;
+                self.locals.args[index] = self.repoint(self.locals.args[index], pointee);
+            }
+        }
         Ok(())
     }
 

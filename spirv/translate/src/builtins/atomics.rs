@@ -1,12 +1,11 @@
 //! OpenCL C's atomic functions: those of 1.x, which are relaxed, and those of C11.
 
 use irtool_ir::views::Call;
-use irtool_ir::{Type, Value};
+use irtool_ir::{Op as IrOp, Type};
 use irtool_spirv::{Id, MemorySemantics, Op, Scope, StorageClass};
 
 use super::memory_model::Word;
 use super::{Arg, Declaration, Lowering, arguments, bad_call, lowering};
-use crate::body::{covering, memory_of};
 use crate::error::Result;
 use crate::translator::Translator;
 
@@ -21,6 +20,8 @@ const OPERATIONS: [(&str, [Op; 3]); 8] = [
     ("xor", [Op::AtomicXor; 3]),
     ("xchg", [Op::AtomicExchange; 3]),
 ];
+
+const RELAXED: MemorySemantics = MemorySemantics(0);
 
 /// How an atomic function is called.
 #[derive(Clone, Copy)]
@@ -67,13 +68,10 @@ impl Translator<'_> {
     fn atomic_function(&mut self, call: Call<'_>, form: Form) -> Result<Option<Id>> {
         let [pointer] = arguments(call)?;
         let (values, rest) = call.args()[1..].split_at_checked(form.values).ok_or_else(|| bad_call(call))?;
-        let class = self.class_of_pointer(call, pointer)?;
-        let (scope, semantics) = if form.is_c11 {
-            let order = self.c11_order(rest.first(), form.op)?;
-            (self.memory_scope(rest.get(1), Scope::Device)?, self.union(order, Word::Known(memory_of(class).0))?)
-        } else {
-            let scope = if class == StorageClass::Workgroup { Scope::Workgroup } else { Scope::Device };
-            (Word::Known(scope.0), Word::Known(0))
+        let (scope, semantics) = match form.is_c11 {
+            true => (self.atomic_scope(rest.get(1))?, self.atomic_order(form.op, rest.first(), RELAXED)?),
+            // The only scope and order that OpenCL 1.2 allows.
+            false => (Word::Known(Scope::Device.0), Word::Known(RELAXED.0)),
         };
         let head = [Arg::Value(pointer), scope.into(), semantics.into()];
         let tail: &[Arg] = match *values {
@@ -85,24 +83,6 @@ impl Translator<'_> {
         self.instruction_for(call, form.op, head.into_iter().chain(tail.iter().copied()))
     }
 
-    fn class_of_pointer(&self, call: Call<'_>, pointer: Value) -> Result<StorageClass> {
-        self.storage_class(self.ir_type_of(pointer).address_space(self.ctx).ok_or_else(|| bad_call(call))?)
-    }
-
-    /// The order of `op`, without the half that it cannot have: a load has nothing to release.
-    fn c11_order(&mut self, order: Option<&Value>, op: Op) -> Result<Word> {
-        use MemorySemantics as S;
-        Ok(match self.memory_order(order, S::SequentiallyConsistent)? {
-            Word::Known(bits) => Word::Known(match (op, MemorySemantics(bits)) {
-                (Op::AtomicLoad, S::Release) | (Op::AtomicStore | Op::AtomicFlagClear, S::Acquire) => 0,
-                (Op::AtomicLoad, S::AcquireRelease) => S::Acquire.0,
-                (Op::AtomicStore | Op::AtomicFlagClear, S::AcquireRelease) => S::Release.0,
-                _ => bits,
-            }),
-            computed => computed,
-        })
-    }
-
     fn atomic_init(&mut self, call: Call<'_>) -> Result<()> {
         let [pointer, value] = arguments(call)?;
         let value = self.value(value)?;
@@ -111,10 +91,10 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// The expected value is in memory, and the value that was found takes its place. Floats are compared by their bits.
+    /// The expected value is in memory, and one that differs from it takes its place. Floats are compared by their bits.
     fn c11_compare_exchange(&mut self, call: Call<'_>) -> Result<Id> {
         let [pointer, expected, new] = arguments(call)?;
-        let (rest, class) = (&call.args()[3..], self.class_of_pointer(call, pointer)?);
+        let (rest, object) = (&call.args()[3..], self.strip_casts(expected));
         let width = self.ir_type_of(new).size_in_bits(self.ctx).ok_or_else(|| bad_call(call))?;
         let ty = self.ty(self.ctx.int_type(width.min(Type::MAX_INT_WIDTH.into()) as u32))?;
         let mut new = self.value(new)?;
@@ -122,24 +102,30 @@ impl Translator<'_> {
             new = self.out.bitcast(ty, new);
         }
         let (pointer, slot) = (self.pointer_as(pointer, ty)?, self.pointer_as(expected, ty)?);
-        let (failure, memory) = (self.c11_order(rest.get(1), Op::AtomicLoad)?, Word::Known(memory_of(class).0));
-        let success = match (self.c11_order(rest.first(), Op::AtomicCompareExchange)?, failure) {
-            (Word::Known(success), Word::Known(failure)) => {
-                Word::Known(covering(MemorySemantics(success), MemorySemantics(failure)).0)
-            }
-            (success, _) => success,
-        };
+        let least = self.known_failure_order(rest.get(1)).unwrap_or(RELAXED);
         let words = [
-            self.memory_scope(rest.get(2), Scope::Device)?,
-            self.union(success, memory)?,
-            self.union(failure, memory)?,
+            self.atomic_scope(rest.get(2))?,
+            self.atomic_order(Op::AtomicCompareExchange, rest.first(), least)?,
+            self.atomic_order(Op::AtomicLoad, rest.get(1), RELAXED)?,
         ];
         let [scope, equal, unequal] = words.map(|word| self.arg(word.into()));
         let expected = self.out.load(ty, slot, ());
         let old = self.out.atomic_compare_exchange(ty, pointer, scope?, equal?, unequal?, new, expected);
-        self.out.store(slot, old, ());
         let (bool, result) = (self.out.type_bool(), self.ty(call.ty())?);
         let is_exchanged = self.out.i_equal(bool, old, expected);
+        // Only in private memory can nothing tell that a value was written over itself.
+        if self.class_of_value(slot)? == StorageClass::Function
+            || matches!(self.operation_of(object), Some((IrOp::Alloca { .. }, _)))
+        {
+            self.out.store(slot, old, ());
+        } else {
+            let (failed, rest) = (self.out.id(), self.out.id());
+            self.out.branch_conditional(is_exchanged, rest, failed, &[]);
+            self.out.begin_block(failed);
+            self.out.store(slot, old, ());
+            self.out.branch(rest);
+            self.out.begin_block(rest);
+        }
         self.coerce(is_exchanged, result)
     }
 }

@@ -4,6 +4,7 @@ use irtool_spirv::{MemorySemantics as Semantics, Op, Scope};
 
 use super::memory_model::Word;
 use super::{Arg, Declaration, Lowering, arguments, lowering};
+use crate::module::is_before_opencl_2;
 
 /// Each function, its instruction, the work-items that it is for, and how it orders memory.
 const FUNCTIONS: [(&str, Op, Scope, Semantics); 9] = [
@@ -21,6 +22,9 @@ const FUNCTIONS: [(&str, Op, Scope, Semantics); 9] = [
 pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
     let name = declaration.opencl_name().filter(|_| declaration.is_int(0))?;
     let &(_, op, group, order) = FUNCTIONS.iter().find(|row| row.0 == name)?;
+    // OpenCL 1.2 has no other order for a fence.
+    let is_old = op == Op::MemoryBarrier && is_before_opencl_2(declaration.settings.module);
+    let order = if is_old { Semantics::SequentiallyConsistent } else { order };
     lowering(move |t, call| {
         let ([flags], rest) = (arguments(call)?, &call.args()[1..]);
         let (stated_order, scope) =

@@ -1,39 +1,32 @@
-//! `llvm.experimental.constrained.*` and `llvm.fpbuiltin.*`: ordinary operations with more said of their precision.
-//!
-//! OpenCL has no floating-point exceptions, so only the rounding mode of a constrained operation is kept.
+//! The float intrinsics that say more of their precision: `llvm.fpbuiltin.*`, and the constrained intrinsics that
+//! legalization leaves because `FPRoundingMode` can state their mode.
 
 use irtool_ir::views::Call;
-use irtool_ir::{BinaryOp, CastOp, Flags, FloatPredicate, Op as IrOp, Type, Value};
+use irtool_ir::{BinaryOp, CastOp, Flags, Op as IrOp};
 use irtool_spirv::ext::opencl::Op as Std;
-use irtool_spirv::{Decoration, Extension, FPRoundingMode, Id};
+use irtool_spirv::{Decoration, FPRoundingMode, Id};
 
 use super::intrinsics::opencl_equivalent;
 use super::{Declaration, Lowering, arguments, bad_call, lowering};
+use crate::error::{Error, Result};
 use crate::translator::Translator;
 
 pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
     let prefixes = ["llvm.experimental.constrained.", "llvm.fpbuiltin."];
     let name = prefixes.iter().find_map(|prefix| declaration.name.strip_prefix(prefix))?.split('.').next()?;
-    // Only conversions, and with an extension these two, may have a rounding mode.
-    let is_decorable = CastOp::from_name(name.as_bytes()).is_some()
-        || matches!(name, "fdiv" | "sqrt") && declaration.settings.allows(Extension::SPV_INTEL_rounded_divide_sqrt);
+    let lower = operation(declaration, name)?;
+    lowering(move |t, call| {
+        let result = lower(t, call)?;
+        result.map_or(Ok(()), |result| t.state_rounding(call, result)).map(|()| result)
+    })
+}
+
+fn operation(declaration: &Declaration<'_>, name: &str) -> Option<Lowering> {
     let op = BinaryOp::from_name(name.as_bytes()).map(|op| (IrOp::Binary(op), 2));
     if let Some((op, count)) = op.or_else(|| Some((IrOp::Cast(CastOp::from_name(name.as_bytes())?), 1))) {
         return lowering(move |t, call| {
             let operands = call.args().get(..count).ok_or_else(|| bad_call(call))?;
-            let result = t.compute(op, Flags::empty(), call.ty(), operands, None)?;
-            // A conversion from `i1` is exact, and is not a conversion in SPIR-V.
-            if t.ir_type_of(operands[0]).scalar(t.ctx) != Type::I1 {
-                t.keep_rounding(call, result, is_decorable);
-            }
-            Ok(Some(result))
-        });
-    } else if matches!(name, "fcmp" | "fcmps") {
-        return lowering(|t, call| {
-            let [lhs, rhs, predicate] = arguments(call)?;
-            let predicate =
-                t.metadata_text(predicate).and_then(FloatPredicate::from_name).ok_or_else(|| bad_call(call))?;
-            t.compare_floats(predicate, call.ty(), lhs, rhs).map(Some)
+            t.compute(op, Flags::empty(), call.ty(), operands, None).map(Some)
         });
     } else if name == "sincos" && declaration.params.len() == 3 {
         return lowering(|t, call| {
@@ -47,29 +40,21 @@ pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
         });
     }
     let op = opencl_equivalent(name).or_else(|| Std::from_name(name))?;
-    lowering(move |t, call| {
-        let result = t.math_intrinsic(call, op)?;
-        t.keep_rounding(call, result, is_decorable);
-        Ok(Some(result))
-    })
+    lowering(move |t, call| t.math_intrinsic(call, op).map(Some))
 }
 
-impl<'m> Translator<'m> {
-    fn metadata_text(&self, value: Value) -> Option<&'m [u8]> {
-        Some(value.as_string()?.text(self.ctx))
-    }
-
-    /// A mode other than the default is kept even where a validator will object, since dropping it changes the result.
-    fn keep_rounding(&mut self, call: Call<'_>, result: Id, is_decorable: bool) {
-        let mode = call.args().iter().find_map(|&arg| match self.metadata_text(arg)? {
-            b"round.tonearest" => Some(FPRoundingMode::RTE),
-            b"round.towardzero" => Some(FPRoundingMode::RTZ),
-            b"round.upward" => Some(FPRoundingMode::RTP),
-            b"round.downward" => Some(FPRoundingMode::RTN),
-            _ => None,
-        });
-        if let Some(mode) = mode.filter(|&mode| is_decorable || mode != FPRoundingMode::RTE) {
-            self.out.decorate(result, (Decoration::FPRoundingMode, mode));
-        }
+impl Translator<'_> {
+    fn state_rounding(&mut self, call: Call<'_>, result: Id) -> Result<()> {
+        let stated = call.args().iter().find_map(|arg| arg.as_string()?.text(self.ctx).strip_prefix(b"round."));
+        let mode = match stated {
+            None => return Ok(()),
+            Some(b"tonearest") => FPRoundingMode::RTE,
+            Some(b"towardzero") => FPRoundingMode::RTZ,
+            Some(b"upward") => FPRoundingMode::RTP,
+            Some(b"downward") => FPRoundingMode::RTN,
+            Some(_) => return Err(Error::unsupported("this rounding mode")),
+        };
+        self.out.decorate(result, (Decoration::FPRoundingMode, mode));
+        Ok(())
     }
 }

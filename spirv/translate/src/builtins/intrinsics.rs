@@ -1,9 +1,9 @@
 //! LLVM's intrinsics that SPIR-V has an instruction for, or that say nothing. Legalization has expanded the others.
 
 use irtool_ir::views::Call;
-use irtool_ir::{Align, AttrKind, Flags, FloatPredicate, Intrinsic, Op as IrOp, Type};
+use irtool_ir::{Align, AttrKind, Flags, FloatPredicate, Intrinsic, Op as IrOp, Type, Value};
 use irtool_spirv::ext::opencl::Op as Std;
-use irtool_spirv::{Decoration, ExtInstSet, Id, Op, StorageClass};
+use irtool_spirv::{Decoration, ExtInstSet, Id, MemoryAccess, Op, StorageClass};
 
 use super::{Arg, Declaration, Lowering, args_of, arguments, bad_call, constant_of, lowering};
 use crate::error::{Error, Result};
@@ -37,9 +37,8 @@ const RENAMED: [(&str, Std); 17] = [
 ];
 
 /// The starts of the names of intrinsics that SPIR-V can do without. Those with a result give their first argument.
-const IGNORED: [&str; 18] = [
+const IGNORED: [&str; 17] = [
     "annotation",
-    "arithmetic.fence",
     "assume",
     "dbg.",
     "debugtrap",
@@ -70,6 +69,9 @@ pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
     let name = declaration.name.strip_prefix("llvm.")?;
     if IGNORED.iter().any(|start| name.starts_with(start)) {
         return lowering(|t, call| t.ignored_intrinsic(call));
+    }
+    if name.starts_with("arithmetic.fence") {
+        return lowering(|t, call| t.arithmetic_fence(call).map(Some));
     }
     let intrinsic = declaration.global.intrinsic()?;
     if let Some(op) = opencl_equivalent(&intrinsic.name()["llvm.".len()..]) {
@@ -156,7 +158,37 @@ impl Translator<'_> {
     /// Arguments past the instruction's own say which results are poison, or how to round.
     pub(super) fn math_intrinsic(&mut self, call: Call<'_>, op: Std) -> Result<Id> {
         let count = op.entry().map_or(0, |entry| entry.operands().len());
-        self.opencl_instruction(call, op, args_of(call).take(count))
+        let result = self.opencl_instruction(call, op, args_of(call).take(count))?;
+        match op {
+            Std::fmin | Std::fmax if !call.flags().contains(Flags::NSZ) => self.order_zeros(call, op, result),
+            _ => Ok(result),
+        }
+    }
+
+    /// `fmin` and `fmax` may give either of two zeros, and LLVM's put -0 below +0.
+    fn order_zeros(&mut self, call: Call<'_>, op: Std, result: Id) -> Result<Id> {
+        let operands @ [a, b] = arguments(call)?;
+        let known = |value: Value| value.as_const()?.splat_value(self.ctx)?.as_f64(self.ctx);
+        if operands.into_iter().filter_map(known).any(|number| number != 0.0) {
+            return Ok(result);
+        }
+        let width = call.ty().scalar(self.ctx).size_in_bits(self.ctx).ok_or_else(|| bad_call(call))?;
+        let bits = call.ty().with_scalar(self.ctx, self.ctx.int_type(width as u32));
+        let is_tie = self.compare_floats(FloatPredicate::Oeq, call.ty().with_scalar(self.ctx, Type::I1), a, b)?;
+        let (a, b) = (self.unary(Op::Bitcast, bits, a)?, self.unary(Op::Bitcast, bits, b)?);
+        // Equal numbers differ at most in the sign of zero.
+        let tie = self.out.emit(if op == Std::fmin { Op::BitwiseOr } else { Op::BitwiseAnd }, self.type_of(a), (a, b));
+        let (ty, tie) = (self.type_of(result), self.out.bitcast(self.type_of(result), tie));
+        self.locals.operation = Some((call.id(), result));
+        Ok(self.out.select(ty, is_tie, tie, result))
+    }
+
+    /// No optimizer sees through volatile memory, so none can reassociate across it.
+    fn arithmetic_fence(&mut self, call: Call<'_>) -> Result<Id> {
+        let value = self.value(arguments::<1>(call)?[0])?;
+        let (ty, slot) = (self.type_of(value), self.temporary(self.type_of(value)));
+        self.out.store(slot, value, MemoryAccess::Volatile);
+        Ok(self.out.load(ty, slot, MemoryAccess::Volatile))
     }
 
     /// An intrinsic that gives a pair, as an instruction that gives the second through a pointer.

@@ -1,10 +1,11 @@
 //! OpenCL C's memory orders, scopes and fence flags as SPIR-V's, whether they are constant or not.
 
 use irtool_ir::Value;
-use irtool_spirv::{Id, MemorySemantics as Semantics, Scope};
+use irtool_spirv::{Id, MemorySemantics as Semantics, Op, Scope};
 
 use super::constant_of;
 use crate::error::Result;
+use crate::memory_order::{allowed_for, covering, on_all_memory};
 use crate::translator::Translator;
 
 /// By the value of `memory_scope`.
@@ -51,6 +52,25 @@ impl Translator<'_> {
 
     pub(super) fn memory_order(&mut self, order: Option<&Value>, default: Semantics) -> Result<Word> {
         order.map_or(Ok(Word::Known(default.0)), |&order| self.look_up(&ORDERS, order))
+    }
+
+    /// The scope of an atomic function. OpenCL allows those no scope of one work-item.
+    pub(super) fn atomic_scope(&mut self, scope: Option<&Value>) -> Result<Word> {
+        let table = SCOPES.map(|scope| if scope == Scope::Invocation.0 { Scope::Workgroup.0 } else { scope });
+        scope.map_or(Ok(Word::Known(Scope::Device.0)), |&scope| self.look_up(&table, scope))
+    }
+
+    /// The semantics of an atomic function that becomes `op`, at least as strong as the order `least`.
+    pub(super) fn atomic_order(&mut self, op: Op, order: Option<&Value>, least: Semantics) -> Result<Word> {
+        let table = ORDERS.map(|order| on_all_memory(covering(allowed_for(op, Semantics(order)), least)).0);
+        order
+            .map_or(Ok(Word::Known(on_all_memory(Semantics::SequentiallyConsistent).0)), |&it| self.look_up(&table, it))
+    }
+
+    /// The order of a compare-exchange that fails, if it is constant.
+    pub(super) fn known_failure_order(&self, order: Option<&Value>) -> Option<Semantics> {
+        let index = constant_of(self.ctx, *order?)?;
+        Some(allowed_for(Op::AtomicLoad, Semantics(*ORDERS.get(usize::try_from(index).ok()?)?)))
     }
 
     pub(super) fn fenced_memory(&mut self, flags: Value) -> Result<Word> {

@@ -1,10 +1,11 @@
 //! The types that instructions demand of their operands and results, which the grammar gives only by name.
 
 use irtool_spirv::grammar::{OperandKind, OperandSpec};
-use irtool_spirv::{Id, Op, OperandList, StorageClass};
+use irtool_spirv::{Id, MemorySemantics, Op, OperandList, Scope, StorageClass};
 
 use super::Arg;
 use crate::error::{Error, Result};
+use crate::memory_order::allowed_for;
 use crate::translator::Translator;
 
 /// Whether an instruction's result is `bool`, which compilers may declare as an integer.
@@ -30,6 +31,7 @@ fn takes_bools(op: Op) -> bool {
 fn is_atomic(op: Op) -> bool {
     (Op::AtomicLoad.0..=Op::AtomicXor.0).contains(&op.0)
         || matches!(op, Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT)
+        || matches!(op, Op::AtomicFlagTestAndSet | Op::AtomicFlagClear)
 }
 
 impl Translator<'_> {
@@ -44,7 +46,8 @@ impl Translator<'_> {
     ) -> Result<Id> {
         if spec.kind() != OperandKind::IdRef {
             let word = self.int_type(32);
-            return self.arg_as(arg, word);
+            let id = self.arg_as(arg, word)?;
+            return Ok(if is_atomic(op) { self.allowed_in_atomic(op, spec, id) } else { id });
         }
         let ty = match (spec.name(), op) {
             ("Pointer" | "Ptr" | "Wait Events" | "Ret Event" | "Events List" | "Source" | "Param" | "Operand 2", _) => {
@@ -72,6 +75,17 @@ impl Translator<'_> {
             _ => return self.arg(arg),
         };
         self.arg_as(arg, ty)
+    }
+
+    /// A constant scope or order as one that OpenCL allows an atomic instruction, and that orders no less.
+    fn allowed_in_atomic(&mut self, op: Op, spec: &OperandSpec, id: Id) -> Id {
+        let constant = self.out.constant_value(id).filter(|_| self.opcode_of(id) == Op::Constant);
+        match (spec.kind(), constant.map(|word| word as u32)) {
+            (OperandKind::IdScope, Some(scope)) if scope == Scope::Invocation.0 => self.word(Scope::Workgroup),
+            (OperandKind::IdMemorySemantics, Some(bits)) => self
+                .word(allowed_for(if spec.name() == "Unequal" { Op::AtomicLoad } else { op }, MemorySemantics(bits))),
+            _ => id,
+        }
     }
 
     fn demanded_pointee(&mut self, op: Op, operand: &str, args: &[Arg], result: Id) -> Result<Option<Id>> {

@@ -86,7 +86,11 @@ pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
     match declaration.opencl_name()? {
         SAMPLER_INITIALIZER => lowering(|t, call| t.sampler_operand(Arg::Value(arguments::<1>(call)?[0])).map(Some)),
         "get_fence" => lowering(|t, call| {
-            let semantics = t.instruction_for(call, Op::GenericPtrMemSemantics, super::args_of(call))?;
+            // Runtimes that link it as a function have it only for bytes.
+            let byte = t.int_type(8);
+            let pointer = t.pointer_as(arguments::<1>(call)?[0], byte)?;
+            let pointer = t.cast_class(pointer, StorageClass::Generic)?;
+            let semantics = t.instruction_for(call, Op::GenericPtrMemSemantics, [Arg::Id(pointer)])?;
             let semantics = semantics.ok_or_else(|| bad_call(call))?;
             // The bits of local and global memory, moved down to `CLK_LOCAL_MEM_FENCE` and `CLK_GLOBAL_MEM_FENCE`.
             let shift = t.word(8u32);

@@ -1,5 +1,4 @@
-//! Hints to the optimizer, which the core leaves out: `SPV_KHR_expect_assume`, `SPV_EXT_arithmetic_fence` and
-//! `SPV_EXT_optnone`.
+//! Words to the optimizer: `SPV_KHR_expect_assume`, `SPV_EXT_arithmetic_fence` and `SPV_EXT_optnone`.
 
 use irtool_ir::{AttrKind, GlobalId, Intrinsic};
 use irtool_spirv::{Capability, FunctionControl, Op};

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use irtool_ir::{Align, GlobalId, Linkage, MdNode, Metadata};
+use irtool_ir::{Align, GlobalId, MdNode, Metadata};
 use irtool_spirv::grammar::{Category, Entry, OperandKind, Quantifier};
-use irtool_spirv::{Decoration, Extension, Id, LinkageType, OperandList};
+use irtool_spirv::{Decoration, Id, OperandList};
 
 use crate::error::{Error, Result};
 use crate::translator::Translator;
@@ -40,28 +40,12 @@ impl Translator<'_> {
         let name = data.name().map(|name| name.text(self.ctx));
         name.into_iter().for_each(|name| self.name(id, name));
         let explicit = data.metadata(self.ctx, "spirv.Decorations");
-        let linkage = match data.linkage() {
-            _ if self.states(explicit, Decoration::LinkageAttributes) => None,
-            _ if self.is_imported(global) => Some(LinkageType::Import),
-            Linkage::Private | Linkage::Internal | Linkage::AvailableExternally => None,
-            _ if name.is_none() || !is_linkable => None,
-            Linkage::LinkOnceOdr | Linkage::WeakOdr if self.settings.allows(Extension::SPV_KHR_linkonce_odr) => {
-                Some(LinkageType::LinkOnceODR)
-            }
-            other => self.settings.hooks.iter().find_map(|hooks| hooks.linkage(other)).or(Some(LinkageType::Export)),
-        };
-        if let Some(linkage) = linkage {
-            let name = name.map(|name| text(name)).unwrap_or_default();
-            self.out.decorate(id, (Decoration::LinkageAttributes, &*name, linkage));
+        let is_implied = is_linkable && !self.states(explicit, Decoration::LinkageAttributes);
+        if let Some(linkage) = self.linkage(global).filter(|_| is_implied) {
+            self.out.decorate(id, (Decoration::LinkageAttributes, self.public_name(global)?, linkage));
         }
         self.explicit_decorations(id, explicit)?;
         self.run_hooks(|hooks, t| hooks.decorate_global(t, global, id))
-    }
-
-    /// Whether another module has the definition. A private copy of a function is as good as its definition.
-    pub(crate) fn is_imported(&self, global: GlobalId) -> bool {
-        let data = &self.module[global];
-        data.is_declaration() || data.linkage() == Linkage::AvailableExternally && !data.is_function()
     }
 
     /// Whether a list of decorations has this one, which then stands in place of the one that the IR implies.

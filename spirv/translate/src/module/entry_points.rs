@@ -1,10 +1,13 @@
 //! Entry points and their execution modes.
 
-use irtool_ir::{FloatKind, GlobalId, Metadata, Type, TypeKind};
+use std::cell::LazyCell;
+
+use irtool_ir::{FloatKind, Function, GlobalId, Metadata, Type, TypeKind};
 use irtool_spirv::{ExecutionMode, ExecutionModel, Extension, Id, Op, OperandList, Operands};
 
 use crate::FpContract;
 use crate::error::{Error, Result};
+use crate::survey::{Survey, callee};
 use crate::translator::Translator;
 
 /// The metadata of a kernel that is an execution mode, and how many numbers the mode has. Missing ones are 1.
@@ -12,6 +15,35 @@ const SIZES: [(&str, ExecutionMode, usize); 3] = [
     ("reqd_work_group_size", ExecutionMode::LocalSize, 3),
     ("work_group_size_hint", ExecutionMode::LocalSizeHint, 3),
     ("intel_reqd_sub_group_size", ExecutionMode::SubgroupSize, 1),
+];
+
+/// The execution modes of extensions that no result depends on, or that only allow a consumer more.
+const HINTS: [ExecutionMode; 12] = [
+    ExecutionMode::ArithmeticPoisonKHR,
+    ExecutionMode::FastCompositeKernelINTEL,
+    ExecutionMode::MaxWorkDimINTEL,
+    ExecutionMode::MaxWorkgroupSizeINTEL,
+    ExecutionMode::MaximumRegistersINTEL,
+    ExecutionMode::MaximumRegistersIdINTEL,
+    ExecutionMode::NamedMaximumRegistersINTEL,
+    ExecutionMode::NoGlobalOffsetINTEL,
+    ExecutionMode::NumSIMDWorkitemsINTEL,
+    ExecutionMode::RegisterMapInterfaceINTEL,
+    ExecutionMode::SchedulerTargetFmaxMhzINTEL,
+    ExecutionMode::StreamingInterfaceINTEL,
+];
+
+/// The execution modes that say how floats are computed, and the widths at which OpenCL computes them so anyway.
+const FLOAT_MODES: [(ExecutionMode, &[u64]); 9] = [
+    (ExecutionMode::DenormFlushToZero, &[]),
+    (ExecutionMode::DenormPreserve, &[64]),
+    (ExecutionMode::FloatingPointModeALTINTEL, &[]),
+    (ExecutionMode::FloatingPointModeIEEEINTEL, &[16, 32, 64]),
+    (ExecutionMode::RoundingModeRTE, &[32, 64]),
+    (ExecutionMode::RoundingModeRTNINTEL, &[]),
+    (ExecutionMode::RoundingModeRTPINTEL, &[]),
+    (ExecutionMode::RoundingModeRTZ, &[]),
+    (ExecutionMode::SignedZeroInfNanPreserve, &[16, 32, 64]),
 ];
 
 /// What `!RegisterAllocMode` holds for each number of threads on an execution unit.
@@ -65,7 +97,7 @@ impl Translator<'_> {
         if kernel.name().is_none() {
             return Err(Error::unsupported("an entry point with no name"));
         }
-        self.out.entry_point(ExecutionModel::Kernel, entry, &self.global_name(id), &[]);
+        self.out.entry_point(ExecutionModel::Kernel, entry, self.public_name(id)?, &[]);
 
         for (kind, mode, count) in SIZES {
             let Some(node) = kernel.metadata(ctx, kind) else { continue };
@@ -113,27 +145,46 @@ impl Translator<'_> {
 
     /// Applies `!spirv.ExecutionMode`, whose nodes hold a kernel, a mode and its parameters.
     ///
-    /// Compilers write it without knowing the options, so a mode of an extension that is off is left out.
+    /// Compilers write it without knowing the options, so a mode of an extension that is off is left out where no
+    /// result can show that.
     pub(crate) fn explicit_execution_modes(&mut self) -> Result<()> {
+        let (module, survey) = (self.module, self.survey);
+        let uses_floats = LazyCell::new(|| module.functions().any(|function| may_use_floats(survey, function)));
         for node in self.module.named_metadata("spirv.ExecutionMode") {
             let [function, mode, parameters @ ..] = node.operands(self.ctx) else { continue };
             let function = function.as_const().and_then(|it| it.strip_pointer_casts(self.ctx).as_global(self.ctx));
             let Some((function, entry)) = function.and_then(|id| Some((id, self.entry_point(id)?))) else { continue };
-            let added = self.explicit_execution_mode(entry, *mode, parameters);
+            let added = self.explicit_execution_mode(entry, *mode, parameters, || *uses_floats);
             added.map_err(|error| error.at(self.module[function].place(self.ctx)))?;
         }
         Ok(())
     }
 
-    fn explicit_execution_mode(&mut self, entry: Id, mode: Metadata, parameters: &[Metadata]) -> Result<()> {
+    fn explicit_execution_mode(
+        &mut self,
+        entry: Id,
+        mode: Metadata,
+        parameters: &[Metadata],
+        uses_floats: impl Fn() -> bool,
+    ) -> Result<()> {
         let mode = ExecutionMode(mode.as_u64(self.ctx).map_or(u32::MAX, |mode| mode as u32));
         let grammar = mode.entry().ok_or_else(|| Error::new(format_args!("unknown execution mode {}", mode.0)))?;
-        if self.settings.provides(Some(grammar)) || grammar.version().is_some() && grammar.extensions().is_empty() {
-            self.stated_modes.insert((entry, mode));
-            match self.parameters(grammar, parameters)? {
-                (parameters, true) => _ = self.out.emit_void(Op::ExecutionModeId, (entry, mode, parameters)),
-                (parameters, false) => self.add_execution_mode(entry, mode, &parameters),
+        if !self.settings.provides(Some(grammar)) {
+            let width = parameters.first().and_then(|width| width.as_u64(self.ctx)).unwrap_or(0);
+            let is_unseen = |row: &(_, &[u64])| row.0 == mode && (row.1.contains(&width) || !uses_floats());
+            if mode == ExecutionMode::FPFastMathDefault {
+                // OpenCL takes no other liberty by default.
+                self.execution_mode(entry, ExecutionMode::ContractionOff, ());
+                return Ok(());
+            } else if HINTS.contains(&mode) || FLOAT_MODES.iter().any(is_unseen) {
+                return Ok(());
             }
+        }
+        // If the options do not allow it, inference says which would.
+        self.stated_modes.insert((entry, mode));
+        match self.parameters(grammar, parameters)? {
+            (parameters, true) => _ = self.out.emit_void(Op::ExecutionModeId, (entry, mode, parameters)),
+            (parameters, false) => self.add_execution_mode(entry, mode, &parameters),
         }
         Ok(())
     }
@@ -147,4 +198,15 @@ impl Translator<'_> {
         };
         Some(ty.lanes(self.ctx).unwrap_or(0) << 16 | code)
     }
+}
+
+/// Whether a function has a float anywhere, or calls something that is not in the module.
+fn may_use_floats(survey: &Survey, function: Function<'_>) -> bool {
+    let is_float = |ty: Type| ty.scalar(function.context()).is_float();
+    let is_known = |id: GlobalId| survey.facts(id).builtin.is_some() || !function.globals()[id].is_declaration();
+    function.instructions().any(|inst| {
+        is_float(inst.ty())
+            || inst.operands().iter().any(|&operand| is_float(function.type_of(operand)))
+            || inst.as_call().is_some_and(|call| !callee(call).is_some_and(is_known))
+    })
 }

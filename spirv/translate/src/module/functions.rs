@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use irtool_ir::{Align, AttrKind, AttrSet, CallingConv, Global, GlobalId};
+use irtool_ir::{Align, AttrKind, AttrSet, CallingConv, Function, Global, GlobalId, Op as IrOp};
 use irtool_spirv::{Decoration, FunctionControl, FunctionParameterAttribute as Attribute, Id, Op, Version};
 
 use super::text;
 use crate::error::{Error, Result};
+use crate::survey::Recovered;
 use crate::translator::Translator;
 
 /// The specification's universal limit.
@@ -48,14 +49,30 @@ impl Translator<'_> {
         };
         let function = self.out.id();
         if is_kernel(global) {
-            // An entry point cannot be called, so a kernel that is called gets another function as its entry point.
-            header.entry = Some(if facts.is_called { self.out.id() } else { function });
+            // An entry point can be neither called nor exported, so such a kernel gets another function as its entry point.
+            header.entry = Some(if facts.is_called || self.linkage(id).is_some() { self.out.id() } else { function });
         }
         (self.globals[id], self.headers[id]) = (Some(function), Some(header));
         Ok(())
     }
 
+    /// The signature by which a function is called. If other modules see it, it follows from the declaration alone, so
+    /// that an import and an export agree.
     pub(crate) fn signature(&mut self, id: GlobalId) -> Result<FunctionHeader> {
+        let facts = self.survey.facts(id);
+        let Some(declared) = facts.declared.as_ref().filter(|_| self.linkage(id).is_some()) else {
+            return self.signature_with(id, |index| facts.pointees.of_arg(index));
+        };
+        let ctx = self.ctx;
+        let handle = |index| facts.pointees.of_arg(index).filter(|guess| guess.is_handle(ctx));
+        self.signature_with(id, |index| handle(index).or(declared.of_arg(index)))
+    }
+
+    fn signature_with(
+        &mut self,
+        id: GlobalId,
+        recovered: impl Fn(usize) -> Option<Recovered>,
+    ) -> Result<FunctionHeader> {
         let refuse = |t: &Self, what| Error::unsupported(format_args!("`@{}`, a function {what}", t.global_name(id)));
         let ty = self.module[id].value_type().as_function(self.ctx).ok_or_else(|| refuse(self, "with no signature"))?;
         if ty.is_variadic() {
@@ -63,10 +80,9 @@ impl Translator<'_> {
         } else if ty.params().len() > MAX_PARAMS {
             return Err(refuse(self, "of over 255 parameters"));
         }
-        let pointees = &self.survey.facts(id).pointees;
         let attributes = self.module[id].attributes();
         let translate = |(index, &param)| {
-            let ty = match pointees.of_arg(index) {
+            let ty = match recovered(index) {
                 Some(recovered) => self.recovered_type(recovered)?,
                 None => self.ty(param)?,
             };
@@ -94,10 +110,17 @@ impl Translator<'_> {
         self.out.function_end();
 
         if let Some(entry) = header.entry.filter(|&entry| entry != function) {
-            let params = self.begin_function(id, entry, &header)?;
+            // A host can ask what a kernel's parameters point to.
+            let pointees = &self.survey.facts(id).pointees;
+            let own = self.signature_with(id, |index| pointees.of_arg(index))?;
+            let params = self.begin_function(id, entry, &own)?;
             self.decorate_global(id, entry, false)?;
             self.out.label();
-            self.out.function_call(header.result, function, &params);
+            self.locals.emits_code = true;
+            let args = params.iter().zip(&*header.params).map(|(&param, &ty)| self.coerce(param, ty));
+            let args = args.collect::<Result<Vec<_>>>()?;
+            self.locals.emits_code = false;
+            self.out.function_call(header.result, function, &args);
             self.out.return_();
             self.out.function_end();
         }
@@ -153,6 +176,13 @@ impl Translator<'_> {
                 attributes,
                 &string("kernel_arg_type_qual").map(|it| text(it)).unwrap_or_default(),
             );
+            // `dereferenceable` is a lower bound and the decoration an upper one. Both hold of a pointer with no offsets.
+            if let Some(bytes) = attributes.int(ctx, AttrKind::Dereferenceable).and_then(|it| u32::try_from(it).ok())
+                && self.settings.allows_version(Version::V1_1)
+                && self.module.function(function).is_some_and(|body| is_only_accessed(body, index))
+            {
+                self.out.decorate(param, (Decoration::MaxByteOffset, bytes));
+            }
         } else if matches!(self.opcode_of(ty), Op::TypeInt | Op::TypeBool) {
             self.apply_attributes(param, attributes, false);
         }
@@ -163,11 +193,6 @@ impl Translator<'_> {
     fn decorate_pointer(&mut self, param: Id, attributes: AttrSet, qualifiers: &str) {
         if attributes.int(self.ctx, AttrKind::Captures) == Some(0) {
             self.out.decorate(param, (Decoration::FuncParamAttr, Attribute::NoCapture));
-        }
-        if let Some(bytes) = attributes.int(self.ctx, AttrKind::Dereferenceable).and_then(|it| u32::try_from(it).ok())
-            && self.settings.allows_version(Version::V1_1)
-        {
-            self.out.decorate(param, (Decoration::MaxByteOffset, bytes));
         }
         for qualifier in qualifiers.split(' ') {
             match qualifier {
@@ -181,4 +206,19 @@ impl Translator<'_> {
 
 fn is_kernel(function: &Global) -> bool {
     function.calling_conv() == CallingConv::SPIR_KERNEL && !function.is_declaration()
+}
+
+/// Whether a parameter is used only as the address of loads and stores that `dereferenceable` covers.
+fn is_only_accessed(function: Function<'_>, index: usize) -> bool {
+    let ctx = function.context();
+    let bytes = function.global().attributes().param(ctx, index).int(ctx, AttrKind::Dereferenceable);
+    function.uses(function.arg(index)).all(|used| {
+        let user = function.inst(used.user());
+        let accessed = match (user.op(), used.index()) {
+            (IrOp::Load(_), 0) => user.ty(),
+            (IrOp::Store(_), 1) => function.type_of(user.operands()[0]),
+            _ => return false,
+        };
+        accessed.store_size(ctx) <= bytes
+    })
 }

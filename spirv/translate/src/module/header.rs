@@ -1,14 +1,15 @@
 //! The addressing model, the memory model and the source language, from the triple and named metadata.
 
-use irtool_ir::{MdNode, Module};
+use irtool_ir::{Global, MdNode, Module};
 use irtool_spirv::{AddressingModel, Capability, MemoryModel, SourceLanguage, Version};
 
 use super::text;
 use crate::error::{Error, Result};
 use crate::translator::{Settings, Translator};
 
-/// What the target triple says.
+/// What the target triple and the data layout say.
 pub(crate) struct Triple {
+    /// That of the data layout, which is what the module's offsets and sizes mean.
     pub(crate) pointer_width: u32,
     /// The version in an architecture such as `spirv64v1.2`.
     pub(crate) version: Option<Version>,
@@ -16,25 +17,33 @@ pub(crate) struct Triple {
 
 impl Triple {
     pub(crate) fn of(module: &Module) -> Result<Self> {
-        let triple = text(module.triple());
+        let (ctx, triple) = (module.context(), text(module.triple()));
         let architecture = triple.split('-').next().unwrap_or_default();
         let (architecture, version) = match architecture.rsplit_once('v') {
             Some((name, version)) if version.contains('.') => (name, Version::from_name(version)),
             _ => (architecture, None),
         };
-        let pointer_width = match architecture {
-            "spir" | "spirv" | "spirv32" => 32,
-            "spir64" | "spirv64" => 64,
-            "amdgcn" | "r600" | "nvptx" | "nvptx64" => {
-                return Err(Error::new(format_args!("the address spaces of `{triple}` are not those of SPIR")));
-            }
-            _ => module.context().data_layout().pointer_width(0),
-        };
-        if module.context().data_layout().is_big_endian() || !matches!(pointer_width, 32 | 64) {
+        if matches!(architecture, "amdgcn" | "r600" | "nvptx" | "nvptx64") {
+            return Err(Error::new(format_args!("the address spaces of `{triple}` are not those of SPIR")));
+        } else if architecture.starts_with("dxil") || triple.split('-').any(|part| part.starts_with("vulkan")) {
+            return Err(Error::new(format_args!("`{triple}` is a target for shaders, and not for OpenCL")));
+        }
+        let is_shader = |global: &&Global| global.attributes().function(ctx).string(ctx, "hlsl.shader").is_some();
+        let mut functions = module.functions().map(|function| function.global()).filter(|_| architecture == "spirv");
+        if let Some(shader) = functions.find(is_shader) {
+            return Err(Error::new("a shader cannot be translated for OpenCL").at(shader.place(ctx)));
+        }
+        let pointer_width = ctx.data_layout().pointer_width(0);
+        if ctx.data_layout().is_big_endian() || !matches!(pointer_width, 32 | 64) {
             return Err(Error::unsupported("a target that is big-endian, or whose pointers are not of 32 or 64 bits"));
         }
         Ok(Self { pointer_width, version })
     }
+}
+
+/// Whether the module says that it is OpenCL C 1.x.
+pub(crate) fn is_before_opencl_2(module: &Module) -> bool {
+    number_pair(module, "opencl.ocl.version").is_some_and(|(major, _)| major < 2)
 }
 
 /// The first two operands of the first node of `!name`, as numbers.

@@ -3,6 +3,7 @@
 mod pointees;
 mod recovered;
 
+use irtool_ir::mangling::Signature;
 use irtool_ir::views::Call;
 use irtool_ir::{BinaryOp, Flags, Function, GlobalId, IdMap, Inst, Instruction, Op};
 
@@ -25,6 +26,8 @@ pub(crate) struct Facts {
     /// How its calls are translated, if they are not calls.
     pub(crate) builtin: Option<Builtin>,
     pub(crate) pointees: Pointees,
+    /// For a definition that is not local, the pointees that a declaration of it would have.
+    pub(crate) declared: Option<Pointees>,
     pub(crate) is_called: bool,
     /// Whether it, or anything that it calls, may rely on a product being rounded before it is added.
     pub(crate) forbids_contraction: bool,
@@ -75,12 +78,19 @@ impl Survey {
             if global.is_function() {
                 let (builtin, params) = crate::builtins::recognise(settings, id);
                 let facts = &mut survey.functions[id.index()];
-                facts.forbids_contraction = builtin.is_none();
+                let name = global.name().map_or(&[][..], |name| name.text(module.context()));
+                facts.forbids_contraction = builtin.is_none() || is_unfused_builtin(name);
                 facts.builtin = builtin;
                 facts.pointees = Pointees::of_declaration(module.context(), global, &params);
             } else {
                 survey.has_builtin_variables |= crate::builtins::builtin_variable(module.context(), global).is_some();
             }
+        }
+        for function in module.functions().filter(|function| !function.global().linkage().is_local()) {
+            let signature = Signature::demangle(function.function_name());
+            let params = signature.as_ref().map_or(&[][..], Signature::params);
+            let declared = Pointees::of_declaration(module.context(), function.global(), params);
+            survey.functions[function.id().index()].declared = Some(declared);
         }
         let callers = survey.visit_bodies(settings);
         survey.spread_contraction(module.globals().ids(), &callers);
@@ -153,8 +163,15 @@ pub(crate) fn callee(call: Call<'_>) -> Option<GlobalId> {
     call.function().globals()[id].is_function().then_some(id)
 }
 
-/// Whether it is an addition that may not be fused. Any operand could be a product, once memory and calls are optimised.
+/// Whether it may not be fused. Any operand of a sum could be a product, once memory and calls are optimised.
 #[inline]
 fn is_unfused(inst: Instruction<'_>) -> bool {
-    matches!(inst.op(), Op::Binary(BinaryOp::FAdd | BinaryOp::FSub)) && !inst.flags().contains(Flags::CONTRACT)
+    matches!(inst.op(), Op::Binary(BinaryOp::FAdd | BinaryOp::FSub | BinaryOp::FMul))
+        && !inst.flags().contains(Flags::CONTRACT)
+}
+
+/// Whether the calls of a builtin become a sum or a product that may not be fused.
+fn is_unfused_builtin(name: &[u8]) -> bool {
+    let names = ["fpbuiltin.fadd", "fpbuiltin.fsub", "fpbuiltin.fmul", "_FAdd", "_FSub", "_FMul", "_VectorTimesScalar"];
+    std::str::from_utf8(name).is_ok_and(|name| names.iter().any(|part| name.contains(part)))
 }

@@ -81,6 +81,9 @@ impl Translator<'_> {
 
     #[inline]
     pub(crate) fn storage_class(&self, space: u32) -> Result<StorageClass> {
+        if space < u32::BITS && self.settings.odd_spaces >> space & 1 != 0 {
+            return Err(self.odd_space(space));
+        }
         let has_usm = || self.settings.target.supports(Capability::USMStorageClassesINTEL);
         Ok(match space {
             0 => StorageClass::Function,
@@ -95,6 +98,15 @@ impl Translator<'_> {
             9 => StorageClass::CodeSectionINTEL,
             _ => return Err(Error::unsupported(format_args!("the address space {space}"))),
         })
+    }
+
+    #[cold]
+    fn odd_space(&self, space: u32) -> Error {
+        let (layout, width) = (self.ctx.data_layout(), self.settings.triple.pointer_width);
+        let (own, index) = (layout.pointer_width(space), layout.index_width(space));
+        Error::unsupported(format_args!(
+            "the data layout's address space {space}, of {own}-bit pointers and {index}-bit offsets: all must have {width}"
+        ))
     }
 
     #[cold]

@@ -49,8 +49,9 @@ fn long_chains_need_no_deep_recursion() {
         + &format!("%s{LENGTH} = type {{ i8 }}\ndeclare void @f(%s0*)");
     assert_eq!(count(&translated(&structs, &Options::default()), Op::TypeStruct), LENGTH + 1);
 
-    let calls = lines(LENGTH, |i| format!("define void @f{i}(ptr %p) {{\ncall void @f{}(ptr %p)\nret void\n}}", i + 1))
-        + &format!("define void @f{LENGTH}(ptr %p) {{\nstore float 0.0, ptr %p\nret void\n}}");
+    let calls = lines(LENGTH, |i| {
+        format!("define internal void @f{i}(ptr %p) {{\ncall void @f{}(ptr %p)\nret void\n}}", i + 1)
+    }) + &format!("define internal void @f{LENGTH}(ptr %p) {{\nstore float 0.0, ptr %p\nret void\n}}");
     assert_eq!(count(&translated(&calls, &Options::default()), Op::Bitcast), 0);
 }
 

@@ -6,5 +6,6 @@ mod errors;
 mod extensions;
 mod friendly;
 mod limits;
+mod meaning;
 mod options;
 mod support;

@@ -28,6 +28,11 @@ impl FloatFormat {
     pub(in crate::legalize::steps) fn bias(self) -> u32 {
         (1 << (self.width - self.fraction - 2)) - 1
     }
+
+    /// The bits of positive infinity.
+    pub(in crate::legalize::steps) fn infinity(self) -> u64 {
+        (1 << (self.width - 1)) - (1 << self.fraction)
+    }
 }
 
 /// The minimum or maximum that puts -0 below +0, and either spreads a NaN or passes over it.
@@ -51,7 +56,7 @@ pub(super) fn class(e: &Emit<'_>, call: &Call<'_>) -> Option<Value> {
     let &[float, mask] = call.args else { return None };
     let (format, mask) = (FloatFormat::of(e, e.ty(float))?, e.known_u64(mask)?);
     let (sign, normal) = (1u64 << (format.width - 1), 1u64 << format.fraction);
-    let (infinity, quiet) = (sign - normal, sign - normal / 2);
+    let (infinity, quiet) = (format.infinity(), sign - normal / 2);
     // The range of each class's magnitudes, and the bits of the mask for its negative and its positive members.
     let classes = [
         (infinity + 1..quiet, 0, 0),
