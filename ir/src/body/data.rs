@@ -108,6 +108,12 @@ impl Body {
         Self { args: params.to_vec(), ..Self::default() }
     }
 
+    /// Adds a last argument. The function's type must have it too.
+    pub fn push_arg(&mut self, ty: Type) -> Value {
+        self.args.push(ty);
+        self.arg(self.args.len() - 1)
+    }
+
     /// Makes it as [`new`](Self::new) would, and keeps its memory.
     #[doc(hidden)]
     pub fn reset(&mut self, params: &[Type]) {

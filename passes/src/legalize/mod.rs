@@ -29,3 +29,6 @@ pub use pass::Legalize;
 pub(crate) use pass::register;
 pub use steps::bytes::lower_bytes;
 pub use target::{Feature, Target};
+
+/// The string attribute of an entry point that no other module may call, because it prepares what its callees need.
+pub const ENTRY_POINT_ONLY: &str = "entry-point-only";

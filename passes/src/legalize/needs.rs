@@ -7,8 +7,8 @@ use super::rules::Rules;
 use super::steps::{Action, STEPS, Step, Steps, bytes, remove_unused};
 use super::{LegalizeError, Target};
 
-/// A step may fold an operand to a constant, which can give an earlier step more to do.
-const MAX_ROUNDS: usize = 3;
+/// A step may fold an operand to a constant or add a `freeze`, which can give an earlier step more to do.
+const MAX_ROUNDS: usize = 5;
 
 /// Makes a module legal for a target, with only the passes that it needs.
 ///
@@ -106,7 +106,10 @@ impl Needs {
         }
         let ids = self.needing(module, step.flag);
         match step.action {
-            Action::Functions(run) => run(module, rules, &ids)?,
+            Action::Functions(run) => {
+                run(module, rules, &ids)?;
+                self.look_at(module, rules, ids.into_iter());
+            }
             Action::Globals(run) => {
                 run(module, rules, &ids)?;
                 self.by_global.clear();

@@ -32,10 +32,14 @@ pub enum Feature {
     AtomicHalfVectors,
     /// Division and square root that are correctly rounded, in a mode that a constrained intrinsic states.
     RoundedDivision,
+    /// `llvm.trap` and `llvm.ubsantrap`.
+    Abort,
+    /// Constants with any number of members.
+    LongComposites,
 }
 
 /// Each feature, its name in a pipeline, and the SPIR-V extension that brings it.
-const FEATURES: [(Feature, &str, &str); 13] = [
+const FEATURES: [(Feature, &str, &str); 15] = [
     (Feature::AnyIntegerWidth, "any-integer-width", "SPV_INTEL_arbitrary_precision_integers"),
     (Feature::Int4, "int4", "SPV_INTEL_int4"),
     (Feature::AnyVectorLength, "any-vector-length", "SPV_INTEL_vector_compute"),
@@ -49,6 +53,8 @@ const FEATURES: [(Feature, &str, &str); 13] = [
     (Feature::Freeze, "freeze", "SPV_KHR_poison_freeze"),
     (Feature::AtomicHalfVectors, "atomic-half-vectors", "SPV_NV_shader_atomic_fp16_vector"),
     (Feature::RoundedDivision, "rounded-division", "SPV_INTEL_rounded_divide_sqrt"),
+    (Feature::Abort, "abort", "SPV_KHR_abort"),
+    (Feature::LongComposites, "long-composites", "SPV_INTEL_long_composites"),
 ];
 
 impl Feature {

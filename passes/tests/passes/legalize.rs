@@ -19,6 +19,7 @@ fn seeds(count: u64) -> std::ops::Range<u64> {
 /// What generated programs seldom have.
 const RARE: &str = "
     @table = constant [2 x i24] [i24 5, i24 -6], align 16
+    @byte = addrspace(1) global i8 1
     @second = internal alias i24, getelementptr (i24, ptr @table, i32 1)
     define i24 @main() {
     entry:
@@ -28,6 +29,7 @@ const RARE: &str = "
     later:
       %pair = phi [2 x i8] [ [i8 1, i8 2], %entry ], [ zeroinitializer, %never ]
       %slot = alloca i24
+      atomicrmw add ptr addrspace(1) @byte, i8 1 monotonic
       store i24 ptrtoint (ptr @second to i24), ptr %slot
       %address = load i24, ptr %slot
       %offset = and i24 %address, 15
@@ -148,21 +150,23 @@ fn a_feature_keeps_what_it_allows() {
         (Feature::AnyVectorLength, "%r = load <5 x i32>, ptr %p"),
         (Feature::PointerVectors, "%r = getelementptr i8, ptr %p, <2 x i64> zeroinitializer"),
         (Feature::BitReverse, "%r = call i32 @llvm.bitreverse.i32(i32 1)"),
-        (Feature::AtomicFloatAdd, "%r = atomicrmw fadd ptr %p, float 1.0 monotonic"),
-        (Feature::AtomicHalfAdd, "%r = atomicrmw fsub ptr %p, half 1.0 monotonic"),
-        (Feature::Atomics16, "%r = atomicrmw add ptr %p, i16 1 monotonic"),
-        (Feature::AtomicFloatMinMax, "%r = atomicrmw fmax ptr %p, double 1.0 monotonic"),
+        (Feature::AtomicFloatAdd, "%r = atomicrmw fadd ptr addrspace(1) %g, float 1.0 monotonic"),
+        (Feature::AtomicHalfAdd, "%r = atomicrmw fsub ptr addrspace(1) %g, half 1.0 monotonic"),
+        (Feature::Atomics16, "%r = atomicrmw add ptr addrspace(1) %g, i16 1 monotonic"),
+        (Feature::AtomicFloatMinMax, "%r = atomicrmw fmax ptr addrspace(1) %g, double 1.0 monotonic"),
         (Feature::VariableLengthArrays, "%r = call ptr @llvm.stacksave.p0()"),
         (Feature::Freeze, "%r = freeze i32 poison"),
-        (Feature::AtomicHalfVectors, "%r = atomicrmw fmin ptr %p, <2 x half> zeroinitializer monotonic"),
+        (Feature::AtomicHalfVectors, "%r = atomicrmw fmin ptr addrspace(1) %g, <2 x half> zeroinitializer monotonic"),
         (
             Feature::RoundedDivision,
             r#"%r = call float @llvm.experimental.constrained.sqrt.f32(float 2.0, metadata !"round.upward", metadata !"fpexcept.ignore")"#,
         ),
+        (Feature::Abort, "call void @llvm.trap()"),
+        (Feature::LongComposites, &format!("store [70000 x i8] c\"{}\", ptr %p", "a".repeat(70_000))),
     ];
     assert!(Feature::all().eq(cases.map(|(feature, _)| feature)));
     for (feature, inst) in cases {
-        let text = format!("define void @f(ptr %p) {{\n{inst}\nret void\n}}");
+        let text = format!("define void @f(ptr %p, ptr addrspace(1) %g) {{\n{inst}\nret void\n}}");
         assert_eq!(Feature::from_name(feature.name()), Some(feature));
         assert!(!needs(&text, Target::default()).is_empty(), "{inst}");
         assert_eq!(needs(&text, Target::default().with(feature)), [""; 0], "{inst}");
@@ -242,8 +246,8 @@ fn a_builtin_keeps_its_signature_and_another_declaration_does_not() {
 #[test]
 fn what_has_no_legal_form_is_named() {
     let cases = [
-        ("%r = atomicrmw add ptr %p, i128 1 monotonic", "`atomicrmw` with the type `i128`"),
-        ("%r = load atomic i128, ptr %p monotonic, align 16", "atomic `load` with the type `i128`"),
+        ("%r = atomicrmw add ptr addrspace(1) null, i128 1 monotonic", "`atomicrmw` with the type `i128`"),
+        ("%r = load atomic i128, ptr addrspace(1) null monotonic, align 16", "atomic `load` with the type `i128`"),
         (
             "%g = addrspacecast ptr %p to ptr addrspace(4)\natomicrmw or ptr addrspace(4) %g, i16 1 monotonic, align 1",
             "`atomicrmw`",
@@ -280,10 +284,12 @@ fn deep_types_are_refused_without_recursion() {
 
 #[test]
 fn an_atomic_with_no_stated_alignment_gets_one() {
-    let text =
-        legalized("define i32 @f(ptr %p) {\n%r = atomicrmw nand ptr %p, i32 1 acquire\nret i32 %r\n}").to_string();
+    let text = legalized(
+        "define i32 @f(ptr addrspace(1) %p) {\n%r = atomicrmw nand ptr addrspace(1) %p, i32 1 acquire\nret i32 %r\n}",
+    )
+    .to_string();
     assert!(
-        text.contains("load atomic i32, ptr %p monotonic, align 4") && text.contains("acquire monotonic"),
+        text.contains("load atomic i32, ptr addrspace(1) %p monotonic, align 4") && text.contains("acquire monotonic"),
         "{text}"
     );
 }
@@ -406,4 +412,202 @@ fn debug_records_follow_a_promoted_value_and_lose_a_split_one() {
     let text = module.to_string();
     assert!(text.contains("#dbg_value(i32 %next,") && text.contains("#dbg_value(i128 poison,"), "{text}");
     assert!(text.lines().any(|line| line.contains("%next = and i32") && line.contains("!dbg")), "{text}");
+}
+
+/// A function that traps, for the tests of who may reach one.
+fn trapping(linkage: &str) -> String {
+    format!("define {linkage} void @f() {{\ncall void @llvm.trap()\nunreachable\n}}\n")
+}
+
+#[test]
+fn no_other_module_can_call_a_function_that_may_trap() {
+    let caller = "define void @g() {\ncall void @f()\nret void\n}\ndefine void @h() {\nret void\n}";
+    let text = legalized(&(trapping("") + caller)).to_string();
+    for header in ["define void @f.may_trap(ptr", "define void @g.may_trap(ptr", "define void @h()"] {
+        assert!(text.contains(header), "{text}");
+    }
+    assert!(legalized(&trapping("linkonce_odr")).to_string().contains("define internal void @f(ptr"));
+    assert!(legalized(&trapping("spir_kernel")).to_string().contains(irtool_passes::legalize::ENTRY_POINT_ONLY));
+}
+
+#[test]
+fn the_address_of_a_function_that_may_trap_is_for_tools_alone() {
+    let error = refusal(&(trapping("") + "@table = addrspace(1) global ptr @f"));
+    assert_eq!(error.to_string(), "the address of a function that may trap has no form in SPIR-V (in @f)");
+    assert_eq!(error.feature(), Some(Feature::Abort));
+    let used = legalized(&(trapping("") + "@llvm.used = appending global [1 x ptr] [ptr @f]"));
+    assert!(used.to_string().contains("[ptr @f.may_trap]"), "{used}");
+}
+
+#[test]
+fn state_goes_down_with_typed_pointers_and_variable_arguments() {
+    let module = legalized(
+        "@t = internal constant [2 x i32] [i32 1, i32 2]
+         @u = internal constant [2 x i32] [i32 3, i32 4]
+         define i32* @f(i32 %i, ...) {
+           %p = getelementptr [2 x i32], [2 x i32]* @t, i32 0, i32 %i
+           ret i32* %p
+         }
+         define spir_kernel void @k() {
+           %p = call i32* (i32, ...) @f(i32 1, i64 inreg 2)
+           %x = load i32, i32* getelementptr ([2 x i32], [2 x i32]* @u, i32 0, i32 1)
+           call void @llvm.trap()
+           unreachable
+         }",
+    );
+    assert!(module.to_string().contains(", i64 inreg 2)"), "{module}");
+}
+
+#[test]
+fn a_private_constant_costs_what_its_uses_can_tell() {
+    let form = |body: &str| {
+        let text = legalized(&format!(
+            "@t = internal constant [2 x i32] [i32 1, i32 2]
+             declare void @reads(ptr captures(none))
+             declare void @keeps(ptr)
+             define void @f(ptr %p, i32 %i) {{\n{body}\nret void\n}}"
+        ))
+        .to_string();
+        (text.contains("alloca [2 x i32]"), text.contains("@f.with_constants"))
+    };
+    let (moved, copied, shared) = ((false, false), (true, false), (false, true));
+    assert_eq!(form("%q = getelementptr i32, ptr @t, i32 %i\nload i32, ptr %q"), moved);
+    assert_eq!(form("call void @llvm.memcpy.p0.p0.i32(ptr %p, ptr @t, i32 8, i1 false)"), moved);
+    assert_eq!(form("call void @reads(ptr @t)"), copied);
+    assert_eq!(form("icmp eq ptr %p, @t"), copied);
+    assert_eq!(form("icmp eq ptr %p, @t\ncall void @f(ptr @t, i32 0)"), shared);
+    assert_eq!(form("call void @keeps(ptr @t)"), shared);
+    assert_eq!(form("store i64 ptrtoint (ptr @t to i64), ptr %p"), shared);
+    let round = "br label %loop
+        loop:
+          %a = phi ptr [ null, %0 ], [ %b, %loop ]
+          %b = phi ptr [ null, %0 ], [ %c, %loop ]
+          %c = phi ptr [ null, %0 ], [ %d, %loop ]
+          %d = phi ptr [ null, %0 ], [ @t, %loop ]
+          store ptr %a, ptr %p
+          br label %loop
+        end:";
+    assert_eq!(form(round), shared);
+}
+
+#[test]
+fn the_freeze_of_a_defined_value_is_free() {
+    let is_free = |header: &str, source: &str| {
+        let text = format!(
+            "declare i32 @other()\ndeclare i32 @_Z13get_global_idj(i32)
+             define {header} {{\n%y = {source}\n%z = freeze i32 %y\nstore i32 %z, ptr null\nret void\n}}\n!0 = !{{}}"
+        );
+        !legalized(&text).to_string().contains("volatile")
+    };
+    let (function, kernel) = ("void @f(i32 %x)", "spir_kernel void @f(i32 %x)");
+    assert!(is_free("void @f(i32 noundef %x)", "add nsw i32 %x, 1") && is_free(kernel, "add nsw i32 %x, 1"));
+    assert!(is_free(function, "load i32, ptr null, !noundef !0") && is_free(function, "call noundef i32 @other()"));
+    assert!(is_free(function, "call i32 @_Z13get_global_idj(i32 0)"));
+    for source in ["add i32 %x, 1", "load i32, ptr null", "call i32 @other()"] {
+        assert!(!is_free(function, source), "{source}");
+    }
+    assert!(!is_free(kernel, "add i32 %x, 1\ncall spir_kernel void @f(i32 poison)"));
+}
+
+#[test]
+fn constructors_run_from_the_lowest_priority_and_destructors_from_the_highest() {
+    for (list, wanted) in [("ctors", 231), ("dtors", 132)] {
+        let function = |n| {
+            format!(
+                "define void @f{n}() {{\n%a = load i32, ptr @g\n%b = mul i32 %a, 10\n%c = add i32 %b, {n}
+                 store i32 %c, ptr @g\nret void\n}}\n"
+            )
+        };
+        let row = |(priority, n)| format!("{{ i32, ptr, ptr }} {{ i32 {priority}, ptr @f{n}, ptr null }}");
+        let (rows, functions) =
+            ([(65535, 1), (101, 2), (200, 3)].map(row).join(", "), [1, 2, 3].map(function).concat());
+        let module = legalized(&format!(
+            "@g = global i32 0\n@llvm.global_{list} = appending global [3 x {{ i32, ptr, ptr }}] [{rows}]\n{functions}
+             define i32 @run() {{
+               %slot = getelementptr {{ i32, ptr, ptr }}, ptr @llvm.global_{list}, i32 0, i32 1
+               %all = load ptr, ptr %slot
+               call spir_func void %all()
+               %r = load i32, ptr @g
+               ret i32 %r
+             }}"
+        ));
+        assert_eq!(Interpreter::new(&module).unwrap().call("run", &[]).unwrap().to_i64(), Some(wanted));
+    }
+}
+
+#[test]
+fn an_externally_initialized_variable_is_neither_constant_nor_hidden() {
+    let module = legalized("@x = internal addrspace(1) externally_initialized constant i32 1");
+    assert_eq!(module.to_string(), "\n@x = addrspace(1) externally_initialized global i32 1\n");
+}
+
+#[test]
+fn local_memory_that_a_variable_leads_to_has_no_initializer() {
+    let error = refusal("@l = addrspace(3) global i32 0\n@g = addrspace(1) global ptr addrspace(3) @l");
+    assert!(error.message().starts_with("local memory with an initializer"), "{error}");
+    assert_eq!(error.place().global(), Some("l"));
+}
+
+#[test]
+fn a_long_array_is_split_at_any_depth_or_refused() {
+    let long = format!("[70000 x i8] c\"{}z\"", "a".repeat(69_999));
+    let module = legalized(&format!(
+        "%t = type {{ i8, [2 x [70000 x i8]], i32 }}
+         @g = addrspace(1) global %t {{ i8 1, [2 x [70000 x i8]] [[70000 x i8] zeroinitializer, {long}], i32 5 }}
+         define i32 @f() {{
+           %last = load i8, ptr addrspace(1) getelementptr (%t, ptr addrspace(1) @g, i32 0, i32 1, i32 1, i32 69999)
+           %next = load i32, ptr addrspace(1) getelementptr (%t, ptr addrspace(1) @g, i32 0, i32 2)
+           %wide = zext i8 %last to i32
+           %sum = add i32 %wide, %next
+           ret i32 %sum
+         }}"
+    ));
+    assert_eq!(Interpreter::new(&module).unwrap().call("f", &[]).unwrap().to_i64(), Some(i64::from(b'z') + 5));
+    let error = refusal(&format!("define void @f(ptr %p) {{\nstore {long}, ptr %p\nret void\n}}"));
+    assert_eq!(error.feature(), Some(Feature::LongComposites));
+}
+
+#[test]
+fn a_kernel_takes_no_boolean_and_no_array() {
+    let module =
+        legalized("declare spir_kernel void @k(i1, <2 x i1>, i128, { [2 x i1] })\ndeclare void @f(i1, [1 x i8])");
+    let text = module.to_string();
+    let kernel = "@k(i8, <2 x i8>, ptr byval({ [2 x i64] }) align 4, ptr byval(<{ [2 x i8] }>) align 1)";
+    assert!(text.contains(kernel) && text.contains("@f(i1, [1 x i8])"), "{text}");
+}
+
+#[test]
+fn a_narrow_atomic_stays_inside_its_variable() {
+    let text = legalized(
+        "@b = addrspace(3) global i8 undef
+         define void @f(ptr addrspace(4) %p) {\n%own = alloca i16\natomicrmw add ptr addrspace(4) %p, i8 1 monotonic\nret void\n}",
+    )
+    .to_string();
+    assert!(
+        text.contains("<{ i8, [3 x i8] }> undef, align 4") && text.contains("alloca <{ i16, [2 x i8] }>, align 4"),
+        "{text}"
+    );
+}
+
+#[test]
+fn poison_does_no_more_harm_after_an_expansion() {
+    let bodies = [
+        "%c = icmp eq i8 %poison, 0\n%s = select i1 %c, [99 x i8] zeroinitializer, [99 x i8] undef",
+        "%lane = trunc i8 %poison to i1
+         %v = insertelement <8 x i1> zeroinitializer, i1 %lane, i32 3
+         store <8 x i1> %v, ptr addrspace(1) @g
+         %w = load <8 x i1>, ptr addrspace(1) @g
+         %first = extractelement <8 x i1> %w, i32 0
+         br i1 %first, label %end, label %end\nend:",
+        "store atomic i8 %poison, ptr addrspace(1) @g monotonic, align 1",
+    ];
+    for body in bodies {
+        let module = parse(&format!(
+            "@g = addrspace(1) global [4 x i8] zeroinitializer, align 4
+             define void @main() {{\n%poison = add nsw i8 127, 1\n{body}\nret void\n}}"
+        ));
+        Checker::default()
+            .check_module(&module, "main", &[], |module| Ok(legalize(module, &Target::default())?))
+            .unwrap();
+    }
 }

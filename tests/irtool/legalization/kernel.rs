@@ -4,7 +4,7 @@ use std::error::Error;
 
 use irtool::ir::{Align, Module, Type};
 use irtool::passes::legalize::{Needs, Target, legalize};
-use irtool::testkit::{Interpreter, RunOptions};
+use irtool::testkit::{Fault, Interpreter, RunOptions, Val};
 
 use crate::opencl::Kernels;
 
@@ -26,8 +26,11 @@ pub(super) struct Kernel {
 
 impl Kernel {
     pub(super) fn interpret(&self) -> Result<Vec<i32>> {
-        let mut interpreter =
-            Interpreter::with_options(&self.module, RunOptions::default().with_step_budget(u64::MAX))?;
+        let options = RunOptions::default()
+            .with_step_budget(u64::MAX)
+            .external("_Z12get_local_idj", |call| Val::zero(call.context(), call.result_type()))
+            .external("_Z7barrierj", |_| Ok(Val::Void));
+        let mut interpreter = Interpreter::with_options(&self.module, options)?;
         let memory = interpreter.memory_mut();
         let mut buffer = |words: &[i32]| -> Result<_> {
             let address = memory.allocate(GLOBAL, 4 * words.len() as u64, Align::new(64).unwrap())?;
@@ -35,7 +38,12 @@ impl Kernel {
             Ok((address, memory.pointer(GLOBAL, address)))
         };
         let ((start, output), (_, input)) = (buffer(&vec![0; self.output_words])?, buffer(&self.input)?);
-        interpreter.call("test", &[output, input])?;
+        // A trap ends the work-item, and leaves what that has stored.
+        if let Err(error) = interpreter.call("test", &[output, input])
+            && !matches!(error.fault(), Fault::Trap)
+        {
+            return Err(error.into());
+        }
         let word = |index| -> Result<i32> {
             let word = interpreter.memory().load(GLOBAL, start + 4 * index, Type::I32)?.to_i64();
             Ok(word.ok_or_else(|| format!("word {index} of the output is undefined"))? as i32)
@@ -49,6 +57,14 @@ impl Kernel {
         legal.module.verify()?;
         assert!(Needs::of(&legal.module, &Target::default()).is_empty());
         Ok(legal)
+    }
+
+    /// The same kernel after one pass.
+    pub(super) fn after(&self, pass: &str) -> Result<Self> {
+        let mut changed = self.clone();
+        irtool::passes::Registry::new().create(pass, "")?.run(&mut changed.module)?;
+        changed.module.verify()?;
+        Ok(changed)
     }
 
     /// The same kernel after LLVM has optimized it.

@@ -62,6 +62,18 @@ impl Emit<'_> {
         Address { pointer, align: address.align.at_offset(bytes), ..address }
     }
 
+    /// A new `alloca` at the start of the function, with the type's own alignment unless one is given.
+    pub(in crate::legalize) fn variable(&self, ty: Type, align: Option<Align>) -> Value {
+        let op = Op::Alloca { allocated: ty, align: align.or(ty.abi_align(self.ctx)) };
+        let pointer = self.ctx.pointer_to(ty, self.ctx.data_layout().alloca_space());
+        self.build(|builder| {
+            let first = builder.insts().next();
+            let variable = builder.build(op, pointer, &[])?;
+            first.into_iter().for_each(|first| builder.move_before(variable, first));
+            Ok(variable)
+        })
+    }
+
     pub(in crate::legalize) fn load(&self, ty: Type, from: Address) -> Value {
         let (pointer, access) = (self.pointer_to(ty, from.pointer), Access::default().with_align(from.align));
         self.build(|builder| builder.with_flags(from.flags).load_with(ty, pointer, access))

@@ -101,6 +101,14 @@ impl<'a> Emit<'a> {
         })
     }
 
+    /// A value that is not poison, for an expansion in which poison would do more harm than in the original.
+    pub(super) fn freeze(&self, value: Value) -> Value {
+        match self.known(value) {
+            Some(known) => self.int(self.ty(value), known),
+            None => self.build(|builder| builder.freeze(value)),
+        }
+    }
+
     /// Gives a value these flags, if it is an instruction.
     pub(super) fn flagged(&self, value: Value, flags: Flags) -> Value {
         if let Some(inst) = value.as_inst() {

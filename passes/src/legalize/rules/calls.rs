@@ -1,6 +1,8 @@
 //! Which signatures are legal, and which intrinsics the target has.
 
-use irtool_ir::{AttrKind, AttrList, AttrSet, CallSig, Context, Function, Global, Inst, Intrinsic, Type, Value};
+use irtool_ir::{
+    AttrKind, AttrList, AttrSet, CallSig, CallingConv, Context, Function, Global, Inst, Intrinsic, Type, Value,
+};
 
 use super::Rules;
 use crate::legalize::Feature;
@@ -43,6 +45,17 @@ impl Rules {
         pointees | values & Steps::TOO_LARGE | Steps::SIGNATURES.when(!values.is_empty())
     }
 
+    /// [`Steps::SIGNATURES`], if a function is a kernel with a parameter that OpenCL does not allow it.
+    #[inline]
+    pub(super) fn of_kernel(&self, ctx: &Context, function: &Global) -> Steps {
+        if function.calling_conv() != CallingConv::SPIR_KERNEL {
+            return Steps::empty();
+        }
+        let params =
+            function.value_type().children(ctx).iter().skip(1).filter(|&&ty| !self.is_kernel_parameter(ctx, ty));
+        params.map(|&ty| Steps::SIGNATURES | self.of_memory(ctx, ty, Steps::empty())).collect()
+    }
+
     pub(super) fn of_call(&self, function: Function<'_>, inst: Inst, sig: CallSig) -> Steps {
         let ctx = function.context();
         let Some((callee, args)) = function.operands(inst).split_first() else { return Steps::empty() };
@@ -53,6 +66,9 @@ impl Rules {
             return self.of_rounding(function.inst(inst));
         }
         if let Some(id) = intrinsic {
+            if matches!(id, Intrinsic::Trap | Intrinsic::Ubsantrap) {
+                return Steps::TRAPS.when(!self.target.has(Feature::Abort));
+            }
             let result = function.inst_type(inst);
             let types = || args.iter().map(|&arg| function.type_of(arg)).chain([result]);
             if self.has_intrinsic(function, id, result, args) || types().any(|ty| ty.is_scalable(ctx)) {
@@ -66,6 +82,7 @@ impl Rules {
         let info = sig.info(ctx);
         let steps = *self.signatures.borrow_mut()[sig]
             .get_or_insert_with(|| self.of_signature(ctx, info.function_type(), info.attributes()));
+        let steps = steps | callee.map_or(Steps::empty(), |callee| self.of_kernel(ctx, callee));
         steps.when(!steps.is_empty() && !callee.is_some_and(|callee| is_builtin(ctx, callee)))
     }
 

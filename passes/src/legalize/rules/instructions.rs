@@ -1,8 +1,8 @@
 //! Which steps an instruction, a constant, a function or a global needs.
 
 use irtool_ir::{
-    BinaryOp, CastOp, Cfg, Const, Context, DomTree, Function, Global, GlobalKind, IdMap, Inst, IntPredicate, Op, RmwOp,
-    Type,
+    BinaryOp, CastOp, Cfg, Const, Context, DomTree, Flags, Function, Global, GlobalKind, IdMap, Inst, IntPredicate, Op,
+    RmwOp, Type,
 };
 
 use super::{LIMB, Rules};
@@ -18,14 +18,11 @@ impl Rules {
         match global.kind() {
             GlobalKind::Alias => Steps::ALIASES,
             GlobalKind::Function => {
-                let steps = self.of_signature(ctx, global.value_type(), global.attributes());
+                let steps =
+                    self.of_signature(ctx, global.value_type(), global.attributes()) | self.of_kernel(ctx, global);
                 steps.when(!steps.is_empty() && !super::is_builtin(ctx, global))
             }
-            GlobalKind::Variable => {
-                let initializer = global.initializer().map_or(Steps::empty(), |value| self.of_constant(ctx, value));
-                self.of_memory(ctx, global.value_type(), Steps::GLOBALS)
-                    | Steps::GLOBALS.when(initializer.contains(Steps::CONSTANTS))
-            }
+            GlobalKind::Variable => self.of_variable(ctx, global),
             _ => Steps::empty(),
         }
     }
@@ -65,6 +62,13 @@ impl Rules {
                 let is_fixed = operands.iter().all(|count| count.as_const().is_some_and(|n| n.as_int(ctx).is_some()));
                 Steps::ALLOCAS.when(is_fixed && function.block_of(inst) != function.entry())
             }
+            Op::Freeze => {
+                let is_read_once = function.definition(operands[0]).is_some_and(|source| {
+                    matches!(source.op(), Op::Load(access) if access.ordering().is_none())
+                        && source.flags().contains(Flags::VOLATILE)
+                });
+                Steps::FREEZE.when(!is_read_once && !self.target.has(Feature::Freeze))
+            }
             _ => Steps::empty(),
         };
         steps | self.of_operation(ctx, op, ty, operands.len(), |index| function.type_of(operands[index]))
@@ -89,7 +93,8 @@ impl Rules {
                 }
                 None => inner.contains(Steps::CONSTANTS),
             };
-            own | Steps::CONSTANTS.when(is_illegal)
+            let is_long = Self::is_long(ctx, constant) && !self.target.has(Feature::LongComposites);
+            own | Steps::CONSTANTS.when(is_illegal) | inner & Steps::LONG | Steps::LONG.when(is_long)
         };
         let steps = match root.operands(ctx) {
             [] => combine(root, &[]),
@@ -123,7 +128,6 @@ impl Rules {
             Op::ExtractElement | Op::InsertElement => selector(operand(count - 1)),
             Op::Select if ty.is_aggregate(ctx) => Steps::AGGREGATES,
             Op::Phi => Steps::PHIS.when(self.is_split_in_phis(ctx, ty)),
-            Op::Freeze => Steps::FREEZE.when(!self.target.has(Feature::Freeze)),
             Op::Alloca { allocated: source, .. } | Op::Gep { source } => {
                 let mut steps = self.of_memory(ctx, source, Steps::MEMORY);
                 for index in usize::from(matches!(op, Op::Gep { .. }))..count {
@@ -134,12 +138,12 @@ impl Rules {
             Op::Load(access) | Op::Store(access) => {
                 let accessed = if let Op::Load(_) = op { ty } else { operand(0) };
                 match access.ordering() {
-                    Some(_) => Steps::ATOMICS.when(!self.is_atomic_type(ctx, accessed)),
+                    Some(_) => Self::of_atomic(ctx, operand(count - 1), self.is_atomic_type(ctx, accessed)),
                     None => self.of_access(ctx, accessed),
                 }
             }
-            Op::CmpXchg(..) => Steps::ATOMICS.when(!self.is_atomic_type(ctx, operand(1))),
-            Op::AtomicRmw(op, _) => Steps::ATOMICS.when(!self.has_atomic(ctx, op, ty)),
+            Op::CmpXchg(..) => Self::of_atomic(ctx, operand(0), self.is_atomic_type(ctx, operand(1))),
+            Op::AtomicRmw(op, _) => Self::of_atomic(ctx, operand(0), self.has_atomic(ctx, op, ty)),
             _ => Steps::empty(),
         }
     }
@@ -173,6 +177,16 @@ impl Rules {
             | Steps::BITCASTS.when(ty.is_vector(ctx) && has_packed_lanes)
             | Steps::AGGREGATES.when(ty.is_aggregate(ctx))
             | Steps::TOO_LARGE.when(facts.oversized)
+    }
+
+    /// The steps for an atomic operation through a `pointer`. `exists` says that the target has an opcode for it.
+    fn of_atomic(ctx: &Context, pointer: Type, exists: bool) -> Steps {
+        Steps::ATOMICS.when(!exists || Self::is_private(ctx, pointer))
+    }
+
+    /// Whether a pointer leads to memory that no other work-item can see.
+    pub(in crate::legalize) fn is_private(ctx: &Context, pointer: Type) -> bool {
+        pointer.address_space(ctx) == Some(ctx.data_layout().alloca_space())
     }
 
     /// Whether the target can load, store and exchange a value of this type atomically.

@@ -7,6 +7,7 @@ mod refusal;
 mod rounding;
 mod storage;
 mod types;
+mod variables;
 
 use std::cell::RefCell;
 
@@ -18,6 +19,7 @@ pub(super) use origins::{Origin, origin};
 pub(super) use rounding::{CONSTRAINED, DIVISION_ULPS, Method, Mode, Operation, ROOT_ULPS, Rounded};
 use types::TypeFacts;
 pub(super) use types::{LIMB, MAX_SPLIT_PIECES};
+pub(super) use variables::{CONSTANT, GENERIC, MAX_CONSTITUENTS, TOOLS_SECTION, WORD_BYTES, is_for_tools};
 
 use super::Target;
 use super::steps::Steps;

@@ -3,7 +3,7 @@
 use irtool_ir::{Context, Function, Global, Inst, Op, Type};
 
 use super::types::{MAX_DEPTH, MAX_LANES, MAX_LIMBS, MAX_MEMBERS};
-use super::{Rules, pointee_attribute};
+use super::{MAX_CONSTITUENTS, Rules, pointee_attribute};
 use crate::legalize::steps::Steps;
 use crate::legalize::{Feature, LegalizeError};
 
@@ -68,6 +68,12 @@ impl Rules {
             Some(ty) => format!("{what} with the type `{:.200}`", ty.display(ctx).to_string()),
             None => what.to_owned(),
         };
+        if steps == Steps::LONG {
+            let message = format!(
+                "{what} of a constant array of over {MAX_CONSTITUENTS} members has no form that the target allows"
+            );
+            return (message, Some(Feature::LongComposites));
+        }
         let feature = ty.and_then(|ty| match ty.lanes(ctx) {
             _ if ty.is_aggregate(ctx) => None,
             Some(lanes) if !self.target.allows_lanes(lanes) => Some(Feature::AnyVectorLength),

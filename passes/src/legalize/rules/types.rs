@@ -57,6 +57,11 @@ impl Rules {
         self.facts(ctx, ty).storable
     }
 
+    /// Whether a kernel's parameter can have this type.
+    pub(in crate::legalize) fn is_kernel_parameter(&self, ctx: &Context, ty: Type) -> bool {
+        self.is_legal(ctx, ty) && ty.scalar(ctx) != Type::I1 && !ty.is_aggregate(ctx)
+    }
+
     /// The number of scalars and aggregates in a type.
     pub(in crate::legalize) fn pieces(&self, ctx: &Context, ty: Type) -> u64 {
         self.facts(ctx, ty).pieces

@@ -10,7 +10,7 @@ pub(super) fn rewrite(e: &Emit<'_>, old: &Old) -> Option<Value> {
         (Op::Select, &[condition, a, b]) if e.rules.pieces(e.ctx, old.ty) <= MAX_SPLIT_PIECES => {
             select(e, condition, a, b)
         }
-        (Op::Select, &[condition, a, b]) => e.when(condition, || a, Some(b)),
+        (Op::Select, &[condition, a, b]) => e.when(e.freeze(condition), || a, Some(b)),
         (Op::Load(_), _) => load(e, old.ty, e.plain_address(old)?)?,
         (Op::Store(_), &[value, _]) => store(e, value, e.plain_address(old)?)?,
         _ => return None,

@@ -1,22 +1,58 @@
 //! `expand-atomics`: what has no opcode becomes a `cmpxchg` loop, on a whole word if the value is narrower.
+//! OpenCL has no atomics on private memory, which no other work-item can see: there the accesses are plain.
 
-use irtool_ir::{Access, Align, AtomicOrdering, BinaryOp, CastOp, Intrinsic, Op, RmwOp, Type, Value};
+use irtool_ir::{Access, Align, AtomicOrdering, BinaryOp, CastOp, GlobalId, Intrinsic, Module, Op, RmwOp, Type, Value};
+use rustc_hash::FxHashSet;
 
 use super::intrinsics::apply;
-use super::struct_result;
-use crate::legalize::emit::{Emit, Old};
+use super::padding::pad_variables;
+use super::{Steps, needing, remove_unused, rewrite_each, struct_result};
+use crate::legalize::emit::{Address, Emit, Old};
+use crate::legalize::error::Result;
+use crate::legalize::rules::{Rules, WORD_BYTES};
 
-/// The width of the narrowest atomic operation that every target has.
-const WORD: u32 = 32;
+pub(super) fn run(module: &mut Module, rules: &Rules, functions: &[GlobalId]) -> Result<()> {
+    // The address spaces in which a word is accessed for a part of it.
+    let mut spaces = FxHashSet::default();
+    for &id in functions {
+        let mut editor = module.edit(id);
+        let (ctx, first_new) = (editor.context(), editor.inst_capacity());
+        for old in needing(&editor, rules, Steps::ATOMICS).into_iter().map(|inst| Old::of(&editor, inst)) {
+            let bits = value_type(&old, |value| editor.type_of(value)).size_in_bits(ctx);
+            let is_narrow =
+                bits.is_some_and(|bits| bits <= 16 && !rules.is_atomic_type(ctx, ctx.int_type(bits as u32)));
+            let pointer = old.op.address_operand().map(|index| editor.type_of(old.operands[index]));
+            spaces.extend(
+                pointer.filter(|&it| is_narrow && !Rules::is_private(ctx, it)).and_then(|it| it.address_space(ctx)),
+            );
+        }
+        rewrite_each(&mut editor, rules, Steps::ATOMICS, rewrite)?;
+        remove_unused(&mut editor, first_new);
+    }
+    pad_variables(module, &spaces)
+}
 
-pub(super) fn rewrite(e: &Emit<'_>, old: &Old) -> Option<Value> {
-    let operand = |index: usize| old.operands[index];
-    let ty = match old.op {
-        Op::Store(_) => e.ty(operand(0)),
-        Op::CmpXchg(..) => e.ty(operand(1)),
+/// The type of what an atomic operation reads or writes.
+fn value_type(old: &Old, type_of: impl Fn(Value) -> Type) -> Type {
+    match old.op {
+        Op::Store(_) => type_of(old.operands[0]),
+        Op::CmpXchg(..) => type_of(old.operands[1]),
         _ => old.ty,
-    };
-    let cell = Cell::new(e, old, ty)?;
+    }
+}
+
+fn rewrite(e: &Emit<'_>, old: &Old) -> Option<Value> {
+    let ty = value_type(old, |value| e.ty(value));
+    let address = e.address(old)?;
+    if Rules::is_private(e.ctx, e.ty(address.pointer)) {
+        return plain(e, old, ty, address);
+    }
+    let cell = Cell::new(e, old, ty, address)?;
+    // Poison must not spoil the rest of the word.
+    let is_data = |&(index, _): &(usize, &Value)| !cell.is_whole() && Some(index) != old.op.address_operand();
+    let mut operands = old.operands.clone();
+    old.operands.iter().enumerate().filter(is_data).for_each(|(index, &value)| operands[index] = e.freeze(value));
+    let operand = |index: usize| operands[index];
     Some(match old.op {
         Op::Load(access) => cell.value(cell.load(access)),
         Op::Store(_) if cell.is_whole() => {
@@ -40,6 +76,26 @@ pub(super) fn rewrite(e: &Emit<'_>, old: &Old) -> Option<Value> {
             cell.update(|found| combine(e, found, operand(1)))
         }
         _ => return None,
+    })
+}
+
+/// The same operation with plain accesses.
+fn plain(e: &Emit<'_>, old: &Old, ty: Type, address: Address) -> Option<Value> {
+    let operand = |index: usize| old.operands[index];
+    Some(match old.op {
+        Op::Store(_) => e.store(operand(0), address),
+        Op::CmpXchg(..) => {
+            let found = e.load(ty, address);
+            let is_equal = e.eq(found, operand(1));
+            e.store(e.select(is_equal, operand(2), found), address);
+            struct_result(e, old, &[found, is_equal])
+        }
+        Op::AtomicRmw(op, _) => {
+            let (combine, found) = (combination(op)?, e.load(ty, address));
+            e.store(combine(e, found, operand(1)), address);
+            found
+        }
+        _ => e.load(ty, address),
     })
 }
 
@@ -85,26 +141,20 @@ struct Cell<'e, 'm> {
     /// The position of the value in the word.
     shift: Value,
     access: Access,
-    /// Whether no other work-item can see it, and it is too narrow for the target: it is then accessed plainly.
-    is_private: bool,
 }
 
 impl<'e, 'm> Cell<'e, 'm> {
-    fn new(e: &'e Emit<'m>, old: &'e Old, ty: Type) -> Option<Self> {
-        let address = e.address(old)?;
+    fn new(e: &'e Emit<'m>, old: &'e Old, ty: Type, address: Address) -> Option<Self> {
         let mut access = old.op.access()?.with_align(address.align);
         let field = e.ctx.int_type(ty.size_in_bits(e.ctx)?.try_into().ok()?);
         if !e.rules.is_legal(e.ctx, field) || ty.is_vector(e.ctx) && ty.scalar(e.ctx).is_pointer(e.ctx) {
             return None;
         }
-        let is_narrow = !e.rules.is_atomic_type(e.ctx, field);
-        let space = e.ty(address.pointer).address_space(e.ctx)?;
-        let is_private = is_narrow && space == e.ctx.data_layout().alloca_space();
         let (mut word, mut pointer, mut shift) = (field, address.pointer, e.zero(field));
-        if is_narrow && !is_private {
+        if !e.rules.is_atomic_type(e.ctx, field) {
             // Only an aligned value is sure to lie within one word.
-            let bytes = Some(u64::from(WORD / 8)).filter(|_| Some(address.align.bytes()) >= field.store_size(e.ctx))?;
-            word = e.ctx.int_type(WORD);
+            let bytes = Some(WORD_BYTES).filter(|_| Some(address.align.bytes()) >= field.store_size(e.ctx))?;
+            word = e.ctx.int_type(8 * bytes as u32);
             let offset = match address.align.bytes() >= bytes {
                 true => e.zero(word),
                 false => e.and(e.cast(CastOp::PtrToInt, pointer, word), bytes - 1),
@@ -113,12 +163,12 @@ impl<'e, 'm> Cell<'e, 'm> {
             shift = e.mul(offset, 8);
             access = access.with_align(Align::new(bytes));
         }
-        Some(Self { e, old, ty, field, word, pointer: e.pointer_to(word, pointer), shift, access, is_private })
+        Some(Self { e, old, ty, field, word, pointer: e.pointer_to(word, pointer), shift, access })
     }
 
     /// Whether the target's own loads, stores and exchanges serve.
     fn is_whole(&self) -> bool {
-        self.word == self.field && !self.is_private
+        self.word == self.field
     }
 
     /// A value at its place in a word of zeros.
@@ -136,7 +186,7 @@ impl<'e, 'm> Cell<'e, 'm> {
     }
 
     fn load(&self, access: Access) -> Value {
-        let access = if self.is_private { Access::default() } else { access }.with_align(self.access.align());
+        let access = access.with_align(self.access.align());
         let flags = self.old.flags & irtool_ir::Flags::VOLATILE;
         self.e.build(|builder| builder.with_flags(flags).load_with(self.word, self.pointer, access))
     }
@@ -147,12 +197,6 @@ impl<'e, 'm> Cell<'e, 'm> {
         let e = self.e;
         let first = self.load(self.access.with_ordering(Monotonic));
         let flags = self.old.flags & irtool_ir::Flags::VOLATILE;
-        if self.is_private {
-            let (found, access) = (self.value(first), Access::default().with_align(self.access.align()));
-            let new = self.bits(change(found));
-            e.build(|builder| builder.with_flags(flags).store_with(new, self.pointer, access));
-            return found;
-        }
         // A comparison that fails now goes through the same exchange as one that holds, so that takes both orderings.
         let failure = if let Op::CmpXchg(_, failure) = self.old.op { failure } else { Monotonic };
         let ordering = match (self.access.ordering().unwrap_or(Monotonic), failure) {

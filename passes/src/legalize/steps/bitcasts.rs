@@ -8,7 +8,11 @@ pub(super) fn rewrite(e: &Emit<'_>, old: &Old) -> Option<Value> {
     let as_integer = |ty: Type| Some(e.ctx.int_type(ty.size_in_bits(e.ctx)?.try_into().ok()?));
     Some(match old.op {
         Op::Load(_) => repack(e, e.load(as_integer(old.ty)?, e.plain_address(old)?), old.ty),
-        Op::Store(_) => e.store(repack(e, old.operands[0], as_integer(e.ty(old.operands[0]))?), e.plain_address(old)?),
+        Op::Store(_) => {
+            // A poison lane must not spoil those that share its integer.
+            let bits = repack(e, e.freeze(old.operands[0]), as_integer(e.ty(old.operands[0]))?);
+            e.store(bits, e.plain_address(old)?)
+        }
         _ => repack(e, old.operands[0], old.ty),
     })
 }

@@ -24,9 +24,9 @@ pub(super) fn carrier(ctx: &Context, rules: &Rules, ty: Type) -> Type {
     }
 }
 
-/// A value in its carrier.
-pub(super) fn pack(e: &Emit<'_>, value: Value) -> Value {
-    let (ty, carrier) = (e.ty(value), carrier(e.ctx, e.rules, e.ty(value)));
+/// A value in a carrier.
+pub(super) fn pack(e: &Emit<'_>, value: Value, carrier: Type) -> Value {
+    let ty = e.ty(value);
     match (value.as_const().map(|constant| constant.kind(e.ctx)), ty.int_width(e.ctx)) {
         _ if ty == carrier => value,
         (Some(ConstKind::Poison), _) => e.poison(carrier),
@@ -34,7 +34,9 @@ pub(super) fn pack(e: &Emit<'_>, value: Value) -> Value {
         (_, Some(..LIMB)) => e.resize(value, e.type_width(carrier)),
         (_, Some(_)) => e.compose(carrier, &e.limbs(value)),
         (_, None) => {
-            e.compose(carrier, &e.members(value).into_iter().map(|member| pack(e, member)).collect::<Vec<_>>())
+            let members = e.members(value).into_iter().zip(0..);
+            let members = members.filter_map(|(member, index)| Some(pack(e, member, carrier.member(e.ctx, index)?)));
+            e.compose(carrier, &members.collect::<Vec<_>>())
         }
     }
 }

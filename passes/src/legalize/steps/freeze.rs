@@ -1,42 +1,78 @@
 //! `lower-freeze`: SPIR-V has no `freeze`, and its consumers do exploit poison. So the computation that leads to
 //! one is first changed to give some ordinary value wherever it gave poison, and then the `freeze` does nothing.
 //!
-//! The search stops at arguments, loads and calls, which are taken to be defined.
+//! The search stops at arguments, loads and calls. One that is not known to be defined is read by a volatile load,
+//! which a consumer cannot see through and does not repeat. The `freeze` of such a load is the only one that is legal.
 
-use irtool_ir::{BinaryOp, CastOp, Const, ConstMemo, Editor, Flags, IdMap, Inst, Intrinsic, Op, Value};
+use irtool_ir::mangling::base_name;
+use irtool_ir::{
+    AttrKind, BinaryOp, CallingConv, CastOp, Const, ConstExpr, ConstMemo, Context, Editor, Flags, GlobalId, IdMap,
+    Inst, Instruction, Intrinsic, Module, Op, Value,
+};
+use rustc_hash::FxHashMap;
 
 use super::{Steps, needing};
+use crate::CallGraph;
 use crate::legalize::emit::{Emit, Old};
 use crate::legalize::error::Result;
 use crate::legalize::rules::Rules;
 
-pub(super) fn run(editor: &mut Editor<'_>, rules: &Rules) -> Result<()> {
+/// The builtins whose result is defined if their argument is.
+const QUERIES: [&str; 8] = [
+    "get_global_id",
+    "get_global_offset",
+    "get_global_size",
+    "get_group_id",
+    "get_local_id",
+    "get_local_size",
+    "get_num_groups",
+    "get_work_dim",
+];
+
+pub(super) fn run(module: &mut Module, rules: &Rules, functions: &[GlobalId]) -> Result<()> {
+    let mut graph = None;
+    for &id in functions {
+        let is_from_host = module[id].calling_conv() == CallingConv::SPIR_KERNEL
+            && graph.get_or_insert_with(|| CallGraph::new(module)).calls_to(id).next().is_none();
+        lower(&mut module.edit(id), rules, is_from_host)?;
+    }
+    Ok(())
+}
+
+/// `is_from_host` says that only the host gives the function its arguments.
+fn lower(editor: &mut Editor<'_>, rules: &Rules, is_from_host: bool) -> Result<()> {
     let ctx = editor.context();
     let freezes = needing(editor, rules, Steps::FREEZE);
     let (mut work, mut seen) = (freezes.clone(), IdMap::<Inst, bool>::new());
-    let mut defined = ConstMemo::new();
-    let define = |constant: Const| if constant.is_undefined(ctx) { ctx.const_zero(constant.ty(ctx)) } else { constant };
+    let (mut defined, mut frozen) = (ConstMemo::new(), FxHashMap::default());
     while let Some(inst) = work.pop() {
-        let mut old = Old::of(editor, inst);
         if std::mem::replace(&mut seen[inst], true) || editor.block_of(inst).is_none() {
             continue;
         }
+        let mut old = Old::of(editor, inst);
+        for operand in &mut old.operands {
+            match (operand.as_const(), origin(editor, *operand, is_from_host)) {
+                (Some(constant), _) => *operand = defined.rewrite(ctx, constant, |part| define(ctx, part)).into(),
+                (_, Origin::Defined) => {}
+                (_, Origin::Computed(definition)) => work.push(definition),
+                (_, Origin::Unknown) => {
+                    let value = match frozen.get(operand) {
+                        Some(&value) => value,
+                        None => read_once(editor, *operand)?,
+                    };
+                    frozen.insert(std::mem::replace(operand, value), value);
+                }
+            }
+        }
         let replacement = Emit::before(editor, rules, inst, |e| {
             let intrinsic = e.called_intrinsic(&old);
-            if !is_pure(old.op) && old.op != Op::Freeze && intrinsic.is_none() {
-                return None;
-            }
-            for operand in &mut old.operands {
-                *operand =
-                    operand.as_const().map_or(*operand, |constant| defined.rewrite(ctx, constant, define).into());
-                work.extend(operand.as_inst());
-            }
             let replacement = make_total(e, &mut old, intrinsic);
             e.with(|editor| editor.set_operands(inst, &old.operands));
             e.flagged(inst.into(), old.flags - Flags::POISON_GENERATING);
             replacement
         })?;
         if let Some(new) = replacement {
+            new.as_inst().into_iter().for_each(|new| seen[new] = true);
             editor.replace(inst, new);
         }
     }
@@ -46,11 +82,87 @@ pub(super) fn run(editor: &mut Editor<'_>, rules: &Rules) -> Result<()> {
     Ok(())
 }
 
-/// Whether an operation only computes a value from its operands.
-fn is_pure(op: Op) -> bool {
+/// A constant that is neither undefined nor poison, if its operands are not.
+fn define(ctx: &Context, constant: Const) -> Const {
+    match constant.as_expr(ctx) {
+        Some(expr) => ctx.const_expr(constant.ty(ctx), ConstExpr::new(expr.op(), Flags::empty(), expr.operands())),
+        None if constant.is_undefined(ctx) => ctx.const_zero(constant.ty(ctx)),
+        None => constant,
+    }
+}
+
+enum Origin {
+    /// It is never undefined or poison.
+    Defined,
+    /// It is computed from its operands alone.
+    Computed(Inst),
+    Unknown,
+}
+
+fn origin(editor: &Editor<'_>, value: Value, is_from_host: bool) -> Origin {
+    let (ctx, function) = (editor.context(), editor.function());
+    let is_defined = match (function.definition(value), value.as_arg()) {
+        (Some(inst), _) if is_pure(inst) => return Origin::Computed(inst.id()),
+        (Some(inst), _) => is_defined(inst),
+        (_, Some(_)) if is_from_host => true,
+        (_, Some(arg)) => {
+            let attributes = function.global().attributes().param(ctx, irtool_ir::Id::index(arg));
+            [AttrKind::NoUndef, AttrKind::ByVal, AttrKind::Dereferenceable].iter().any(|&it| attributes.has(ctx, it))
+        }
+        _ => true,
+    };
+    // An image or its like has no bits to be unsure of.
+    let ty = function.type_of(value);
+    if is_defined || ty.as_target(ctx).is_some() || !ty.is_sized(ctx) { Origin::Defined } else { Origin::Unknown }
+}
+
+/// Whether an instruction only computes a value from its operands.
+fn is_pure(inst: Instruction<'_>) -> bool {
     use Op::*;
+    let op = inst.op();
     matches!(op, Binary(_) | FNeg | Cast(_) | ICmp(_) | FCmp(_) | Select | Phi | Gep { .. })
         || matches!(op, ExtractElement | InsertElement | ShuffleVector | ExtractValue(_) | InsertValue(_))
+        || inst.called_intrinsic().is_some() && !inst.may_read_memory() && !inst.may_write_memory()
+}
+
+fn is_defined(inst: Instruction<'_>) -> bool {
+    let (ctx, globals) = (inst.context(), inst.function().globals());
+    let Some(call) = inst.as_call() else {
+        // Nothing can follow a terminator in its block, and SPIR-V has none with a result.
+        return matches!(inst.op(), Op::Alloca { .. } | Op::Freeze)
+            || inst.op().is_terminator()
+            || inst.metadata("noundef").is_some();
+    };
+    let callee = call.called_function().map(|id| &globals[id]);
+    let is_query = callee.is_some_and(|callee| callee.is_declaration())
+        && call.callee_name().and_then(|name| base_name(name)).is_some_and(|name| QUERIES.contains(&name))
+        && call.args().iter().all(|arg| arg.as_const().is_some_and(|arg| arg.as_int(ctx).is_some()));
+    let mut lists = callee.map(|callee| callee.attributes()).into_iter().chain([call.info().attributes()]);
+    is_query || lists.any(|list| list.result(ctx).has(ctx, AttrKind::NoUndef))
+}
+
+/// A value as the `freeze` of a volatile load, just after its definition.
+fn read_once(editor: &mut Editor<'_>, value: Value) -> Result<Value> {
+    let (ty, Some(entry)) = (editor.type_of(value), editor.entry()) else { return Ok(value) };
+    if let Some(load) =
+        value.as_inst().filter(|&inst| matches!(editor.op(inst), Op::Load(it) if it.ordering().is_none()))
+    {
+        let flags = editor.flags(load) | Flags::VOLATILE;
+        editor.set_flags(load, flags);
+        return Ok(editor.after(load).freeze(value)?);
+    }
+    // Lanes that share a byte in memory would share their poison.
+    let ctx = editor.context();
+    let lane = ty.scalar(ctx).int_width(ctx).map(|bits| ctx.int_type(bits.next_multiple_of(8)));
+    let stored = lane.map_or(ty, |lane| ty.with_scalar(ctx, lane));
+    let slot = editor.at_start(entry).alloca(stored)?;
+    let Some(definition) = value.as_inst().or(slot.as_inst()) else { return Ok(value) };
+    let mut builder = editor.after(definition);
+    let wide = if stored == ty { value } else { builder.cast(CastOp::ZExt, value, stored)? };
+    builder.with_flags(Flags::VOLATILE).store(wide, slot)?;
+    let loaded = builder.with_flags(Flags::VOLATILE).load(stored, slot)?;
+    let frozen = builder.freeze(loaded)?;
+    Ok(if stored == ty { frozen } else { builder.cast(CastOp::Trunc, frozen, ty)? })
 }
 
 /// Changes the operands of an operation that is poison for some, or gives another in its place.

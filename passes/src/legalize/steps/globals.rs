@@ -40,6 +40,10 @@ pub(super) fn redirect_uses(module: &mut Module, pairs: &[(GlobalId, GlobalId)])
     }
     module.replace_constants(|ctx, old| match *old.kind(ctx) {
         ConstKind::Global(id) => successors[id].map(|(_, address)| bitcast(ctx, address, old.ty(ctx))),
+        // A call that was adapted to the new type has cast the old address to that.
+        ConstKind::Expr(ref cast) if cast.op() == Op::Cast(CastOp::BitCast) => {
+            successors[cast.operands()[0].as_global(ctx)?].map(|(_, address)| bitcast(ctx, address, old.ty(ctx)))
+        }
         ConstKind::BlockAddress { function, label } => {
             let (function, _) = successors[function]?;
             Some(ctx.constant(old.ty(ctx), ConstKind::BlockAddress { function, label }))
@@ -48,7 +52,7 @@ pub(super) fn redirect_uses(module: &mut Module, pairs: &[(GlobalId, GlobalId)])
     });
 }
 
-fn bitcast(ctx: &Context, pointer: Const, ty: Type) -> Const {
+pub(super) fn bitcast(ctx: &Context, pointer: Const, ty: Type) -> Const {
     match pointer.ty(ctx) == ty {
         true => pointer,
         false => ctx.const_expr(ty, ConstExpr::new(Op::Cast(CastOp::BitCast), Flags::empty(), &[pointer])),

@@ -8,22 +8,30 @@ mod bitcasts;
 mod blocks;
 mod booleans;
 pub(super) mod bytes;
+mod callers;
 mod carriers;
 mod constants;
+pub(super) mod constructors;
 mod fence_queries;
 mod flatten;
 mod freeze;
 mod globals;
+mod initializers;
 pub(super) mod intrinsics;
+mod local_memory;
 mod memory;
+mod padding;
 mod parts;
 mod phis;
+mod private_constants;
 mod promote;
 mod rounding;
 mod scalarize;
 mod selectors;
 mod signatures;
 mod split;
+mod traps;
+mod variables;
 mod wide;
 
 use irtool_ir::{Editor, GlobalId, Id, Inst, Module, Op, Type, Value};
@@ -40,7 +48,7 @@ type Rewrite = fn(&Emit<'_>, &Old) -> Option<Value>;
 pub(super) enum Action {
     /// Replaces globals, which may change any function.
     Globals(fn(&mut Module, &Rules, &[GlobalId]) -> Result<()>),
-    /// Moves the instructions of some functions, and may read others.
+    /// Changes some functions, and may read others.
     Functions(fn(&mut Module, &Rules, &[GlobalId]) -> Result<()>),
     Function(fn(&mut Editor<'_>, &Rules) -> Result<()>),
     Instruction(Rewrite),
@@ -54,14 +62,20 @@ pub(super) struct Step {
 }
 
 macro_rules! steps {
-    ($($bit:literal $flag:ident $name:literal $kind:ident($run:expr) $description:literal;)*) => {
+    ($($flag:ident $name:literal $kind:ident($run:expr) $description:literal;)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Position {
+            $($flag,)*
+            TOO_LARGE,
+        }
+
         bitflags::bitflags! {
             /// A set of steps.
             #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
             pub(super) struct Steps: u32 {
-                $(const $flag = 1 << $bit;)*
+                $(const $flag = 1 << Position::$flag as u32;)*
                 /// No step: something would have to be taken apart that is past the limits for that.
-                const TOO_LARGE = 1 << 31;
+                const TOO_LARGE = 1 << Position::TOO_LARGE as u32;
             }
         }
 
@@ -73,29 +87,35 @@ macro_rules! steps {
 }
 
 steps! {
-    30 BYTES "lower-bytes" Globals(bytes::run) "Turn byte types into integers";
-    0 ALIASES "resolve-aliases" Globals(aliases::run) "Replace aliases by what they stand for";
-    30 ROUNDING "expand-rounding" Globals(rounding::run) "Round float operations as the IR asks, in software if need be";
-    1 GLOBALS "legalize-globals" Globals(globals::run) "Give global variables types that SPIR-V can keep in memory";
-    2 SIGNATURES "legalize-signatures" Globals(signatures::run) "Pass and return illegal types in legal ones";
-    3 BLOCKS "order-blocks" Function(blocks::run) "Drop unreachable blocks, and put the rest after their dominators";
-    4 CONSTANTS "lower-constants" Function(constants::run) "Turn illegal constant expressions into instructions";
-    5 FREEZE "lower-freeze" Function(freeze::run) "Remove freeze, with the poison that it would stop";
-    29 FENCE_QUERIES "trace-fence-queries" Function(fence_queries::run) "Answer get_fence from where its pointer came from";
-    6 ATOMICS "expand-atomics" Instruction(atomics::rewrite) "Build missing atomic operations from cmpxchg";
-    7 INTRINSICS "expand-intrinsics" Instruction(intrinsics::rewrite) "Write out the intrinsics that SPIR-V lacks";
-    8 AGGREGATES "split-aggregates" Instruction(aggregates::rewrite) "Select, load and store aggregates by members";
-    9 FLATTEN "flatten-aggregates" Function(parts::run::<flatten::Leaves>) "Keep aggregates of illegal types in their members";
-    10 PHIS "split-phis" Function(phis::run) "Merge small arrays member by member";
-    11 BITCASTS "expand-bitcasts" Instruction(bitcasts::rewrite) "Repack masks and odd vectors with shifts";
-    12 SCALARIZE "scalarize-vectors" Function(parts::run::<scalarize::Lanes>) "Take illegal vectors lane by lane";
-    13 MEMORY "legalize-memory" Instruction(memory::rewrite) "Allocate and index illegal types by their bytes";
-    14 BOOLEANS "legalize-booleans" Instruction(booleans::rewrite) "Turn i1 arithmetic into logic, and store i1 as i8";
-    15 SELECTORS "legalize-selectors" Instruction(selectors::rewrite) "Give indices, addresses and switches legal widths";
-    16 WIDE "expand-wide-arithmetic" Instruction(wide::rewrite) "Divide wide integers, and convert them to and from floats";
-    17 PROMOTE "promote-integers" Function(parts::run::<promote::Promote>) "Widen odd integers to a legal width or whole limbs";
-    18 SPLIT "split-integers" Function(parts::run::<split::Limbs>) "Split wide integers into 64-bit limbs";
-    19 ALLOCAS "hoist-allocas" Functions(allocas::run) "Move allocas of a fixed size to the entry block";
+    BYTES "lower-bytes" Globals(bytes::run) "Turn byte types into integers";
+    ALIASES "resolve-aliases" Globals(aliases::run) "Replace aliases by what they stand for";
+    ROUNDING "expand-rounding" Globals(rounding::run) "Round float operations as the IR asks, in software if need be";
+    CONSTRUCTORS "merge-constructors" Globals(constructors::run) "Call constructors and destructors in order of priority";
+    EXPOSE "expose-variables" Globals(variables::expose) "Keep consumers from assuming an external initializer";
+    TRAPS "lower-traps" Globals(traps::run) "Return from every function after a trap";
+    PRIVATE "lower-private-constants" Globals(private_constants::run) "Move or copy the constants of address space 0";
+    LOCAL "initialize-local-memory" Globals(local_memory::run) "Store the initializers of local memory where a kernel starts";
+    GLOBALS "legalize-globals" Globals(globals::run) "Give global variables types that SPIR-V can keep in memory";
+    LONG "split-long-arrays" Globals(variables::split_long_arrays) "Split initializers that are too long for one instruction";
+    SIGNATURES "legalize-signatures" Globals(signatures::run) "Pass and return illegal types in legal ones";
+    BLOCKS "order-blocks" Function(blocks::run) "Drop unreachable blocks, and put the rest after their dominators";
+    CONSTANTS "lower-constants" Function(constants::run) "Turn illegal constant expressions into instructions";
+    FREEZE "lower-freeze" Functions(freeze::run) "Remove freeze, with the poison that it would stop";
+    FENCE_QUERIES "trace-fence-queries" Function(fence_queries::run) "Answer get_fence from where its pointer came from";
+    ATOMICS "expand-atomics" Globals(atomics::run) "Build missing atomic operations from cmpxchg";
+    INTRINSICS "expand-intrinsics" Instruction(intrinsics::rewrite) "Write out the intrinsics that SPIR-V lacks";
+    AGGREGATES "split-aggregates" Instruction(aggregates::rewrite) "Select, load and store aggregates by members";
+    FLATTEN "flatten-aggregates" Function(parts::run::<flatten::Leaves>) "Keep aggregates of illegal types in their members";
+    PHIS "split-phis" Function(phis::run) "Merge small arrays member by member";
+    BITCASTS "expand-bitcasts" Instruction(bitcasts::rewrite) "Repack masks and odd vectors with shifts";
+    SCALARIZE "scalarize-vectors" Function(parts::run::<scalarize::Lanes>) "Take illegal vectors lane by lane";
+    MEMORY "legalize-memory" Instruction(memory::rewrite) "Allocate and index illegal types by their bytes";
+    BOOLEANS "legalize-booleans" Instruction(booleans::rewrite) "Turn i1 arithmetic into logic, and store i1 as i8";
+    SELECTORS "legalize-selectors" Instruction(selectors::rewrite) "Give indices, addresses and switches legal widths";
+    WIDE "expand-wide-arithmetic" Instruction(wide::rewrite) "Divide wide integers, and convert them to and from floats";
+    PROMOTE "promote-integers" Function(parts::run::<promote::Promote>) "Widen odd integers to a legal width or whole limbs";
+    SPLIT "split-integers" Function(parts::run::<split::Limbs>) "Split wide integers into 64-bit limbs";
+    ALLOCAS "hoist-allocas" Functions(allocas::run) "Move allocas of a fixed size to the entry block";
 }
 
 impl Steps {

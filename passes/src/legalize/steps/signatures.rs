@@ -1,45 +1,61 @@
 //! `legalize-signatures`: arguments and results of illegal types travel in their [carriers](super::carriers), and the
 //! type behind `byval` or `sret` becomes one that can be in memory. Builtins keep their signatures.
+//!
+//! OpenCL allows a kernel neither booleans nor arrays, and Intel's CPU runtime crashes on a struct. So there a
+//! boolean travels in a byte, and an aggregate in a `byval` struct, as clang passes one.
 
 use irtool_ir::{
-    AttrKind, AttrList, AttrSet, AttrValue, Attribute, CallSig, Context, Editor, GlobalId, Module, Op, Type, Use, Value,
+    AttrKind, AttrList, AttrSet, AttrValue, Attribute, CallSig, CallingConv, Context, Editor, GlobalId, Module, Op,
+    Type, Use, Value,
 };
 
 use super::carriers::{carrier, pack, unpack};
-use super::globals::redirect_uses;
+use super::globals::{bitcast, redirect_uses};
 use super::{Steps, rewrite_each};
 use crate::legalize::emit::{Emit, Old};
 use crate::legalize::error::Result;
 use crate::legalize::rules::{Rules, pointee_attribute};
 
 pub(super) fn run(module: &mut Module, rules: &Rules, functions: &[GlobalId]) -> Result<()> {
-    let (mut successors, mut bodies) = (Vec::new(), Vec::new());
+    // Once a kernel is replaced, its calls no longer show what they need.
+    for &id in functions {
+        if !module[id].is_declaration() {
+            rewrite_each(&mut module.edit(id), rules, Steps::SIGNATURES, rewrite_call)?;
+        }
+    }
+    let mut successors = Vec::new();
     for &id in functions {
         let (ctx, old) = (module.context(), &module[id]);
         if !rules.of_global(ctx, old).contains(Steps::SIGNATURES) {
-            bodies.push(id);
             continue;
         }
-        let (ty, attributes) = legal_signature(ctx, rules, old.value_type(), old.attributes());
+        let (ty, attributes) = legal_signature(ctx, rules, old.value_type(), old.attributes(), old.calling_conv());
         let mut new = old.retyped(ty, old.address_space());
         new.set_attributes(attributes);
         let new = module.replace_global(id, new);
         successors.push((id, new));
         if !module[new].is_declaration() {
             adapt_body(&mut module.edit(new), rules)?;
-            bodies.push(new);
         }
     }
     redirect_uses(module, &successors);
-    bodies.into_iter().try_for_each(|id| rewrite_each(&mut module.edit(id), rules, Steps::SIGNATURES, rewrite_call))
+    Ok(())
 }
 
-fn legal_signature(ctx: &Context, rules: &Rules, ty: Type, attributes: AttrList) -> (Type, AttrList) {
+fn legal_signature(
+    ctx: &Context,
+    rules: &Rules,
+    ty: Type,
+    attributes: AttrList,
+    convention: CallingConv,
+) -> (Type, AttrList) {
     let mut types = ty.children(ctx).to_vec();
     let mut sets = [&[attributes.result(ctx)], attributes.params(ctx)].concat();
     sets.resize(sets.len().max(types.len()), AttrSet::EMPTY);
-    for (ty, set) in types.iter_mut().zip(&mut sets) {
-        if !rules.is_legal(ctx, *ty) {
+    for (index, (ty, set)) in types.iter_mut().zip(&mut sets).enumerate() {
+        if convention == CallingConv::SPIR_KERNEL && index > 0 && !rules.is_kernel_parameter(ctx, *ty) {
+            (*ty, *set) = kernel_parameter(ctx, rules, *ty);
+        } else if !rules.is_legal(ctx, *ty) {
             (*ty, *set) = (carrier(ctx, rules, *ty), AttrSet::EMPTY);
         } else if let Some((kind, pointee)) =
             pointee_attribute(ctx, *set).filter(|&(_, ty)| !rules.is_storable(ctx, ty))
@@ -52,6 +68,21 @@ fn legal_signature(ctx: &Context, rules: &Rules, ty: Type, attributes: AttrList)
         }
     }
     (ctx.type_with_children(ty, &types), ctx.attr_list(attributes.function(ctx), sets[0], &sets[1..]))
+}
+
+/// The parameter in which a kernel takes a value of type `ty`.
+fn kernel_parameter(ctx: &Context, rules: &Rules, ty: Type) -> (Type, AttrSet) {
+    let ty = carrier(ctx, rules, ty);
+    if !ty.is_aggregate(ctx) {
+        return (if ty.scalar(ctx) == Type::I1 { ty.with_scalar(ctx, Type::I8) } else { ty }, AttrSet::EMPTY);
+    }
+    let storage = rules.variable_type(ctx, ty);
+    let storage = if storage.as_struct(ctx).is_some() { storage } else { ctx.struct_type(&[storage], false) };
+    let attributes = [
+        Attribute::Known(AttrKind::ByVal, AttrValue::Type(storage)),
+        Attribute::Known(AttrKind::Align, AttrValue::Int(ty.abi_align(ctx).map_or(1, |align| align.bytes()))),
+    ];
+    (ctx.pointer_to(storage, ctx.data_layout().alloca_space()), ctx.attr_set(attributes))
 }
 
 /// Converts the arguments where a function starts, and the result where it returns.
@@ -76,20 +107,44 @@ fn adapt_body(editor: &mut Editor<'_>, rules: &Rules) -> Result<()> {
     Ok(())
 }
 
+/// A value as a parameter or a result of type `ty`.
 fn send(e: &Emit<'_>, value: Value, ty: Type) -> Value {
-    if ty.is_pointer(e.ctx) { e.bitcast(value, ty) } else { pack(e, value) }
+    match (e.ty(value).is_pointer(e.ctx), ty.is_pointer(e.ctx)) {
+        (true, _) => e.bitcast(value, ty),
+        (false, false) => pack(e, value, ty),
+        (false, true) => {
+            let carrier = carrier(e.ctx, e.rules, e.ty(value));
+            let (carried, slot) = (pack(e, value, carrier), e.variable(carrier, None));
+            e.build(|builder| builder.store(carried, slot));
+            e.bitcast(slot, ty)
+        }
+    }
 }
 
+/// The value of type `ty` that was sent.
 fn receive(e: &Emit<'_>, value: Value, ty: Type) -> Value {
-    if ty.is_pointer(e.ctx) { e.bitcast(value, ty) } else { unpack(e, value, ty) }
+    match (ty.is_pointer(e.ctx), e.ty(value).is_pointer(e.ctx)) {
+        (true, _) => e.bitcast(value, ty),
+        (false, false) => unpack(e, value, ty),
+        (false, true) => {
+            let carrier = carrier(e.ctx, e.rules, ty);
+            let pointer = e.pointer_to(carrier, value);
+            unpack(e, e.build(|builder| builder.load(carrier, pointer)), ty)
+        }
+    }
 }
 
 fn rewrite_call(e: &Emit<'_>, old: &Old) -> Option<Value> {
     let mut info = old.op.call_sig()?.info(e.ctx).clone();
-    let (ty, attributes) = legal_signature(e.ctx, e.rules, info.function_type(), info.attributes());
+    let callee = old.operands[0].as_const().and_then(|callee| callee.as_global(e.ctx));
+    let convention = callee.map_or(info.calling_conv(), |id| e.with(|editor| editor.globals()[id].calling_conv()));
+    let (ty, attributes) = legal_signature(e.ctx, e.rules, info.function_type(), info.attributes(), convention);
     info.set_function_type(ty).set_attributes(attributes);
     let mut operands = old.operands.clone();
-    operands[0] = e.pointer_to(ty, operands[0]);
+    operands[0] = match (operands[0].as_const(), e.ty(operands[0]).address_space(e.ctx)) {
+        (Some(callee), Some(space)) => bitcast(e.ctx, callee, e.ctx.pointer_to(ty, space)).into(),
+        _ => e.pointer_to(ty, operands[0]),
+    };
     for (operand, &param) in operands[1..].iter_mut().zip(ty.as_function(e.ctx)?.params()) {
         *operand = send(e, *operand, param);
     }

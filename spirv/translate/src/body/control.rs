@@ -132,13 +132,6 @@ impl Translator<'_> {
         self.out.begin_block(rest);
     }
 
-    /// Keeps the invocation from doing anything more. The core has no way to end one from a function that it called.
-    pub(crate) fn trap(&mut self) {
-        let id = self.locals.function.map(|function| function.id());
-        let is_outermost = id.is_some_and(|id| self.entry_point(id).is_some() && !self.survey.facts(id).is_called);
-        self.stop(|t, block| if is_outermost { t.out.return_() } else { t.out.branch(block) });
-    }
-
     fn switch(&mut self, switch: views::Switch<'_>) -> Result<()> {
         if switch.operands().len() / 2 - 1 > MAX_CASES {
             return Err(Error::unsupported(format_args!("a `switch` of over {MAX_CASES} cases")));

@@ -9,7 +9,6 @@ mod control;
 mod loops;
 mod memory;
 mod operators;
-mod private_tables;
 mod specialized_arrays;
 
 use irtool_ir::{
@@ -22,7 +21,6 @@ use rustc_hash::FxHashMap;
 use crate::error::{Error, Result};
 use crate::survey::{Pointees, Recovered};
 use crate::translator::Translator;
-pub(crate) use private_tables::is_private_table;
 
 /// The function that is being translated. Its tables keep their memory from one function to the next.
 #[derive(Default)]
@@ -39,7 +37,6 @@ pub(crate) struct Locals<'m> {
     loops: loops::Loops,
     analyses: irtool_passes::Analyses,
     pub(crate) position: crate::debug::Position,
-    private_copies: FxHashMap<GlobalId, Id>,
     variable_count: u32,
     /// The block and the operands of each `OpSampledImage` that a call stands for.
     pub(crate) sampled_images: FxHashMap<Id, (Option<Id>, OperandList)>,
@@ -70,7 +67,6 @@ impl<'m> Translator<'m> {
         locals.values.clear();
         locals.values.resize(function.inst_capacity(), None);
         locals.labels.clear();
-        locals.private_copies.clear();
         locals.sampled_images.clear();
         locals.passed_over.clear();
         locals.variable_count = 0;
@@ -92,7 +88,6 @@ impl<'m> Translator<'m> {
                 self.instruction(inst).and_then(|()| self.checkpoint()).map_err(|error| error.at(inst.place()))?;
             }
         }
-        self.check_private_copies(function)?;
         self.complete_phis();
         self.complete_loops();
         (self.locals.function, self.locals.emits_code) = (None, false);
@@ -195,7 +190,8 @@ impl<'m> Translator<'m> {
             (IrOp::FCmp(predicate), &[lhs, rhs]) => self.compare_floats(predicate, ty, lhs, rhs),
             (IrOp::Select, &[condition, yes, no]) => self.select(ty, condition, yes, no, recovered),
             (IrOp::FNeg, &[value]) => self.unary(irtool_spirv::Op::FNegate, ty, value),
-            (IrOp::Freeze, &[value]) => self.freeze(ty, value),
+            // Only that of a volatile load is legal, and such a load gives one value.
+            (IrOp::Freeze, &[value]) => self.value(value),
             (IrOp::ExtractElement, &[vector, index]) => self.extract_element(ty, vector, index),
             (IrOp::InsertElement, &[vector, element, index]) => self.insert_element(ty, vector, element, index),
             (IrOp::ShuffleVector, &[lhs, rhs, mask]) => self.shuffle(ty, lhs, rhs, mask),

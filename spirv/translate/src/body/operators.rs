@@ -160,14 +160,6 @@ impl Translator<'_> {
         }
     }
 
-    /// SPIR-V has no poison, and only `OpUndef` can differ from one use to the next.
-    pub(super) fn freeze(&mut self, ty: Type, value: Value) -> Result<Id> {
-        match value.as_const() {
-            Some(constant) if constant.is_undefined(self.ctx) => self.constant(self.ctx.const_zero(ty)),
-            _ => self.value(value),
-        }
-    }
-
     /// Gives the result of a floating-point operation the freedom that its flags allow.
     #[inline]
     pub(crate) fn decorate_fast_math(&mut self, inst: Instruction<'_>, result: Id) {

@@ -96,10 +96,6 @@ pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
         Intrinsic::Sincos => lowering(|t, call| t.with_second_result(call, Std::sincos).map(Some)),
         Intrinsic::Memcpy | Intrinsic::MemcpyInline => lowering(|t, call| t.memcpy(call).map(|()| None)),
         Intrinsic::Memset | Intrinsic::MemsetInline => lowering(|t, call| t.memset(call).map(|()| None)),
-        Intrinsic::Trap | Intrinsic::Ubsantrap => lowering(|t, _| {
-            t.trap();
-            Ok(None)
-        }),
         Intrinsic::LifetimeStart => lifetime(Op::LifetimeStart),
         Intrinsic::LifetimeEnd => lifetime(Op::LifetimeStop),
         Intrinsic::VarAnnotation | Intrinsic::PtrAnnotation => lowering(|t, call| t.annotation(call).map(Some)),

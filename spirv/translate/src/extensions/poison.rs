@@ -1,4 +1,4 @@
-//! `SPV_KHR_poison_freeze`: `poison` and `freeze`. Without it the former is `OpUndef` and the latter nothing.
+//! `SPV_KHR_poison_freeze`: `poison` and `freeze`. Without it the former is `OpUndef` and the latter is legalized.
 
 use irtool_ir::{Const, ConstKind, Instruction, Op as IrOp};
 use irtool_spirv::{ExecutionMode, Extension, Id, Op};

@@ -1,6 +1,7 @@
 //! What a module shows to others: which globals it imports and exports, and under what names.
 
 use irtool_ir::{GlobalId, Linkage};
+use irtool_passes::legalize::ENTRY_POINT_ONLY;
 use irtool_spirv::{Extension, LinkageType};
 
 use crate::error::{Error, Result};
@@ -16,6 +17,7 @@ impl<'m> Translator<'m> {
             _ if self.is_imported(id) => Some(LinkageType::Import),
             Linkage::Private | Linkage::Internal | Linkage::AvailableExternally => None,
             _ if global.name().is_none() => None,
+            _ if global.attributes().function(self.ctx).string(self.ctx, ENTRY_POINT_ONLY).is_some() => None,
             Linkage::LinkOnceOdr | Linkage::WeakOdr if self.settings.allows(Extension::SPV_KHR_linkonce_odr) => {
                 Some(LinkageType::LinkOnceODR)
             }

@@ -1,12 +1,10 @@
 //! Global variables, and the addresses of globals.
 
-use irtool_ir::{Align, Const, ConstKind, Global, GlobalId, GlobalKind, TypeKind};
+use irtool_ir::{Align, Const, ConstKind, Global, GlobalId, GlobalKind};
 use irtool_spirv::{Decoration, Extension, Id, Op, StorageClass};
 use rustc_hash::FxHashSet;
 
-use crate::body::is_private_table;
 use crate::builtins::builtin_variable;
-use crate::constants::MAX_CONSTITUENTS;
 use crate::error::{Error, Result};
 use crate::translator::Translator;
 
@@ -64,9 +62,6 @@ impl Translator<'_> {
             (GlobalKind::Variable, Some(address)) => address,
             (GlobalKind::Variable, None) if builtin_variable(self.ctx, global).is_some() => {
                 return Err(Error::unsupported("a use of a built-in variable that is not a load"));
-            }
-            (GlobalKind::Variable, None) if self.locals.emits_code && is_private_table(global) => {
-                return self.private_copy(id);
             }
             (GlobalKind::Variable, None) => {
                 self.declare_with_dependencies(id)?;
@@ -156,15 +151,8 @@ impl Translator<'_> {
     }
 
     /// The type and the initial value of a variable.
-    pub(crate) fn contents(&mut self, global: &Global) -> Result<(Id, Option<Id>)> {
+    fn contents(&mut self, global: &Global) -> Result<(Id, Option<Id>)> {
         let initializer = global.initializer().filter(|initializer| !initializer.is_undefined(self.ctx));
-        if let Some(initializer) = initializer.filter(|initializer| !initializer.is_zero(self.ctx))
-            && let &TypeKind::Array { element, len } = global.value_type().kind(self.ctx)
-            && len > MAX_CONSTITUENTS as u64
-            && !self.settings.allows(Extension::SPV_INTEL_long_composites)
-        {
-            return self.split_array(element, initializer);
-        }
         let ty = self.ty(global.value_type())?;
         let is_zero =
             |initializer: Const| initializer.ty(self.ctx).is_aggregate(self.ctx) && initializer.is_zero(self.ctx);
@@ -173,19 +161,6 @@ impl Translator<'_> {
             Some(initializer) => (ty, Some(self.constant_as(initializer, ty)?)),
             None => (ty, None),
         })
-    }
-
-    /// An array too long for one instruction, as a struct of shorter ones. Uses cast its address as they need.
-    fn split_array(&mut self, element: irtool_ir::Type, initializer: Const) -> Result<(Id, Option<Id>)> {
-        let (element, members) = (self.ty(element)?, self.members(initializer)?);
-        let (mut types, mut pieces) = (Vec::new(), Vec::new());
-        for piece in members.chunks(MAX_CONSTITUENTS) {
-            let ty = self.array_type(element, piece.len() as u64);
-            types.push(ty);
-            pieces.push(self.composite(ty, piece));
-        }
-        let ty = self.out.type_struct(&types);
-        Ok((ty, Some(self.composite(ty, &pieces))))
     }
 
     /// The sampler or the pipe storage that a variable of three integers stands for.

@@ -1,4 +1,4 @@
-; A trap returns from an entry point, and spins in any other function.
+; A trap returns from an entry point. Any other function tells its caller, and is exported under another name.
 target triple = "spir64"
 
 declare void @llvm.trap()
@@ -16,7 +16,7 @@ fine:
   ret void
 }
 
-; If the edge from %fail were lost, %other would dominate %join, which is written before it.
+; Without the edge from %fail, %other dominates %join, and must be written before it.
 define spir_func i32 @goes_on(i1 %condition) {
   br i1 %condition, label %fail, label %other
 fail:

@@ -32,7 +32,6 @@ fn constructs_that_spirv_lacks_are_named() {
         "declare void @g(...)\ndefine void @f() {\ncall void (...) @g()\nret void\n}",
         "declare void @g(i32)\ndefine void @f() {\ncall void @g()\nret void\n}",
         "declare i64 @llvm.readcyclecounter()\ndefine void @f() {\n%t = call i64 @llvm.readcyclecounter()\nret void\n}",
-        "@t = private constant i8 1\ndefine ptr @f() {\n%p = getelementptr i8, ptr @t, i64 0\nret ptr %p\n}",
         "@__spirv_BuiltInWorkDim = external addrspace(1) constant i32\n\
          define ptr addrspace(1) @f() {\nret ptr addrspace(1) @__spirv_BuiltInWorkDim\n}",
         "declare i32 @__spirv_GroupIAdd(i32, i32, i32)\n\

@@ -4,13 +4,12 @@ use irtool_ir::{Align, ApInt, CastOp, Const, Flags, Intrinsic, Type, Value};
 
 use super::Call;
 use crate::legalize::emit::{Address, Emit};
+use crate::legalize::rules::{CONSTANT, GENERIC};
 
 /// The most accesses that are written out.
 const MAX_UNROLLED: u64 = 8;
-/// The address space of OpenCL that overlaps the others.
-const GENERIC: u32 = 4;
-/// The one that is never written, and that no generic pointer leads into.
-const CONSTANT: u32 = 2;
+/// The address space of global memory, and those of the parts of it that belong to the device and to the host.
+const GLOBAL: [u32; 3] = [1, 5, 6];
 
 /// A run of memory, in the widest units that its alignment and its length allow.
 struct Run {
@@ -91,6 +90,7 @@ fn is_above(e: &Emit<'_>, a: Value, b: Value) -> Option<Value> {
     let space = match space_a == space_b {
         true => space_a,
         false if (space_a == GENERIC || space_b == GENERIC) && space_b != CONSTANT => GENERIC,
+        false if GLOBAL.contains(&space_a) && GLOBAL.contains(&space_b) => GENERIC,
         false => return Some(Const::FALSE.into()),
     };
     let bytes = |pointer| e.cast(CastOp::AddrSpaceCast, e.pointer_to(Type::I8, pointer), e.ctx.pointer_type(space));

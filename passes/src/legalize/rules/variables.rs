@@ -1,0 +1,51 @@
+//! Which steps a global variable needs.
+
+use irtool_ir::{Const, ConstKind, Context, Global, Linkage};
+
+use super::Rules;
+use crate::legalize::steps::{Steps, constructors};
+
+/// OpenCL's address spaces.
+const PRIVATE: u32 = 0;
+pub(in crate::legalize) const CONSTANT: u32 = 2;
+const LOCAL: u32 = 3;
+pub(in crate::legalize) const GENERIC: u32 = 4;
+
+/// The size of the narrowest atomic operation that every target has.
+pub(in crate::legalize) const WORD_BYTES: u64 = 4;
+/// The most members that one instruction of SPIR-V can list.
+pub(in crate::legalize) const MAX_CONSTITUENTS: u64 = 65_532;
+/// The section of the variables that are not emitted.
+pub(in crate::legalize) const TOOLS_SECTION: &str = "llvm.metadata";
+
+/// Whether a variable says something of other globals, and is no data of the program.
+pub(in crate::legalize) fn is_for_tools(ctx: &Context, global: &Global) -> bool {
+    global.name().is_some_and(|name| name.text(ctx).starts_with(b"llvm."))
+        || global.section().is_some_and(|section| section.text(ctx) == TOOLS_SECTION)
+}
+
+impl Rules {
+    pub(super) fn of_variable(&self, ctx: &Context, variable: &Global) -> Steps {
+        let steps = self.of_memory(ctx, variable.value_type(), Steps::GLOBALS);
+        let (space, linkage, is_constant) = (variable.address_space(), variable.linkage(), variable.is_constant());
+        let is_external = variable.is_externally_initialized();
+        let steps = steps | Steps::EXPOSE.when(is_external && (is_constant || linkage.is_local()));
+        let Some(value) = variable.initializer() else { return steps };
+        let inner = self.of_constant(ctx, value);
+        let steps = steps | Steps::GLOBALS.when(inner.contains(Steps::CONSTANTS));
+        if is_for_tools(ctx, variable) {
+            return steps | Steps::CONSTRUCTORS.when(constructors::rows(ctx, variable).len() > 1);
+        }
+        steps
+            | inner & Steps::LONG
+            | Steps::PRIVATE.when(space == PRIVATE && is_constant && !is_external && linkage.is_discardable())
+            | Steps::LOCAL.when(space == LOCAL && !value.is_undefined(ctx) && linkage != Linkage::AvailableExternally)
+    }
+
+    /// Whether a constant is an array that lists more members than one instruction can.
+    pub(in crate::legalize) fn is_long(ctx: &Context, constant: Const) -> bool {
+        let ty = constant.ty(ctx);
+        matches!(constant.kind(ctx), ConstKind::Aggregate(_) | ConstKind::Bytes(_))
+            && matches!(*ty.kind(ctx), irtool_ir::TypeKind::Array { len, .. } if len > MAX_CONSTITUENTS)
+    }
+}
