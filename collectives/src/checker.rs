@@ -55,8 +55,8 @@ impl Checker {
     /// Checks some modules as one program, linked by name.
     pub fn check(&self, inputs: &[Input<'_>]) -> Report {
         analyse(inputs, |locator, trace| {
-            let (divergences, is_decided) = decide::decide(trace, self.paradigms);
-            report::report(locator, &divergences, is_decided && !trace.is_cut_short)
+            let (divergences, gaps) = decide::decide(trace, self.paradigms);
+            report::report(locator, &divergences, trace.gaps.iter().chain(&gaps).copied())
         })
     }
 

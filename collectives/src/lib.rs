@@ -41,11 +41,13 @@
 
 mod checker;
 mod decide;
+mod limit;
 mod program;
 mod registry;
 mod report;
 mod symbolic;
 
 pub use checker::{Checker, Input};
+pub use limit::Limit;
 pub use registry::{Binding, Collective, Completion, Kind, Paradigm, Paradigms, Scope, Spelling};
-pub use report::{CallList, Communicator, Finding, ListedCall, Location, Note, NoteKind, Report, Rule};
+pub use report::{CallList, Communicator, Finding, ListedCall, Location, Note, NoteKind, Report, Rule, Unchecked};

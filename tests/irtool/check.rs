@@ -60,3 +60,26 @@ fn control_characters_in_reports_are_escaped() {
         assert_escaped(str::from_utf8(&run.stdout).unwrap(), r"\u001b\u009b\u007f\u202e");
     }
 }
+
+#[test]
+fn a_check_that_is_cut_short_exits_with_four_unless_it_has_findings() {
+    let jump = "declare void @longjmp(ptr, i32)\ndefine spir_kernel void @j() {\n  call void @longjmp(ptr null, i32 1)\n  ret void\n}\n";
+    let program = format!("{jump}{}", DIVERGENT.replace("br i1 %first", "br i1 true"));
+    let run = irtool(&["check", "-"], &program);
+    assert_eq!((run.status, run.stdout.len()), (4, 0));
+    assert!(run.stderr.starts_with("<stdin>:3:3: warning: this jump was not followed\n"), "{}", run.stderr);
+    let report = |format| {
+        let run = irtool(&["check", "-", "--format", format], &program);
+        assert_eq!(run.status, 4);
+        serde_json::from_slice::<serde_json::Value>(&run.stdout).unwrap()
+    };
+    let json = report("json");
+    assert_eq!((&json["complete"], &json["unchecked"][0]["limit"]), (&false.into(), &"jump".into()));
+    let invocation = &report("sarif")["runs"][0]["invocations"][0];
+    assert_eq!(invocation["executionSuccessful"], false);
+    assert_eq!(
+        invocation["toolExecutionNotifications"][0]["locations"][0]["physicalLocation"]["region"]["startLine"],
+        3
+    );
+    assert_eq!(irtool(&["check", "-"], format!("{jump}{DIVERGENT}")).status, 3);
+}

@@ -2,7 +2,6 @@
 
 use super::play::{Conflict, Play, Stop};
 use super::sample::Sample;
-use super::variation::walk;
 use super::window::{Layout, MAX_SEARCH, Window};
 use super::world::{MAX_GUARDS, Mode};
 use crate::Rule;
@@ -42,6 +41,8 @@ pub(super) enum Outcome {
     /// There is a conflict, but not one that the window's conditions account for.
     Unexplained,
     Inconclusive,
+    /// A limit kept the members from being followed until they were in step.
+    CutShort,
 }
 
 /// Plays one world. Gives the step at which the members were in step again too.
@@ -88,6 +89,7 @@ pub(super) fn play(
             return (Outcome::Agreed { has_called, has_skipped: play.has_skipped }, play.end);
         }
         Err(Stop::Inconclusive) => Outcome::Inconclusive,
+        Err(Stop::CutShort) => Outcome::CutShort,
         Err(Stop::Conflict(conflict)) => {
             let round = |member: usize| {
                 play.cursors[member]
@@ -119,7 +121,7 @@ pub(super) fn play(
 /// judged without knowing who is in it.
 fn is_about_group(play: &mut Play<'_, '_, '_>, window: &Window, conflict: &Conflict) -> bool {
     let (trace, mut handles) = (play.sample.trace, Vec::<Term>::new());
-    walk(trace, &window.conditions, MAX_SEARCH, |term| {
+    trace.walk(&window.conditions, MAX_SEARCH, |term| {
         let is_rank = matches!(trace.terms[term].operator, Operator::Index { .. });
         handles.extend(trace.terms[term].operands.iter().filter(|_| is_rank));
         !is_rank && !matches!(trace.terms[term].operator, Operator::Count { .. })

@@ -65,8 +65,10 @@ pub(super) struct Conflict {
 /// Why play stopped before all members were in step again.
 pub(super) enum Stop {
     Conflict(Conflict),
-    /// The job ended, or something was not followed.
+    /// The job ended, or the world is of no use.
     Inconclusive,
+    /// A limit kept the members from being followed further.
+    CutShort,
 }
 
 pub(super) struct Play<'p, 's, 'a> {
@@ -115,7 +117,7 @@ impl<'p, 's, 'a> Play<'p, 's, 'a> {
         let outcome = self.run_until_in_step();
         match outcome {
             _ if self.sample.is_lost => Err(Stop::Inconclusive),
-            Err(Stop::Conflict(_)) if self.has_guessed => Err(Stop::Inconclusive),
+            Err(Stop::Conflict(_)) if self.has_guessed => Err(Stop::CutShort),
             _ => outcome,
         }
     }
@@ -142,7 +144,7 @@ impl<'p, 's, 'a> Play<'p, 's, 'a> {
         }
         let has_drifted =
             self.cursors.iter().all(|cursor| cursor.status == Status::Absent || cursor.step >= window_end);
-        Err(self.deadlock().filter(|_| has_drifted).unwrap_or(Stop::Inconclusive))
+        Err(self.deadlock().filter(|_| has_drifted).unwrap_or(Stop::CutShort))
     }
 
     /// A member that only waits for the handle of a call that does not block.
@@ -234,7 +236,8 @@ impl<'p, 's, 'a> Play<'p, 's, 'a> {
             Some(Action::Repeat(_)) if !self.cursors[member].loops.is_empty() => return self.repeat_loop(member),
             // The end of a round of a loop around the window is as far as a member is followed.
             Some(Action::Exit | Action::Repeat(_)) => self.cursors[member].status = Status::Ended,
-            Some(Action::Abort | Action::Unknown) => return Err(Stop::Inconclusive),
+            Some(Action::Abort) => return Err(Stop::Inconclusive),
+            Some(Action::Unknown) => return Err(Stop::CutShort),
         }
         Ok(())
     }
@@ -276,7 +279,7 @@ impl<'p, 's, 'a> Play<'p, 's, 'a> {
                 .map(|other| [other.member, post.member]);
             return Err(match self.are_comparable(other, &post) {
                 true => Stop::Conflict(Conflict { rule, pairs: pairs.collect(), group }),
-                false => Stop::Inconclusive,
+                false => Stop::CutShort,
             });
         }
         self.open[index].posts.push(post);

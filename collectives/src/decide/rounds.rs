@@ -3,13 +3,14 @@
 use irtool_ir::{BinaryOp, IntPredicate};
 
 use super::play::{Play, Post, Stop};
-use super::variation::walk;
 use crate::symbolic::{LoopId, Operator, Term, Trace};
 
 /// After this many rounds a loop is left, unless it is known to end soon.
 const SAMPLED_ROUNDS: u64 = 24;
 /// A loop with at most this many rounds more is played to its end.
 const SOON: u64 = 104;
+/// What stands for both where loops are shortened.
+const FEW_ROUNDS: u64 = 4;
 /// The tests of a loop are searched for among this many terms.
 const MAX_TESTS: usize = 32;
 
@@ -45,7 +46,9 @@ impl Play<'_, '_, '_> {
             return Ok(());
         }
         running.round += 1;
-        if running.round >= SAMPLED_ROUNDS - 1 {
+        let (sampled, soon) =
+            if self.sample.setting.insight.shortens_loops { (FEW_ROUNDS, FEW_ROUNDS) } else { (SAMPLED_ROUNDS, SOON) };
+        if running.round >= sampled - 1 {
             let gaps = self.gaps(again, member);
             let remaining = gaps
                 .iter()
@@ -53,9 +56,7 @@ impl Play<'_, '_, '_> {
                 .filter_map(|(&(predicate, now), before)| rounds_left(predicate, before.1, now))
                 .min();
             running.gaps = gaps;
-            if running.round >= SAMPLED_ROUNDS
-                && remaining.is_none_or(|rounds| rounds + running.round > SAMPLED_ROUNDS + SOON)
-            {
+            if running.round >= sampled && remaining.is_none_or(|rounds| rounds + running.round > sampled + soon) {
                 return self.skip_rounds(member, &running, remaining);
             }
         }
@@ -80,7 +81,7 @@ impl Play<'_, '_, '_> {
     /// For each comparison that decides whether a loop goes on, how far its sides are apart.
     fn gaps(&mut self, again: Term, member: usize) -> Vec<(IntPredicate, i128)> {
         let (trace, mut gaps) = (self.sample.trace, Vec::new());
-        walk(trace, &[again], MAX_TESTS, |term| match (trace.terms[term].operator, &trace.terms[term].operands[..]) {
+        trace.walk(&[again], MAX_TESTS, |term| match (trace.terms[term].operator, &trace.terms[term].operands[..]) {
             (Operator::Compare(predicate), &[lhs, rhs]) => {
                 let [lhs, rhs] = [lhs, rhs].map(|side| i128::from(self.sample.signed(side, member)));
                 gaps.extend(
@@ -120,7 +121,7 @@ fn is_counter(trace: &Trace, term: Term) -> bool {
         matches!(trace.terms[term].operator, Binary(Add | Sub | Mul | Shl) | Resize { .. } | Offset(_) | Indexed { .. })
     };
     let mut found = false;
-    walk(trace, &[term], MAX_TESTS, |term| {
+    trace.walk(&[term], MAX_TESTS, |term| {
         found |= matches!(trace.terms[term].operator, Operator::Carried(id) if is_sum(trace.carried[id.index()].next));
         is_sum(term)
     });

@@ -20,6 +20,8 @@ use crate::symbolic::{
 pub(super) const MAX_DEPTH: usize = 320;
 /// An element is looked for among this many writes to its array.
 const MAX_WRITES: usize = 256;
+/// An unproved constant is looked for among this many terms of a test.
+const MAX_UNPROVED_TEST: usize = 8;
 /// This many terms are given a value to steer a world.
 const MAX_FORCED: usize = 256;
 
@@ -251,12 +253,24 @@ impl<'s, 'a> Sample<'s, 'a> {
     fn holds_freely(&mut self, condition: Term, member: usize) -> bool {
         let (terms, traits) = (&self.trace.terms, self.trace.terms.traits(condition));
         let is_played = traits.latest_loop.is_some_and(|id| self.is_played(id, member));
+        // So does a test of a flag that seems unset but is unproved, unless more goes into it that may differ.
+        let mut is_unproved = false;
+        self.trace.walk(&[condition], MAX_UNPROVED_TEST, |term| {
+            is_unproved |=
+                matches!(terms[term].operator, Operator::Unproved(_)) && terms.likely_constant(term) == Some(0);
+            matches!(terms[term].operator, Operator::Compare(_) | Operator::Resize { .. } | Operator::Binary(_))
+        });
+        is_unproved &= !self.setting.variation.varies(condition, self.setting.axis);
         self.spend(1);
         match (terms[condition].operator, &terms[condition].operands[..]) {
             _ if self.is_lost || is_played || !traits.has_unknowns => self.holds(condition, member),
             (Operator::Binary(op), &[lhs, rhs]) => {
                 let [lhs, rhs] = [lhs, rhs].map(|side| self.holds_freely(side, member).into());
                 apply(op, 1, lhs, rhs) != 0
+            }
+            _ if is_unproved && !self.forced.contains_key(&condition) => {
+                let inputs = self.hash_of(0, &terms[condition].operands, member);
+                self.draw(1, (condition, inputs)) != 0
             }
             (Operator::Compare(predicate), &[lhs, rhs])
                 if [lhs, rhs]

@@ -7,7 +7,7 @@ use super::divergence::{Divergence, Outcome, play};
 use super::groups::Matches;
 use super::sample::{Sample, Setting};
 use super::variables::{Insight, variables_of};
-use super::variation::{Variation, walk};
+use super::variation::Variation;
 use super::window::{Layout, MAX_SEARCH, Window};
 use super::world::{Mode, Survey, World};
 use crate::symbolic::{LoopId, Operator, Term, Trace};
@@ -18,6 +18,9 @@ const ENOUGH_WORLDS: usize = 6;
 const MAX_VIEWS: usize = 3;
 /// A variable is taken to be uniform if it stays so in this many worlds.
 const INDUCTION_WORLDS: usize = 192;
+
+/// The work that it takes to set a world up.
+const WORLD_COST: usize = 100;
 
 #[derive(Clone, Copy)]
 pub(super) struct Effort {
@@ -35,8 +38,14 @@ pub(super) struct Trial<'a> {
     insight: Insight,
     /// The furthest that members had to go to be in step again.
     reach: usize,
-    has_concluded: bool,
+    /// Whether the members were followed to the end in some world, and whether a limit stopped that in some.
+    has_agreed: bool,
+    is_cut_short: bool,
+    /// Whether the work ran out in some world.
     is_exhausted: bool,
+    /// Whether a divergence was dropped that there was no work left to confirm or to explain.
+    is_in_doubt: bool,
+    spent: usize,
 }
 
 impl<'a> Trial<'a> {
@@ -57,7 +66,10 @@ impl<'a> Trial<'a> {
             effort,
             insight: Insight::default(),
             reach: window.steps.end,
-            has_concluded: false,
+            has_agreed: false,
+            is_cut_short: false,
+            is_in_doubt: false,
+            spent: 0,
             is_exhausted: false,
         }
     }
@@ -66,14 +78,25 @@ impl<'a> Trial<'a> {
         self.reach
     }
 
-    /// Whether the limit on the work left some world to be played to its end.
+    pub(super) fn spent(&self) -> usize {
+        self.spent
+    }
+
+    /// Whether it means anything that no divergence was found.
     pub(super) fn is_decided(&self) -> bool {
-        self.has_concluded || !self.is_exhausted
+        !self.is_exhausted && !self.is_in_doubt && (self.has_agreed || !self.is_cut_short)
     }
 
     pub(super) fn run(&mut self, enclosing: &[Window]) -> Option<Divergence> {
         let survey = Survey::new(self.trace, self.window);
-        let (witness, divergence) = self.search(&survey, enclosing)?;
+        let Some((witness, divergence)) = self.search(&survey, enclosing) else {
+            if std::mem::take(&mut self.is_exhausted) {
+                // Short loops can clear a window but not convict it: one that is unrolled has fewer rounds left.
+                self.insight.shortens_loops = true;
+                self.is_in_doubt |= self.search(&survey, enclosing).is_some();
+            }
+            return None;
+        };
         self.survives_second_look(&survey, witness, enclosing).then_some(divergence)
     }
 
@@ -87,11 +110,12 @@ impl<'a> Trial<'a> {
             self.trace.loops[owner.index()].steps.is_some() && self.variation.varies(variable, self.window.crew.axis)
         };
         let suspects = variables.into_iter().filter(is_suspect).map(|(variable, _)| variable).collect();
-        self.insight = Insight { uniform: self.uniform_among(suspects, survey), runs_loops: true };
+        self.insight =
+            Insight { uniform: self.uniform_among(suspects, survey), runs_loops: true, shortens_loops: false };
         // Worlds whose loops are too long to run are left out. If the divergence was found in one, none is run.
         let mut is_too_long = false;
         self.play_all(self.window, survey, &[witness], None, |_, outcome| {
-            is_too_long = matches!(outcome, Outcome::Inconclusive);
+            is_too_long = matches!(outcome, Outcome::Inconclusive | Outcome::CutShort);
             true
         });
         self.insight.runs_loops = !is_too_long;
@@ -105,7 +129,7 @@ impl<'a> Trial<'a> {
         worlds.retain(|world| !world.is_sparse());
         let mut fuel = self.effort.fuel;
         while !variables.is_empty() && !worlds.is_empty() {
-            let assumed = Insight { uniform: variables.iter().copied().collect(), runs_loops: false };
+            let assumed = Insight { uniform: variables.iter().copied().collect(), ..Insight::default() };
             let mut setting = Setting::new(self.trace, self.variation, survey, self.matches, self.window, &assumed);
             for world in &worlds {
                 let mut sample = Sample::new(&mut setting, world, fuel);
@@ -133,10 +157,10 @@ impl<'a> Trial<'a> {
             self.play_all(self.window, survey, &worlds, None, |world, outcome| {
                 match outcome {
                     Outcome::Missed => return true,
-                    Outcome::Inconclusive if leaves_out => return true,
+                    Outcome::Inconclusive | Outcome::CutShort if leaves_out => return true,
                     Outcome::Diverged(divergence) => found = Some((world.clone(), divergence)),
                     Outcome::Agreed { has_called, .. } => exercised += usize::from(has_called),
-                    Outcome::Inconclusive | Outcome::Unexplained => exercised += 1,
+                    Outcome::Inconclusive | Outcome::CutShort | Outcome::Unexplained => exercised += 1,
                 }
                 entered += 1;
                 found.is_none()
@@ -159,7 +183,8 @@ impl<'a> Trial<'a> {
     ) -> bool {
         let known_matches = self.matches.count();
         worlds.retain(|world| !world.is_sparse() || witness.is_sparse());
-        if self.wider_views(enclosing).iter().any(|view| self.is_explained(view, survey, &worlds, divergence)) {
+        if self.wider_views(enclosing).iter().any(|view| self.is_explained(view, survey, &worlds, witness, divergence))
+        {
             return false;
         }
         // Those views may have shown that two calls later in a loop deliver the same to its next round.
@@ -178,7 +203,7 @@ impl<'a> Trial<'a> {
     fn wider_views(&self, enclosing: &[Window]) -> Vec<Window> {
         let (trace, window) = (self.trace, self.window);
         let mut loops: Vec<_> = self.layout.loops_around(trace, window.steps.start).take(MAX_VIEWS).collect();
-        walk(trace, &window.conditions, MAX_SEARCH, |term| {
+        trace.walk(&window.conditions, MAX_SEARCH, |term| {
             if let Operator::Carried(id) = trace.terms[term].operator {
                 let owner = trace.carried[id.index()].owner;
                 loops.extend((!loops.contains(&owner)).then_some(owner));
@@ -205,26 +230,35 @@ impl<'a> Trial<'a> {
     }
 
     /// Whether a wider view reaches the call of a divergence, and has no conflict in any world.
-    fn is_explained(&mut self, view: &Window, survey: &Survey, worlds: &[World], divergence: &Divergence) -> bool {
+    fn is_explained(
+        &mut self,
+        view: &Window,
+        survey: &Survey,
+        worlds: &[World],
+        witness: &World,
+        divergence: &Divergence,
+    ) -> bool {
         // The rounds that are skipped may be those that go wrong, unless their number is what was in question.
         let tests = view.branches(self.trace, self.variation);
         let may_skip = view.repeats.is_none() || tests.iter().any(|test| Some(test.1) == divergence.condition);
         let (mut is_reached, mut is_sound) = (false, true);
-        self.play_all(view, survey, worlds, Some(divergence), |_, outcome| {
+        let unfinished = self.play_all(view, survey, worlds, Some(divergence), |_, outcome| {
             match outcome {
                 Outcome::Agreed { has_called, has_skipped } => {
                     (is_reached, is_sound) = (is_reached || has_called, may_skip || !has_skipped)
                 }
                 Outcome::Diverged(_) | Outcome::Unexplained => is_sound = false,
-                Outcome::Missed | Outcome::Inconclusive => {}
+                Outcome::Missed | Outcome::Inconclusive | Outcome::CutShort => {}
             }
             is_sound
         });
+        self.is_in_doubt |= is_reached && is_sound && unfinished.contains(&witness.seed);
         is_reached && is_sound
     }
 
     /// Plays a window in each world, while `note` says to go on. A wider view is played to see whether it gets to the
     /// call of a `wanted` divergence, and so is played even where the members agree on its own conditions.
+    /// Gives the seeds of the worlds that were not played to their end.
     fn play_all(
         &mut self,
         window: &Window,
@@ -232,23 +266,27 @@ impl<'a> Trial<'a> {
         worlds: &[World],
         wanted: Option<&Divergence>,
         mut note: impl FnMut(&World, Outcome) -> bool,
-    ) {
+    ) -> Vec<u64> {
         let Self { trace, variation, layout, .. } = *self;
         let mut setting = Setting::new(trace, variation, survey, self.matches, window, &self.insight);
-        let mut fuel = self.effort.fuel;
+        let (mut fuel, mut unfinished) = (self.effort.fuel, worlds.iter().map(|world| world.seed).collect::<Vec<_>>());
         for world in worlds {
             let allowed = fuel.min(self.effort.fuel / 4);
             let mut sample = Sample::new(&mut setting, world, allowed);
             let (outcome, end) = play(&mut sample, layout, window, wanted);
             fuel -= allowed - sample.fuel;
+            self.spent += allowed - sample.fuel + WORLD_COST;
             if wanted.is_none() {
                 self.is_exhausted |= sample.fuel == 0;
-                self.has_concluded |= !sample.is_lost;
+                self.has_agreed |= matches!(outcome, Outcome::Agreed { .. });
+                self.is_cut_short |= matches!(outcome, Outcome::CutShort);
                 self.reach = self.reach.max(end);
             }
+            unfinished.retain(|&seed| seed != world.seed || sample.fuel == 0);
             if !note(world, outcome) || fuel == 0 {
                 break;
             }
         }
+        unfinished
     }
 }

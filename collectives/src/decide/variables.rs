@@ -8,7 +8,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::sample::{Member, Sample};
-use super::variation::{Variation, inputs, walk};
+use super::variation::Variation;
 use super::window::Window;
 use crate::symbolic::{CarriedId, LoopId, Operator, Term, Trace, hash};
 
@@ -33,12 +33,14 @@ pub(super) struct Insight {
     pub(super) uniform: FxHashSet<Term>,
     /// Whether loops without collectives are run. A world in which one is too long then shows nothing.
     pub(super) runs_loops: bool,
+    /// Whether loops with collectives are left after a few rounds, as there is no work for more.
+    pub(super) shortens_loops: bool,
 }
 
 /// The variables of loops that a window's conditions depend on, each with its loop.
 pub(super) fn variables_of(trace: &Trace, window: &Window) -> Vec<(Term, LoopId)> {
     let mut found = Vec::new();
-    walk(trace, &window.conditions, MAX_SLICE, |term| {
+    trace.walk(&window.conditions, MAX_SLICE, |term| {
         if let Operator::Carried(id) = trace.terms[term].operator {
             found.push((term, trace.carried[id.index()].owner));
         }
@@ -83,7 +85,7 @@ impl Sample<'_, '_> {
 
     /// Whether all members start a variable alike, change it alike, and go round its loop as often.
     pub(super) fn stays_uniform(&mut self, variable: Term) -> bool {
-        inputs(self.trace, variable).into_iter().all(|input| {
+        self.trace.inputs(variable).into_iter().all(|input| {
             let first = self.value(input, 0);
             (1..self.members.len()).all(|member| self.value(input, member) == first)
         })
@@ -143,7 +145,7 @@ impl Sample<'_, '_> {
             .is_some_and(|(first, last)| first < setting.start && setting.start <= last);
         let ignored = is_inside.then_some(trace.loops[owner.index()].again);
         let (mut slice, mut visited) = (Slice::default(), 0);
-        let is_whole = walk(trace, &[variable], MAX_SLICE, |term| {
+        let is_whole = trace.walk(&[variable], MAX_SLICE, |term| {
             let node = &trace.terms[term];
             visited += 1;
             slice.key = hash((slice.key, std::mem::discriminant(&node.operator)));

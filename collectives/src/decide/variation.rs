@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
 
 use crate::symbolic::{Action, Axis, COMM_SELF, CarriedId, Guard, LoopId, Operator, Site, Term, Trace};
 
@@ -18,17 +17,6 @@ pub(super) struct Variation {
     origins: [FxHashMap<Term, Option<Site>>; 2],
     /// The variables of each loop that some step depends on.
     variables: FxHashMap<LoopId, Vec<CarriedId>>,
-}
-
-/// The terms that decide a term's value. For a loop's variable, how often the loop runs is among them.
-pub(super) fn inputs(trace: &Trace, term: Term) -> SmallVec<[Term; 4]> {
-    match trace.terms[term].operator {
-        Operator::Carried(id) => {
-            let variable = trace.carried[id.index()];
-            [variable.initial, variable.next, trace.loops[variable.owner.index()].again].into_iter().collect()
-        }
-        _ => trace.terms[term].operands.clone(),
-    }
 }
 
 /// The terms that the steps of a trace use themselves.
@@ -75,7 +63,7 @@ impl Variation {
                 }
                 _ => {}
             }
-            for input in inputs(trace, term) {
+            for input in trace.inputs(term) {
                 uses.push((input, term));
                 open.push(input);
             }
@@ -106,18 +94,4 @@ impl Variation {
     pub(super) fn variables(&self, id: LoopId) -> &[CarriedId] {
         self.variables.get(&id).map_or(&[], |variables| variables)
     }
-}
-
-/// Visits at most `limit` terms under some, each once, in the order of their operands. `visit` says whether to go on
-/// to a term's inputs. Says whether the limit was enough.
-pub(super) fn walk(trace: &Trace, roots: &[Term], limit: usize, mut visit: impl FnMut(Term) -> bool) -> bool {
-    let (mut open, mut seen) = (roots.iter().rev().copied().collect::<Vec<_>>(), FxHashSet::default());
-    while let Some(term) = open.pop() {
-        if seen.len() >= limit {
-            return false;
-        } else if seen.insert(term) && visit(term) {
-            open.extend(inputs(trace, term).into_iter().rev());
-        }
-    }
-    true
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::variation::{Variation, class, walk};
+use super::variation::{Variation, class};
 use crate::symbolic::{Action, Axis, Fork, Guard, LoopId, Operator, Site, Term, Trace};
 use crate::{Paradigm, Paradigms};
 
@@ -30,13 +30,20 @@ pub(super) struct Window {
     pub(super) conditions: Vec<Term>,
     /// The loop whose number of rounds is in question, if that is what is.
     pub(super) repeats: Option<LoopId>,
+    /// The branch, the loop or the call that it starts at.
+    pub(super) start: Site,
 }
 
 impl Window {
+    /// The place to show for it.
+    pub(super) fn site(&self, trace: &Trace, variation: &Variation) -> Site {
+        self.branches(trace, variation).first().map_or(self.start, |branch| branch.1)
+    }
+
     /// The branches and selects in its conditions that may go different ways, each with its condition.
     pub(super) fn branches(&self, trace: &Trace, variation: &Variation) -> Vec<(Term, Site)> {
         let mut found = Vec::new();
-        walk(trace, &self.conditions, MAX_SEARCH, |term| match trace.terms[term].operator {
+        trace.walk(&self.conditions, MAX_SEARCH, |term| match trace.terms[term].operator {
             _ if !variation.varies(term, self.crew.axis) => false,
             Operator::Branch(site) => {
                 found.push((term, site));
@@ -149,7 +156,14 @@ impl Layout {
     pub(super) fn loop_window(trace: &Trace, id: LoopId, crew: Crew) -> Option<Window> {
         let (first, last) = trace.loops[id.index()].steps?;
         let conditions = vec![trace.loops[id.index()].again];
-        Some(Window { crew, guard: trace.steps[first].guard, steps: first..last + 1, conditions, repeats: Some(id) })
+        Some(Window {
+            crew,
+            guard: trace.steps[first].guard,
+            steps: first..last + 1,
+            conditions,
+            repeats: Some(id),
+            start: trace.loops[id.index()].site,
+        })
     }
 
     /// Every window with a condition that may differ, in order, each before those inside it.
@@ -166,9 +180,16 @@ impl Layout {
                 windows.extend(span.crews.iter().flatten().filter_map(|&crew| Self::loop_window(trace, id, crew)));
             }
         }
-        for ((_, guard), (span, conditions)) in forks {
+        for ((fork, guard), (span, conditions)) in forks {
             for (&crew, steps) in span.crews.iter().flatten().filter_map(|crew| Some((crew, span.steps.clone()?))) {
-                windows.push(Window { crew, guard, steps, conditions: conditions.clone(), repeats: None });
+                windows.push(Window {
+                    crew,
+                    guard,
+                    steps,
+                    conditions: conditions.clone(),
+                    repeats: None,
+                    start: fork.site,
+                });
             }
         }
         for (position, step) in trace.steps.iter().enumerate() {
@@ -189,6 +210,7 @@ impl Layout {
                     steps: position..position + 1,
                     conditions,
                     repeats: None,
+                    start: event.site,
                 });
             }
         }

@@ -2,7 +2,6 @@
 
 use irtool_ir::IntPredicate;
 
-use super::variation::walk;
 use super::window::Window;
 use crate::Paradigm;
 use crate::symbolic::{Action, BLOB, Operator, SUB_GROUP_SIZE, Term, Trace, hash, truncate};
@@ -91,7 +90,7 @@ impl Survey {
             trace.shapes.get(&window.crew.axis).copied(),
         );
         let mut survey = Self { thresholds: Vec::new(), factors: Vec::new(), has_unknowns: false, is_block, fixed };
-        walk(trace, &roots, MAX_SURVEYED_TERMS, |term| {
+        trace.walk(&roots, MAX_SURVEYED_TERMS, |term| {
             survey.note(trace, term);
             true
         });

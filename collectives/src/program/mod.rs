@@ -3,7 +3,9 @@
 mod outline;
 mod summary;
 
-use irtool_ir::{CallingConv, Const, Context, Function, Global, GlobalId, GlobalKind, IdMap, Instruction, Module};
+use irtool_ir::{
+    CallingConv, Const, ConstKind, Context, Function, Global, GlobalId, GlobalKind, IdMap, Instruction, Module, Type,
+};
 use irtool_passes::CallGraph;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -22,6 +24,13 @@ pub(crate) struct Symbol {
     pub(crate) id: GlobalId,
 }
 
+/// Of a result and of each parameter, its size and whether it is a pointer or a float. That holds across modules.
+type Signature = Vec<(Option<u64>, bool, bool)>;
+
+fn signature(ctx: &Context, result: Type, params: impl Iterator<Item = Type>) -> Signature {
+    std::iter::once(result).chain(params).map(|ty| (ty.store_size(ctx), ty.is_pointer(ctx), ty.is_float())).collect()
+}
+
 pub(crate) struct Program<'m> {
     modules: Vec<&'m Module>,
     call_graphs: Vec<CallGraph>,
@@ -32,6 +41,8 @@ pub(crate) struct Program<'m> {
     /// The defined functions, in the order of the input.
     functions: Vec<Symbol>,
     summaries: FxHashMap<Symbol, Summary>,
+    /// By signature, the functions that lead to a collective and may be called through a pointer.
+    candidates: FxHashMap<Signature, Vec<Symbol>>,
 }
 
 impl<'m> Program<'m> {
@@ -43,9 +54,11 @@ impl<'m> Program<'m> {
             models: FxHashMap::default(),
             functions: Vec::new(),
             summaries: FxHashMap::default(),
+            candidates: FxHashMap::default(),
         };
         program.link_names();
         program.summarise();
+        program.find_candidates();
         program
     }
 
@@ -81,6 +94,39 @@ impl<'m> Program<'m> {
                 self.functions.push(symbol);
             }
         }
+    }
+
+    fn find_candidates(&mut self) {
+        let mut taken = self.address_taken();
+        // Only the runtime calls constructors and the bodies of parallel regions.
+        self.constructors().iter().for_each(|constructor| _ = taken.remove(constructor));
+        for (&fork, _) in self.models.iter().filter(|(_, model)| matches!(model, Model::Fork)) {
+            for (caller, function) in self.functions.iter().filter_map(|&caller| Some((caller, self.function(caller)?)))
+            {
+                let forks = function.instructions().filter(|&inst| self.callee(caller.unit, inst) == Some(fork));
+                let ctx = function.context();
+                let regions = forks
+                    .filter_map(|inst| inst.operands().get(3)?.as_const()?.strip_pointer_casts(ctx).as_global(ctx));
+                regions.for_each(|region| _ = taken.remove(&self.link(caller.unit, region)));
+            }
+        }
+        let mut taken: Vec<_> = taken.into_iter().collect();
+        taken.retain(|&symbol| self.communicates(symbol) || matches!(self.model(symbol), Some(Model::Collective(_))));
+        taken.sort_unstable();
+        for symbol in taken {
+            let (ctx, ty) = (self.context(symbol.unit), self.global(symbol).value_type());
+            let Some(ty) = ty.as_function(ctx) else { continue };
+            self.candidates.entry(signature(ctx, ty.result(), ty.params().iter().copied())).or_default().push(symbol);
+        }
+    }
+
+    /// The functions that lead to a collective and that a call through an unknown pointer may reach.
+    pub(crate) fn candidates(&self, call: Instruction<'_>) -> &[Symbol] {
+        let ctx = call.context();
+        let is_asm =
+            call.operands()[0].as_const().is_some_and(|callee| matches!(callee.kind(ctx), ConstKind::InlineAsm(_)));
+        let args = call.as_call().map_or(&[][..], |call| call.args()).iter().map(|&arg| call.function().type_of(arg));
+        self.candidates.get(&signature(ctx, call.ty(), args)).filter(|_| !is_asm).map_or(&[], |candidates| candidates)
     }
 
     pub(crate) fn unit_count(&self) -> usize {
@@ -127,7 +173,7 @@ impl<'m> Program<'m> {
 
     /// The function that an instruction of a module calls by name.
     pub(crate) fn callee(&self, unit: u32, call: Instruction<'_>) -> Option<Symbol> {
-        CallGraph::callee(call).map(|id| self.link(unit, id))
+        CallGraph::callee(call).map(|id| self.link(unit, id)).filter(|&callee| self.global(callee).is_function())
     }
 
     fn callees(&self, caller: Symbol) -> impl Iterator<Item = Symbol> {

@@ -11,7 +11,7 @@ use crate::symbolic::Model;
 pub(super) struct Summary {
     /// Whether it may reach a collective by direct calls.
     communicates: bool,
-    /// Whether it may throw, or end the process with success.
+    /// Whether it may throw, jump, call through a pointer, or end the process with success.
     escapes: bool,
     /// Whether it ends the job on every path, with no collective before that.
     aborts: bool,
@@ -55,15 +55,17 @@ impl Program<'_> {
 
     fn summary_of_call(&self, unit: u32, inst: Instruction<'_>) -> Summary {
         let nothing = Summary::default();
-        let Some(callee) = self.callee(unit, inst) else { return nothing };
+        let Some(callee) = self.callee(unit, inst) else {
+            return Summary { escapes: inst.op().call_sig().is_some(), ..nothing };
+        };
         match self.model(callee) {
             Some(Model::Collective(_) | Model::Start(_) | Model::Fork) => Summary { communicates: true, ..nothing },
-            Some(Model::Throw) => Summary { escapes: true, ..nothing },
+            Some(Model::Throw | Model::Jump) => Summary { escapes: true, ..nothing },
             Some(Model::Abort) => Summary { aborts: true, ..nothing },
             Some(Model::Exit) => {
                 let status = inst.operands().get(1).and_then(|status| status.as_const());
-                let succeeds = status.is_some_and(|status| status.is_zero(inst.context()));
-                Summary { escapes: succeeds, aborts: !succeeds, ..nothing }
+                let may_succeed = status.is_none_or(|status| status.is_zero(inst.context()));
+                Summary { escapes: may_succeed, aborts: !may_succeed, ..nothing }
             }
             _ => self.summaries.get(&callee).copied().unwrap_or_default(),
         }

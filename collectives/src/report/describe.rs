@@ -1,15 +1,16 @@
 //! Turns divergences into findings that people can read.
 
+use indexmap::IndexSet;
 use irtool_ir::escape::escaped;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::{Finding, Locator, Note, NoteKind, Report, Rule};
+use super::{Finding, Locator, Note, NoteKind, Report, Rule, Unchecked};
 use crate::Paradigm;
 use crate::decide::{Divergence, Side};
 use crate::registry::builtin_name;
-use crate::symbolic::{Event, Site};
+use crate::symbolic::{Event, Gap, Site};
 
-pub(crate) fn report(locator: &Locator<'_, '_>, divergences: &[Divergence], is_complete: bool) -> Report {
+pub(crate) fn report(locator: &Locator<'_, '_>, divergences: &[Divergence], gaps: impl Iterator<Item = Gap>) -> Report {
     let mut seen = FxHashSet::default();
     let mut findings: Vec<_> = divergences.iter().map(|divergence| finding(locator, divergence)).collect();
     // Inlining, unrolling and rotating a loop each make several branches of one condition in the source.
@@ -19,7 +20,8 @@ pub(crate) fn report(locator: &Locator<'_, '_>, divergences: &[Divergence], is_c
         place.line.is_none()
             || seen.insert((place.file.clone(), place.line, condition.is_none().then_some(finding.rule)))
     });
-    Report { findings, is_complete }
+    let unchecked = gaps.map(|gap| Unchecked { limit: gap.limit, location: locator.site(gap.site) });
+    Report { findings, unchecked: unchecked.collect::<IndexSet<_, FxBuildHasher>>().into_iter().collect() }
 }
 
 /// What one member is called, and what several are.

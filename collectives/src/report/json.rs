@@ -3,12 +3,16 @@
 use irtool_ir::escape::is_control;
 use serde_json::{Value, json};
 
-use super::{CallList, Communicator, Finding, ListedCall, Location, Note, NoteKind, Report};
+use super::{CallList, Communicator, Finding, ListedCall, Location, Note, NoteKind, Report, Unchecked};
 
 impl Report {
-    /// The report as a JSON object, with `complete` and `findings`.
+    /// The report as a JSON object, with `complete`, `findings` and `unchecked`.
     pub fn to_json(&self) -> String {
-        text(&json!({ "complete": self.is_complete, "findings": self.findings.iter().map(finding).collect::<Value>() }))
+        text(&json!({
+            "complete": self.is_complete(),
+            "findings": self.findings.iter().map(finding).collect::<Value>(),
+            "unchecked": self.unchecked.iter().map(unchecked).collect::<Value>(),
+        }))
     }
 }
 
@@ -30,6 +34,10 @@ pub(super) fn text(value: &Value) -> String {
 
 fn location(location: &Location) -> Value {
     json!({ "file": location.file, "line": location.line, "column": location.column, "function": location.function })
+}
+
+fn unchecked(Unchecked { limit, location: place }: &Unchecked) -> Value {
+    json!({ "limit": limit.id(), "message": limit.description(), "location": location(place) })
 }
 
 fn finding(finding: &Finding) -> Value {

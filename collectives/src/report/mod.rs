@@ -15,7 +15,7 @@ pub(crate) use listing::list;
 pub use listing::{CallList, Communicator, ListedCall};
 pub(crate) use locate::Locator;
 
-use crate::Collective;
+use crate::{Collective, Limit};
 
 /// What members disagree on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -184,11 +184,37 @@ impl fmt::Display for Finding {
     }
 }
 
-/// The result of a check.
+/// A place at which a check left something out.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Unchecked {
+    limit: Limit,
+    location: Location,
+}
+
+impl Unchecked {
+    /// Why it did.
+    pub fn limit(&self) -> Limit {
+        self.limit
+    }
+
+    /// Where that is.
+    pub fn location(&self) -> &Location {
+        &self.location
+    }
+}
+
+/// Writes it as a C compiler writes a warning.
+impl fmt::Display for Unchecked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: warning: {}", self.location, self.limit.description())
+    }
+}
+
+/// The result of a check. A program has passed if there are no findings and the check [is complete](Self::is_complete).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report {
     findings: Vec<Finding>,
-    is_complete: bool,
+    unchecked: Vec<Unchecked>,
 }
 
 impl Report {
@@ -200,14 +226,21 @@ impl Report {
         &self.findings
     }
 
-    /// False if the limits on the checker's work made it pass over some collectives.
+    /// Each place at which the check left something out. An error may lie there, or follow from there.
+    pub fn unchecked(&self) -> &[Unchecked] {
+        &self.unchecked
+    }
+
+    /// Whether nothing is [unchecked](Self::unchecked).
     pub fn is_complete(&self) -> bool {
-        self.is_complete
+        self.unchecked.is_empty()
     }
 }
 
+/// Writes the findings, and then a line for each place that is unchecked.
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.findings.iter().try_for_each(|finding| finding.fmt(f))
+        self.findings.iter().try_for_each(|finding| finding.fmt(f))?;
+        self.unchecked.iter().try_for_each(|unchecked| writeln!(f, "{unchecked}"))
     }
 }

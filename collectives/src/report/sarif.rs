@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Finding, Location, Report, Rule};
+use super::{Finding, Location, Report, Rule, Unchecked};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
@@ -11,11 +11,10 @@ impl Report {
     pub fn to_sarif(&self) -> String {
         let rules =
             Rule::ALL.map(|rule| json!({ "id": rule.id(), "shortDescription": { "text": rule.description() } }));
-        let warning = json!({ "level": "warning", "message": { "text": Self::INCOMPLETE } });
-        let warnings = Vec::from_iter((!self.is_complete).then_some(warning));
+        let warnings: Value = self.unchecked.iter().map(notification).collect();
         let run = json!({
             "tool": { "driver": { "name": "irtool", "version": env!("CARGO_PKG_VERSION"), "rules": rules } },
-            "invocations": [{ "executionSuccessful": true, "toolExecutionNotifications": warnings }],
+            "invocations": [{ "executionSuccessful": self.is_complete(), "toolExecutionNotifications": warnings }],
             "results": self.findings.iter().map(result).collect::<Value>(),
         });
         super::json::text(&json!({ "$schema": SCHEMA, "version": "2.1.0", "runs": [run] }))
@@ -36,6 +35,15 @@ fn result(finding: &Finding) -> Value {
         "message": message(&finding.message),
         "locations": [location(&finding.location)],
         "relatedLocations": related.collect::<Value>(),
+    })
+}
+
+fn notification(unchecked: &Unchecked) -> Value {
+    json!({
+        "level": "error",
+        "descriptor": { "id": unchecked.limit.id() },
+        "message": message(unchecked.limit.description()),
+        "locations": [location(&unchecked.location)],
     })
 }
 

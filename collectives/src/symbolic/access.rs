@@ -8,13 +8,12 @@ use smallvec::{SmallVec, smallvec};
 
 use super::content::{Content, FAR, Lane, gcd};
 use super::memory::ObjectId;
+use super::pointers::Pointee;
 use super::term::{BLOB, Operator, Term, Terms, width_of};
 use super::{Machine, State};
 
-/// An address is traced back through this many terms.
+/// An address is traced back through this many terms with the conditions on the way, and beyond that without them.
 const MAX_STEPS: usize = 128;
-/// The stride of a pointer that moves in an unknown way. It is taken to stay at the same field.
-const UNKNOWN_STRIDE: i64 = 1 << 30;
 /// A copy to or from an unknown index is made word by word up to this many bytes.
 const MAX_WORDWISE: i64 = 256;
 
@@ -43,15 +42,24 @@ impl Target {
             None => Index { bytes, stride, widest: stride },
             Some(old) => Index {
                 bytes: terms.binary(BinaryOp::Add, old.bytes, bytes),
-                stride: if old.stride.max(stride) == UNKNOWN_STRIDE {
-                    old.stride.min(stride)
-                } else {
-                    gcd(old.stride, stride)
-                },
+                stride: gcd(old.stride, stride),
                 widest: old.widest.max(stride),
             },
         };
         Self { index: Some(index), ..self }
+    }
+
+    /// The same place, for a base that is one of the addresses of a pointee.
+    fn moved_to(self, terms: &mut Terms, Pointee { base, offset, stride }: Pointee) -> Self {
+        let target = Self { base, offset: (self.offset + offset).clamp(-FAR / 4, FAR / 4), ..self };
+        if stride == 0 {
+            return target;
+        }
+        let start = terms.offset(base, offset);
+        let start = terms.resize(start, terms[self.base].bits, false);
+        let moved = terms.binary(BinaryOp::Sub, self.base, start);
+        let moved = terms.resize(moved, 64, true);
+        target.indexed(terms, moved, stride)
     }
 
     fn range(self, length: i64) -> Range<i64> {
@@ -62,16 +70,19 @@ impl Target {
 impl Machine<'_, '_> {
     /// The places that an address may be. A constant, such as null, is none.
     pub(super) fn targets(&mut self, address: Term) -> SmallVec<[Target; 2]> {
-        let terms = &mut self.trace.terms;
         let mut open: SmallVec<[Target; 4]> =
             smallvec![Target { condition: Term::TRUE, base: address, offset: 0, index: None }];
-        let (mut found, mut steps) = (SmallVec::<[Target; 2]>::new(), 0);
+        let (mut found, mut steps, mut goes_back) = (SmallVec::<[Target; 2]>::new(), 0, false);
         while let Some(target) = open.pop() {
             steps += 1;
+            let terms = &mut self.trace.terms;
             let node = &terms[target.base];
             match (node.operator, &node.operands[..]) {
                 (Operator::Constant(_), _) => {}
-                _ if steps > MAX_STEPS => found.push(target),
+                _ if steps > MAX_STEPS => {
+                    found = self.spread(Target { condition: Term::TRUE, base: address, offset: 0, index: None });
+                    break;
+                }
                 (Operator::Offset(bytes), &[base]) => {
                     open.push(Target {
                         base,
@@ -82,7 +93,7 @@ impl Machine<'_, '_> {
                 (Operator::Indexed { stride }, &[base, bytes]) => {
                     open.push(Target { base, ..target }.indexed(terms, bytes, stride.into()))
                 }
-                (Operator::Resize { .. } | Operator::Deep | Operator::Shared(_) | Operator::Varying(_), &[base]) => {
+                (operator, &[base]) if operator.keeps_address() => {
                     open.push(Target { base, ..target });
                 }
                 (Operator::Choice, &[condition, if_true, if_false]) => {
@@ -91,13 +102,16 @@ impl Machine<'_, '_> {
                         open.extend((condition != Term::FALSE).then_some(Target { condition, base, ..target }));
                     }
                 }
-                // A pointer that a loop changes is taken to stay in the object where it starts.
-                (Operator::Carried(id), _) if is_set(terms, self.trace.carried[id.index()].initial) => {
-                    let base = self.trace.carried[id.index()].initial;
-                    let moved = terms.binary(BinaryOp::Sub, target.base, base);
-                    let (moved, stride) =
-                        (terms.resize(moved, 64, true), self.loops.stride(id).map_or(UNKNOWN_STRIDE, i64::from));
-                    open.push(Target { base, ..target }.indexed(terms, moved, stride));
+                (Operator::Carried(id), _) => {
+                    let (movement, initial) = (self.loops.movement(id, true), self.trace.carried[id.index()].initial);
+                    goes_back |= movement.goes_back;
+                    if movement.others.is_empty() && is_set(terms, initial) {
+                        open.push(
+                            target.moved_to(terms, Pointee { base: initial, offset: 0, stride: movement.stride }),
+                        );
+                    } else {
+                        found.extend(self.spread(target));
+                    }
                 }
                 _ => found.push(target),
             }
@@ -105,7 +119,34 @@ impl Machine<'_, '_> {
         if let [only] = &mut found[..] {
             only.condition = Term::TRUE;
         }
+        for target in found.iter_mut().filter(|_| goes_back) {
+            self.rewind(target);
+        }
         found
+    }
+
+    /// Counts a target's index from the start of its array, as an indexed access only reaches what follows its offset.
+    fn rewind(&mut self, target: &mut Target) {
+        let Some(index) = &mut target.index else { return };
+        let elements =
+            (target.offset - self.array_start(target.base, target.offset, index.widest)).max(0) / index.stride.max(1);
+        let bytes = self.trace.terms.constant(64, (elements * index.stride) as u64);
+        index.bytes = self.trace.terms.binary(BinaryOp::Add, index.bytes, bytes);
+        target.offset -= elements * index.stride;
+    }
+
+    /// The places of a target, found without regard to the conditions under which its base is one or another.
+    fn spread(&mut self, target: Target) -> SmallVec<[Target; 2]> {
+        let pointees = self.pointees(target.base, None);
+        if pointees.is_empty() {
+            return smallvec![target];
+        }
+        let selectors = if pointees.len() == 1 { vec![Term::TRUE] } else { self.selectors(target.base, &pointees) };
+        let place = |(pointee, selector)| {
+            let condition = self.trace.terms.and(target.condition, selector);
+            Target { condition, ..target }.moved_to(&mut self.trace.terms, pointee)
+        };
+        pointees.into_iter().zip(selectors).map(place).collect()
     }
 
     /// What `read` gives at whichever place an address is.
@@ -127,6 +168,10 @@ impl Machine<'_, '_> {
         condition: Term,
         change: impl FnOnce(&mut Content, &mut Terms),
     ) {
+        // An object that is not known may be any whose address went into its own.
+        if !self.trace.terms[self.objects.base(object)].operator.is_object() {
+            self.trace.inputs(self.objects.base(object)).into_iter().for_each(|input| self.escape(state, input));
+        }
         let terms = &mut self.trace.terms;
         let old = (condition != Term::TRUE).then(|| Rc::clone(self.objects.content(&state.memory, object)));
         let content = self.objects.content_mut(&mut state.memory, object);
@@ -144,10 +189,7 @@ impl Machine<'_, '_> {
 
     /// The array that an indexed access of so many bytes is in, and the field that it reaches in each element.
     fn array(&self, state: &State, object: ObjectId, target: Target, index: Index, size: i64) -> (Range<i64>, Lane) {
-        let array = match index.stride {
-            UNKNOWN_STRIDE => target.range(size),
-            _ => self.extent(&state.memory, object, target.offset, index.widest),
-        };
+        let array = self.extent(&state.memory, object, target.offset, index.widest);
         (array.start..array.end.max(array.start + size), Lane::new(target.offset, index.stride.max(1), size))
     }
 
@@ -157,10 +199,15 @@ impl Machine<'_, '_> {
         }
         self.read_at(address, width_of(size), |this, object, target| {
             let content = this.objects.content(&state.memory, object);
-            let Some(index) = target.index else { return content.read(&mut this.trace.terms, target.range(size)) };
-            let (array, lane) = this.array(state, object, target, index, size);
-            this.budget.spend(content.piece_count() / 4);
-            content.read_indexed(&mut this.trace.terms, array, lane, index.bytes)
+            let value = match target.index {
+                None => content.read(&mut this.trace.terms, target.range(size)),
+                Some(index) => {
+                    let (array, lane) = this.array(state, object, target, index, size);
+                    this.budget.spend(content.piece_count() / 4);
+                    content.read_indexed(&mut this.trace.terms, array, lane, index.bytes)
+                }
+            };
+            this.as_read(object, target.offset, value)
         })
     }
 
@@ -210,7 +257,6 @@ impl Machine<'_, '_> {
             let object = self.object(target.base);
             let range = match (length, target.index) {
                 (Some(length), None) => target.range(length),
-                (Some(length), Some(index)) if index.stride == UNKNOWN_STRIDE => target.range(length),
                 _ if target.offset == 0 && !self.has_declared_type(target.base) => 0..FAR,
                 _ => self.reach(state, object, target),
             };
@@ -226,6 +272,9 @@ impl Machine<'_, '_> {
                 let [destination, source] = [to, from].map(|target| self.object(target.base));
                 let room = |object, target: Target| self.reach(state, object, target).end - target.offset;
                 let range = to.range(length.unwrap_or_else(|| room(destination, to).min(room(source, from))));
+                if self.has_escaped(from.base) {
+                    self.escapes.let_object_escape(to.base);
+                }
                 let source = Rc::clone(self.objects.content(&state.memory, source));
                 self.update(state, destination, Term::TRUE, |content, terms| {
                     content.copy(terms, range, &source, from.offset)

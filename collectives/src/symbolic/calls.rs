@@ -6,15 +6,19 @@ use irtool_ir::{Block, Function, Inst, Instruction, Op};
 use smallvec::{SmallVec, smallvec};
 
 use super::control::{Pending, Target};
+use super::escapes::Globals;
 use super::loops::Round;
-use super::memory::ObjectId;
+use super::memory::{Memory, ObjectId};
+use super::pointers::Pointee;
+use super::recursion::Descent;
 use super::term::{Operator, Term};
 use super::trace::{Action, Axis, ContextId};
-use super::{Machine, State, values};
+use super::{Machine, State, access, values};
+use crate::Limit;
 use crate::program::{Outline, Symbol};
 
-/// A function is on the stack at most this often. The last time, the arguments that change are unknown.
-const MAX_RECURSION: usize = 3;
+/// A call through an unknown pointer is followed into this many functions.
+const MAX_CANDIDATES: usize = 32;
 /// A team that is said to be larger than this in one dimension has an unknown size.
 const MAX_TEAM: u64 = 1 << 16;
 
@@ -48,6 +52,7 @@ pub(super) struct Frame<'m> {
     pub(super) work_before: usize,
     pub(super) quiet_since: Option<usize>,
     pub(super) args: Vec<Term>,
+    pub(super) memory_at_entry: Memory,
     pub(super) values: Vec<Term>,
     pub(super) locals: Vec<ObjectId>,
     pub(super) block: Option<Block>,
@@ -100,7 +105,10 @@ impl<'m> Machine<'_, 'm> {
         self.trace.steps.truncate(outermost.map_or(usize::MAX, Round::first_step));
         let everyone = self.trace.paths.root(None);
         self.push_step(everyone, Action::Abort);
-        self.trace.is_cut_short = true;
+        if let Some(frame) = self.stack.last() {
+            let inst = frame.block.and_then(|block| frame.function.first_inst(block));
+            inst.into_iter().for_each(|inst| self.leave_out(Limit::Work, inst));
+        }
         self.stack.clear();
         self.active.clear();
         self.abandon_loops();
@@ -135,6 +143,7 @@ impl<'m> Machine<'_, 'm> {
             work_before,
             quiet_since: caller.and_then(|caller| caller.quiet_since).or(Some(work_before)).filter(|_| is_quiet),
             args,
+            memory_at_entry: state.memory.clone(),
             values: vec![Term::UNDEFINED; function.inst_capacity()],
             locals: Vec::new(),
             block: None,
@@ -226,42 +235,59 @@ impl<'m> Machine<'_, 'm> {
             return smallvec![(Some(callee), state)];
         }
         let address = self.value(call.operands()[0]);
-        let targets = self.targets(address);
-        if targets.is_empty() {
+        let mut callees = Vec::new();
+        for target in self.targets(address) {
+            match self.trace.terms[target.base].operator {
+                Operator::Symbol(symbol) if self.program.global(symbol).is_function() => {
+                    callees.push((Some(symbol), target.condition))
+                }
+                _ => callees.extend(self.possible_callees(call, target)),
+            }
+        }
+        if callees.is_empty() {
             return smallvec![(None, state)];
         }
-        let symbol = |base: Term| match self.trace.terms[base].operator {
-            Operator::Symbol(symbol) => Some(symbol),
-            _ => None,
-        };
-        let symbols: Vec<_> = targets.iter().map(|target| symbol(target.base)).collect();
-        let conditions = targets.iter().map(|target| self.decision(call.id(), target.condition)).collect();
-        symbols.into_iter().zip(self.divide(call.id(), conditions, state)).collect()
+        let conditions = callees.iter().map(|callee| self.decision(call.id(), callee.1)).collect();
+        callees.into_iter().map(|callee| callee.0).zip(self.divide(call.id(), conditions, state)).collect()
+    }
+
+    /// What a call through an unknown pointer may reach, and when: each function of its type whose address is taken
+    /// and that leads to a collective, or some other.
+    fn possible_callees(&mut self, call: Instruction<'m>, target: access::Target) -> Vec<(Option<Symbol>, Term)> {
+        let candidates = self.program.candidates(call);
+        if candidates.len() > MAX_CANDIDATES {
+            self.leave_out(Limit::Callee, call.id());
+        }
+        if !(1..=MAX_CANDIDATES).contains(&candidates.len()) {
+            return vec![(None, target.condition)];
+        }
+        let bits = self.trace.terms[target.base].bits;
+        let addresses = candidates.iter().map(|&symbol| self.trace.terms.make(Operator::Symbol(symbol), bits, &[]));
+        let pointees: Vec<_> =
+            addresses.chain([target.base]).map(|base| Pointee { base, offset: 0, stride: 0 }).collect();
+        let selectors = self.selectors(target.base, &pointees).into_iter();
+        let conditions = selectors.map(|selector| self.trace.terms.and(target.condition, selector));
+        candidates.iter().copied().map(Some).chain([None]).zip(conditions).collect()
     }
 
     /// Follows a call, if the limits allow.
     pub(super) fn enter(&mut self, call: Instruction<'m>, mut entry: Entry) -> Outcome {
-        let frames = self.active.get(&entry.function).map_or(&[][..], |frames| frames);
-        let is_too_deep = frames.len() >= MAX_RECURSION;
-        if let Some(&outer) = frames.last().filter(|_| frames.len() + 1 == MAX_RECURSION) {
-            // This frame stands for all the deeper ones.
-            let frame = &self.stack[outer];
-            for ((arg, old), ty) in entry.args.iter_mut().zip(&frame.args).zip(frame.function.arg_types()) {
-                if arg != old && ty.is_int(call.context()) {
-                    *arg = self.trace.terms.opaque("deeper", self.trace.terms[*arg].bits, &[*arg]);
-                }
-            }
-        }
-        if !is_too_deep && self.may_follow(call, entry.function) {
-            return Outcome::Enters(entry);
+        let limit = match self.descend(&mut entry) {
+            Descent::Follow if self.may_follow(call, entry.function) => return Outcome::Enters(entry),
+            Descent::Follow => Some(Limit::Call),
+            Descent::Cut(limit) => Some(limit),
+            Descent::Covered => None,
+        };
+        if let Some(limit) = limit {
+            self.leave_out(limit, call.id());
+            self.escapes.let_globals_escape(Globals::All);
         }
         let Entry { function, mut state, args, .. } = entry;
         let (key, bits) = (self.program.name(function), values::width(call.context(), call.ty()));
         let result = if self.program.communicates(function) {
-            self.trace.is_cut_short |= !is_too_deep;
             self.push_step(state.guard, Action::Unknown);
             self.trace.terms.opaque(key, bits, &[])
-        } else if is_too_deep {
+        } else if limit.is_none() {
             self.trace.terms.opaque(key, bits, &args)
         } else {
             self.call_unknown(call, key, &mut state)
@@ -272,8 +298,11 @@ impl<'m> Machine<'_, 'm> {
 
     fn after_call(&mut self, call: Instruction<'m>, mut state: State) -> Option<State> {
         self.frame_mut().values[call.id().index()] = state.values.pop().unwrap_or(Term::UNDEFINED);
-        let Some(next) = call.as_call()?.destinations().next() else { return Some(state) };
-        self.jump(next, state);
+        match call.as_call()?.destinations().next() {
+            None => return Some(state),
+            Some(_) if matches!(call.op(), Op::CallBr(_)) => self.terminate(call, state),
+            Some(next) => self.jump(next, state),
+        }
         None
     }
 }

@@ -119,6 +119,11 @@ impl Content {
         self.pieces.len()
     }
 
+    /// Every term that it holds.
+    pub(super) fn terms(&self) -> impl Iterator<Item = Term> {
+        self.pieces.iter().flat_map(|piece| piece.lanes.iter().map(|entry| entry.1).chain([piece.term]))
+    }
+
     fn overlapping(&self, range: &Range<i64>) -> Range<usize> {
         let first = self.pieces.partition_point(|piece| piece.range.end <= range.start);
         first..self.pieces.partition_point(|piece| piece.range.start < range.end).max(first)

@@ -57,7 +57,7 @@ impl<'m> Machine<'_, 'm> {
         }
     }
 
-    fn terminate(&mut self, inst: Instruction<'m>, mut state: State) {
+    pub(super) fn terminate(&mut self, inst: Instruction<'m>, mut state: State) {
         match (inst.op(), inst.kind()) {
             (Op::Ret, _) => {
                 state.values.push(inst.operands().first().map_or(Term::UNDEFINED, |&value| self.value(value)));
@@ -67,12 +67,14 @@ impl<'m> Machine<'_, 'm> {
             (_, InstKind::Br(branch)) => self.jump(branch.destination(), state),
             (_, InstKind::CondBr(branch)) => {
                 let condition = self.value(branch.condition());
+                let condition = self.tested(inst, condition);
                 let condition = self.decision(inst.id(), condition);
                 let negation = self.trace.terms.not(condition);
                 self.branch(inst, vec![(condition, branch.if_true()), (negation, branch.if_false())], state);
             }
             (_, InstKind::Switch(switch)) => {
                 let value = self.value(switch.condition());
+                let value = self.tested(inst, value);
                 let mut matches = IndexMap::<Block, Vec<Term>, FxBuildHasher>::default();
                 for (case, block) in switch.cases().filter(|case| case.1 != switch.default()) {
                     let case = self.value(case.into());

@@ -5,6 +5,7 @@ use irtool_ir::{Context, Field, Function, MdKind, Metadata};
 use smallvec::SmallVec;
 
 use super::calls::Entry;
+use super::escapes::Globals;
 use super::memory::{Memory, ObjectId};
 use super::term::{Operator, Term, hash};
 use super::trace::{Action, ContextId, Site, Trace};
@@ -32,6 +33,7 @@ pub(crate) fn execute(program: &Program<'_>) -> Trace {
         machine.start(kernel, Memory::default(), false);
     }
     // Code outside the program may call what it has the address of.
+    machine.escapes.let_globals_escape(Globals::All);
     let taken = program.address_taken();
     for &function in program.functions().iter().filter(|function| is_library || taken.contains(function)) {
         if program.communicates(function) && !machine.budget.has_run(function) {

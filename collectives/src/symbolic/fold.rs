@@ -84,8 +84,7 @@ impl Terms {
 
     pub(crate) fn compare(&mut self, predicate: IntPredicate, lhs: Term, rhs: Term) -> Term {
         use IntPredicate::*;
-        let is_object =
-            |term| matches!(self[self.split_offset(term).0].operator, Operator::Symbol(_) | Operator::Allocation(_));
+        let is_object = |term| self[self.split_offset(term).0].operator.is_object();
         match (predicate, self.as_constant(lhs), self.as_constant(rhs)) {
             (_, Some(left), Some(right)) => self.constant(1, holds(predicate, self[lhs].bits, left, right).into()),
             (Sgt | Ugt, ..) | (Eq, Some(_), _) => self.compare(predicate.swapped(), rhs, lhs),

@@ -3,21 +3,21 @@
 use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
-use irtool_ir::Block;
+use irtool_ir::{Block, Instruction};
 use rustc_hash::FxBuildHasher;
 
 use super::content::Slot;
 use super::control::{Pending, Target};
 use super::memory::{Memory, ObjectId};
+use super::pointers::Movement;
 use super::term::Term;
 use super::trace::{Action, Carried, CarriedId, ContextId, Loop, LoopId};
 use super::{Machine, State};
+use crate::Limit;
 use crate::program::Outline;
 
-/// A loop is run again this often in all, as more turns out to change in it.
-const MAX_RERUNS: u32 = 6;
-/// A loop inside this many others is never run again.
-const MAX_RERUN_DEPTH: usize = 16;
+/// A loop is run again at most this often in all, as more turns out to change in it.
+const MAX_RERUNS: u32 = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Variable {
@@ -30,13 +30,21 @@ enum Variable {
 struct History {
     changed: BTreeSet<Variable>,
     reruns: u32,
+    /// Whether no path has left it. Its tests are then taken as unproved, as it is more likely that a write was missed.
+    seems_endless: bool,
+}
+
+/// What is known of a carried variable as a pointer.
+#[derive(Default)]
+struct Pointer {
+    movement: Movement,
+    is_dereferenced: bool,
 }
 
 #[derive(Default)]
 pub(super) struct LoopTable {
     histories: IndexMap<(ContextId, Block), History, FxBuildHasher>,
-    /// Each carried variable, with the bytes that it moves in a round if it is a pointer that does.
-    variables: IndexMap<(LoopId, Variable), Option<u32>, FxBuildHasher>,
+    variables: IndexMap<(LoopId, Variable), Pointer, FxBuildHasher>,
     /// The loops being run, outermost first.
     running: Vec<LoopId>,
 }
@@ -46,8 +54,11 @@ impl LoopTable {
         self.running.last().copied()
     }
 
-    pub(super) fn stride(&self, variable: CarriedId) -> Option<u32> {
-        self.variables[variable.index()]
+    /// How a variable moves. If an access relies on that, the loop is run again when it turns out to move otherwise.
+    pub(super) fn movement(&mut self, variable: CarriedId, is_for_access: bool) -> &Movement {
+        let pointer = &mut self.variables[variable.index()];
+        pointer.is_dereferenced |= is_for_access;
+        &pointer.movement
     }
 }
 
@@ -58,6 +69,8 @@ pub(super) struct Round {
     entry: State,
     memory_at_header: Memory,
     first_step: usize,
+    /// The revisions of what has escaped, when it began.
+    revisions: usize,
     variables: Vec<(CarriedId, Variable, Term)>,
     pub(super) pending: Pending,
     latches: Vec<State>,
@@ -93,17 +106,16 @@ impl Round {
 
 impl Machine<'_, '_> {
     pub(super) fn begin_round(&mut self, header: Block, entry: State) {
+        let Some(first) = self.frame().function.first_inst(header) else { return };
         let history = self.loops.histories.entry((self.frame().context, header));
         let id = LoopId(history.index() as u32);
         let changed = &mut history.or_default().changed;
         // A phi that starts as a constant is sure to change. Another may only be reloaded, and stay what it was.
-        let is_last_run = self.loops.running.len() >= MAX_RERUN_DEPTH;
-        let phis = (0..entry.values.len())
-            .filter(|&phi| is_last_run || self.trace.terms.as_constant(entry.values[phi]).is_some());
+        let phis = (0..entry.values.len()).filter(|&phi| self.trace.terms.as_constant(entry.values[phi]).is_some());
         changed.extend(phis.map(Variable::Phi));
         let changed = changed.clone();
         if id.index() == self.trace.loops.len() {
-            self.trace.loops.push(Loop { again: Term::FALSE, steps: None });
+            self.trace.loops.push(Loop { site: self.site(first), again: Term::FALSE, steps: None });
         }
         let mut state = State { guard: self.trace.paths.root(Some(entry.guard)), ..entry.clone() };
 
@@ -134,6 +146,7 @@ impl Machine<'_, '_> {
             header,
             memory_at_header: state.memory.clone(),
             first_step: self.trace.steps.len(),
+            revisions: self.escapes.revisions(),
             variables,
             pending: Pending::new(),
             latches: Vec::new(),
@@ -163,11 +176,14 @@ impl Machine<'_, '_> {
         self.trace.loops[round.id.index()].again =
             latch.as_ref().map_or(Term::FALSE, |latch| self.trace.paths[latch.guard].reach);
         let has_news = latch.is_some_and(|latch| self.learn(&round, &latch));
-        let reruns = &mut self.loops.histories[round.id.index()].reruns;
-        if has_news && *reruns < MAX_RERUNS && self.loops.running.len() < MAX_RERUN_DEPTH {
-            *reruns += 1;
+        let history = &mut self.loops.histories[round.id.index()];
+        let is_endless = !has_news && round.exits.is_empty() && !std::mem::replace(&mut history.seems_endless, true);
+        if is_endless || (has_news && history.reruns < MAX_RERUNS) {
+            history.reruns += 1;
             self.trace.steps.truncate(round.first_step);
             return self.begin_round(round.header, round.entry);
+        } else if has_news {
+            self.leave_out(Limit::Loop, self.trace.loops[round.id.index()].site.inst);
         }
         if self.trace.steps[round.first_step + 1..].iter().all(|step| step.action == Action::Abort) {
             self.trace.steps.truncate(round.first_step);
@@ -179,16 +195,14 @@ impl Machine<'_, '_> {
 
     /// Notes what each variable is in the next round. Says whether the round was run on a wrong assumption.
     fn learn(&mut self, round: &Round, latch: &State) -> bool {
-        let mut has_news = false;
+        let mut has_news = round.revisions != self.escapes.revisions();
         for &(number, variable, term) in &round.variables {
             let next = self.read_variable(latch, variable);
             self.trace.carried[number.index()].next = next;
-            let moved =
-                self.trace.terms.distance(term, next).and_then(|bytes| u32::try_from(bytes.unsigned_abs()).ok());
-            let stride = &mut self.loops.variables[number.index()];
-            if stride.is_none() && moved.is_some_and(|bytes| bytes > 0) {
-                (*stride, has_news) = (moved, true);
-            }
+            let movement = self.movement_after_round(number, term);
+            let pointer = &mut self.loops.variables[number.index()];
+            has_news |= pointer.is_dereferenced && pointer.movement != movement;
+            pointer.movement = movement;
         }
         let changed = &mut self.loops.histories[round.id.index()].changed;
         for (position, _) in
@@ -207,13 +221,36 @@ impl Machine<'_, '_> {
         has_news
     }
 
+    /// The value that a branch tests, which is unproved if it keeps all members in a loop for ever.
+    pub(super) fn tested(&mut self, branch: Instruction<'_>, value: Term) -> Term {
+        let frame = self.frame();
+        let Some(round) = frame.rounds.last().filter(|round| self.loops.histories[round.id.index()].seems_endless)
+        else {
+            return value;
+        };
+        let this = frame.outline.loops.innermost(round.header);
+        let mut successors = frame.block.iter().flat_map(|&block| frame.outline.cfg.successors(block));
+        let may_leave = successors.any(|&next| this.is_some_and(|this| !this.contains(next)));
+        let is_literal = branch.operands().first().is_some_and(|operand| operand.as_const().is_some());
+        if may_leave && !is_literal { self.trace.terms.unproved(self.site(branch.id()), value) } else { value }
+    }
+
     fn leave(&mut self, round: Round) {
         let mut exits: Vec<_> =
             round.exits.into_iter().filter_map(|(target, states)| Some((target, self.merge(states)?))).collect();
         exits.sort_by_key(|exit| Some(exit.0) == round.regular_exit);
-        let Some(first) = self.frame().function.first_inst(round.header).filter(|_| !exits.is_empty()) else {
-            return self.stop(round.entry, Action::Exit);
-        };
+        let (first, mut entry) = (self.trace.loops[round.id.index()].site.inst, round.entry);
+        if exits.is_empty() {
+            return self.stop(entry, Action::Exit);
+        } else if self.loops.histories[round.id.index()].seems_endless {
+            // Those who stay leave the others to wait, and what follows is checked in case they do not.
+            let stays = self.trace.terms.unproved(round.id, Term::TRUE);
+            let Ok([stayed, left]) = <[State; 2]>::try_from(self.divide(first, vec![stays, Term::TRUE], entry)) else {
+                return;
+            };
+            self.stop(stayed, Action::Exit);
+            entry = left;
+        }
         // Each condition is made to exclude the earlier ones, so that they do for any values of the variables.
         let (terms, mut rest) = (&mut self.trace.terms, Term::TRUE);
         let condition = |(_, state): &(Target, State)| {
@@ -223,7 +260,7 @@ impl Machine<'_, '_> {
             condition
         };
         let conditions = exits.iter().map(condition).collect();
-        for ((target, state), divided) in exits.into_iter().zip(self.divide(first, conditions, round.entry)) {
+        for ((target, state), divided) in exits.into_iter().zip(self.divide(first, conditions, entry)) {
             self.send(target, State { guard: divided.guard, ..state });
         }
     }

@@ -9,12 +9,15 @@ mod calls;
 mod content;
 mod control;
 mod entry_points;
+mod escapes;
 mod fold;
 mod library;
 mod loops;
 mod memory;
 mod objects;
 mod paths;
+mod pointers;
+mod recursion;
 mod term;
 mod trace;
 mod values;
@@ -29,6 +32,7 @@ use smallvec::SmallVec;
 use budget::Budget;
 use calls::Frame;
 pub(crate) use entry_points::execute;
+use escapes::Escapes;
 pub(crate) use fold::{apply, bytes_from, holds};
 pub(crate) use library::{COMM_NULL, COMM_SELF, COMM_WORLD, Model, SUB_GROUP_SIZE, UNDEFINED_COLOUR, reduce};
 use loops::LoopTable;
@@ -36,8 +40,9 @@ use memory::Memory;
 use objects::Objects;
 pub(crate) use paths::{Fork, Guard};
 pub(crate) use term::{BLOB, Operator, Term, hash, sign_extend, truncate};
-pub(crate) use trace::{Action, Axis, CarriedId, Event, EventId, LoopId, Membership, Site, Trace};
+pub(crate) use trace::{Action, Axis, CarriedId, Event, EventId, Gap, LoopId, Membership, Site, Trace};
 
+use crate::Limit;
 use crate::program::{Outline, Program, Symbol};
 
 /// Where the members of one guard stand.
@@ -62,6 +67,7 @@ struct Machine<'p, 'm> {
     analyses: Vec<Analyses>,
     constants: Vec<IdMap<Const, Option<Term>>>,
     objects: Objects,
+    escapes: Escapes,
     loops: LoopTable,
     budget: Budget,
     /// The extent in each dimension of each Cartesian communicator.
@@ -90,6 +96,7 @@ impl<'p, 'm> Machine<'p, 'm> {
             analyses: (0..program.unit_count()).map(|_| Analyses::new()).collect(),
             constants: vec![IdMap::new(); program.unit_count()],
             objects: Objects::default(),
+            escapes: Escapes::default(),
             loops: LoopTable::default(),
             budget: Budget::new(program),
             grids: FxHashMap::default(),
@@ -116,6 +123,11 @@ impl<'p, 'm> Machine<'p, 'm> {
 
     fn push_step(&mut self, guard: Guard, action: Action) {
         self.trace.steps.push(trace::Step { guard, action });
+    }
+
+    /// Notes that something at an instruction of the current frame is not checked.
+    fn leave_out(&mut self, limit: Limit, inst: Inst) {
+        self.trace.gaps.insert(Gap { limit, site: self.site(inst) });
     }
 
     /// Ends a path with a last step.

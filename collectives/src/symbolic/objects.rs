@@ -84,6 +84,10 @@ impl<'m> Machine<'_, 'm> {
         let address = self.trace.terms.make(Operator::Allocation(self.site(inst.id())), bits, &[]);
         let object = self.object(address);
         state.memory.reset(object);
+        // One object stands for those of all rounds, which may hold something else than the latest.
+        if self.loops.innermost().is_some() && !matches!(inst.op(), Op::Alloca { .. }) {
+            self.escapes.let_object_escape(address);
+        }
         (address, object)
     }
 
@@ -109,10 +113,19 @@ impl<'m> Machine<'_, 'm> {
     /// From an offset to the end of the array there whose elements have at most `stride` bytes. If there is none, to
     /// the end of the largest field that begins there.
     pub(super) fn extent(&self, memory: &Memory, object: ObjectId, offset: i64, stride: i64) -> Range<i64> {
-        let declared = self.declared_type(self.objects.base(object)).filter(|&(ctx, ty)| values::size(ctx, ty) > 0);
-        let Some((ctx, mut ty)) = declared else {
-            return offset..self.objects.content(memory, object).likely_array_end(offset);
-        };
+        let declared = self.declared_extent(self.objects.base(object), offset, stride);
+        offset
+            ..declared.map_or_else(|| self.objects.content(memory, object).likely_array_end(offset), |array| array.end)
+    }
+
+    /// Where the array begins that an offset is in, or is just past. Zero if the object's type is not known.
+    pub(super) fn array_start(&self, base: Term, offset: i64, stride: i64) -> i64 {
+        self.declared_extent(base, offset - stride, stride).map_or(0, |array| array.start.max(0))
+    }
+
+    /// The array or field of [`Self::extent`] from its start, if the object has a declared type.
+    fn declared_extent(&self, base: Term, offset: i64, stride: i64) -> Option<Range<i64>> {
+        let (ctx, mut ty) = self.declared_type(base).filter(|&(ctx, ty)| values::size(ctx, ty) > 0)?;
         let (mut start, mut field_end, whole) = (0, None, values::size(ctx, ty));
         while (start..start + values::size(ctx, ty)).contains(&offset) {
             let end = start + values::size(ctx, ty);
@@ -123,14 +136,14 @@ impl<'m> Machine<'_, 'm> {
                 (Some(record), _) => {
                     (0..record.fields().len() as u64).take_while(|&index| offset_of(index) <= offset).last()
                 }
-                (None, Some(element)) if values::size(ctx, element) <= stride => return offset..end,
+                (None, Some(element)) if values::size(ctx, element) <= stride => return Some(start..end),
                 (None, Some(_)) => Some(((offset - start) / (offset_of(1) - start).max(1)) as u64),
                 (None, None) => None,
             };
             let Some((index, member)) = index.and_then(|index| Some((index, ty.member(ctx, index)?))) else { break };
             (start, ty) = (offset_of(index), member);
         }
-        offset..field_end.unwrap_or(if offset < whole { whole } else { FAR })
+        Some(offset..field_end.unwrap_or(if offset < whole { whole } else { FAR }))
     }
 
     pub(super) fn is_writable(&self, base: Term) -> bool {

@@ -82,6 +82,8 @@ pub(crate) enum Operator {
         key: u64,
         is_small: bool,
     },
+    /// `[constant]`, which unseen code may have overwritten. It is sampled as that, but nothing is folded by it.
+    Unproved(u64),
     /// A variable of a loop, at the start of the latest round.
     Carried(CarriedId),
     /// Its operand, of which only whether it differs between members is used.
@@ -109,6 +111,18 @@ pub(crate) enum Operator {
     Created(EventId),
     /// The request of a persistent collective.
     Request(EventId),
+}
+
+impl Operator {
+    /// Whether it gives the address of a known object.
+    pub(crate) fn is_object(self) -> bool {
+        matches!(self, Self::Symbol(_) | Self::Allocation(_))
+    }
+
+    /// Whether it points where its one operand does.
+    pub(crate) fn keeps_address(self) -> bool {
+        matches!(self, Self::Resize { .. } | Self::Deep | Self::Shared(_) | Self::Varying(_))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -199,7 +213,9 @@ impl Terms {
             Operator::Index { .. } | Operator::Count { .. } => traits.has_unknowns = false,
             Operator::Created(_) => traits.is_stateful = true,
             Operator::Received(_) => (traits.is_stateful, traits.has_unknowns) = (true, true),
-            Operator::Opaque { .. } | Operator::Carried(_) | Operator::Varying(_) => traits.has_unknowns = true,
+            Operator::Opaque { .. } | Operator::Unproved(_) | Operator::Carried(_) | Operator::Varying(_) => {
+                traits.has_unknowns = true
+            }
             _ => {}
         }
         let (index, is_new) = self.nodes.insert_full(node);
@@ -237,6 +253,24 @@ impl Terms {
 
     pub(crate) fn constant(&mut self, bits: u8, value: u64) -> Term {
         self.make(Operator::Constant(truncate(value, bits)), bits, &[])
+    }
+
+    /// A term, or if it is a constant, one that nothing is folded by. Equal keys name the same value.
+    pub(crate) fn unproved(&mut self, key: impl Hash, term: Term) -> Term {
+        self.as_constant(term).map_or(term, |_| self.make(Operator::Unproved(hash(key)), self[term].bits, &[term]))
+    }
+
+    /// The constant that a term is, or is likely to be.
+    pub(crate) fn likely_constant(&self, term: Term) -> Option<u64> {
+        self.as_constant(if matches!(self[term].operator, Operator::Unproved(_)) {
+            self[term].operands[0]
+        } else {
+            term
+        })
+    }
+
+    pub(crate) fn likely_signed(&self, term: Term) -> Option<i64> {
+        self.likely_constant(term).map(|value| sign_extend(value, self[term].bits))
     }
 
     /// An unknown function of some terms. Equal keys name the same function.

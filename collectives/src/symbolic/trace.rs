@@ -2,12 +2,13 @@
 
 use indexmap::{IndexMap, IndexSet};
 use irtool_ir::Inst;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::paths::{Guard, Paths};
-use super::term::{Term, Terms};
+use super::term::{Operator, Term, Terms};
 use crate::program::Symbol;
-use crate::{Collective, Kind};
+use crate::{Collective, Kind, Limit};
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident;)*) => {$(
@@ -104,6 +105,8 @@ pub(crate) enum Membership {
 }
 
 pub(crate) struct Loop {
+    /// The first instruction of its header.
+    pub(crate) site: Site,
     /// Whether another round follows this one.
     pub(crate) again: Term,
     /// Its first and last steps, if it has any.
@@ -138,6 +141,13 @@ pub(crate) enum Action {
     Unknown,
 }
 
+/// Something that was not checked.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Gap {
+    pub(crate) limit: Limit,
+    pub(crate) site: Site,
+}
+
 pub(crate) struct Trace {
     pub(crate) terms: Terms,
     pub(crate) paths: Paths,
@@ -151,8 +161,8 @@ pub(crate) struct Trace {
     pub(crate) shapes: FxHashMap<Axis, [u64; 3]>,
     pub(crate) loops: Vec<Loop>,
     pub(crate) carried: Vec<Carried>,
-    /// Whether a limit on the work left out code that may reach collectives.
-    pub(crate) is_cut_short: bool,
+    /// What the run left out.
+    pub(crate) gaps: IndexSet<Gap, FxBuildHasher>,
 }
 
 impl Trace {
@@ -167,7 +177,7 @@ impl Trace {
             shapes: FxHashMap::default(),
             loops: Vec::new(),
             carried: Vec::new(),
-            is_cut_short: false,
+            gaps: IndexSet::default(),
         }
     }
 
@@ -180,6 +190,31 @@ impl Trace {
                 _ => {}
             }
         }
+    }
+
+    /// The terms that decide a term's value. For a loop's variable, how often the loop runs is among them.
+    pub(crate) fn inputs(&self, term: Term) -> SmallVec<[Term; 4]> {
+        match self.terms[term].operator {
+            Operator::Carried(id) => {
+                let variable = self.carried[id.index()];
+                [variable.initial, variable.next, self.loops[variable.owner.index()].again].into_iter().collect()
+            }
+            _ => self.terms[term].operands.clone(),
+        }
+    }
+
+    /// Visits at most `limit` terms under some, each once, in the order of their operands. `visit` says whether to go
+    /// on to a term's inputs. Says whether the limit was enough.
+    pub(crate) fn walk(&self, roots: &[Term], limit: usize, mut visit: impl FnMut(Term) -> bool) -> bool {
+        let (mut open, mut seen) = (roots.iter().rev().copied().collect::<Vec<_>>(), FxHashSet::default());
+        while let Some(term) = open.pop() {
+            if seen.len() >= limit {
+                return false;
+            } else if seen.insert(term) && visit(term) {
+                open.extend(self.inputs(term).into_iter().rev());
+            }
+        }
+        true
     }
 
     pub(crate) fn event(&self, id: EventId) -> &Event {

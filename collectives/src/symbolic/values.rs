@@ -105,7 +105,11 @@ impl<'m> Machine<'_, 'm> {
             (Op::Load(_), &[(address, _)]) => {
                 self.refresh_builtin(inst, state, address);
                 let value = self.load(state, address, size(ctx, ty));
-                let value = self.trace.terms.resize(value, width(ctx, ty), false);
+                let mut value = self.trace.terms.resize(value, width(ctx, ty), false);
+                // What is volatile or atomic, another thread or a signal handler may write.
+                if inst.may_write_memory() {
+                    value = self.trace.terms.unproved(self.site(inst.id()), value);
+                }
                 if self.is_critical { self.contended(inst, address, value) } else { value }
             }
             (Op::Store(_), &[(value, stored), (address, _)]) => {
@@ -258,6 +262,12 @@ impl<'m> Machine<'_, 'm> {
     /// Some function of some terms, as a value of a type.
     pub(super) fn unknown_value(&mut self, key: impl Hash, ctx: &Context, ty: Type, operands: &[Term]) -> Term {
         let bits = width(ctx, ty);
+        if ty.is_vector(ctx) && bits >= 8 {
+            // Each lane is sampled on its own.
+            let lanes = self.trace.terms.opaque(key, BLOB, operands);
+            let lanes = self.trace.terms.part(lanes, 0, size(ctx, ty));
+            return self.trace.terms.resize(lanes, bits, false);
+        }
         self.trace.terms.make(
             Operator::Opaque { key: hash(key), is_small: bits != BLOB && !ty.is_float() },
             bits,

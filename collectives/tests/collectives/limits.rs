@@ -1,5 +1,6 @@
 //! Inputs that are deep, wide or odd: the checker must end, on a small stack, and say if it left something out.
 
+use irtool_collectives::Limit;
 use irtool_collectives::Rule::Sequence;
 
 use crate::support::{branch, check, main_with, mpi, rules};
@@ -52,7 +53,8 @@ fn costly_calls_without_collectives_leave_work_for_the_rest() {
         )
     };
     let main = main_with(&format!("call i32 @f0(i32 %rank)\n{}", branch("a", "%leads", BARRIER, "")));
-    assert_eq!(rules(&(main + &each(40, link) + "declare i32 @f40(i32)")), [Sequence]);
+    let report = check(&(main + &each(40, link) + "declare i32 @f40(i32)"));
+    assert_eq!((report.findings().len(), report.unchecked()[0].limit()), (1, Limit::Call));
 }
 
 #[test]
@@ -118,5 +120,94 @@ fn functions_declared_with_the_wrong_arguments_are_harmless() {
     ];
     let calls: String = names.iter().map(|name| format!("call void @{name}()\n")).collect();
     let declarations: String = names.iter().map(|name| format!("declare void @{name}()\n")).collect();
-    assert_eq!(rules(&mpi(&format!("define void @main() {{\n{calls}ret void\n}}\n{declarations}"))), []);
+    assert_eq!(limits(&mpi(&format!("define void @main() {{\n{calls}ret void\n}}\n{declarations}"))), [Limit::Callee]);
+}
+
+/// The limits that a program meets in which nothing is found.
+#[track_caller]
+fn limits(text: &str) -> Vec<Limit> {
+    let report = check(text);
+    assert_eq!(report.findings(), []);
+    let mut limits: Vec<_> = report.unchecked().iter().map(|place| place.limit()).collect();
+    limits.dedup();
+    limits
+}
+
+#[test]
+fn a_loop_is_run_until_all_that_it_changes_is_known_or_that_is_said() {
+    // Each round moves a one on to the next variable.
+    let program = |length| {
+        let shift = |n| format!("%v{n} = load i32, ptr @v{}\nstore i32 %v{n}, ptr @v{n}\n", n + 1);
+        let body = format!(
+            "br label %loop\nloop:\n%i = phi i32 [ 0, %entry ], [ %j, %loop ]
+             {}%j = add i32 %i, 1\n%more = icmp slt i32 %j, 50\nbr i1 %more, label %loop, label %done
+             done:\n%set = icmp ne i32 %v0, 0\n%c = and i1 %set, %leads\n{}",
+            each(length, shift),
+            branch("a", "%c", BARRIER, "")
+        );
+        let variables = each(length + 1, |n| format!("@v{n} = internal global i32 {}\n", u8::from(n == length)));
+        main_with(&body) + &variables
+    };
+    assert_eq!(rules(&program(20)), [Sequence]);
+    assert_eq!(limits(&program(100)), [Limit::Loop]);
+}
+
+#[test]
+fn a_recursion_is_followed_until_it_brings_nothing_new_or_that_is_said() {
+    let program = |length: usize| {
+        let node = |n| {
+            let next = if n + 1 == length { "null".to_owned() } else { format!("@n{}", n + 1) };
+            format!("@n{n} = internal constant ptr {next}\n")
+        };
+        let visit = branch("a", "%ends", &branch("b", "%c", BARRIER, ""), "call void @visit(ptr %next, i1 %c)");
+        format!(
+            "define void @visit(ptr %node, i1 %c) {{\n%next = load ptr, ptr %node
+             %ends = icmp eq ptr %next, null\n{visit}ret void\n}}"
+        )
+        .replace("WORLD", "1140850688")
+            + &main_with("call void @visit(ptr @n0, i1 %leads)")
+            + &each(length, node)
+    };
+    assert_eq!(rules(&program(10)), [Sequence]);
+    assert_eq!(limits(&program(100)), [Limit::Recursion]);
+}
+
+#[test]
+fn a_long_jump_is_not_taken_for_an_abort() {
+    let body = branch("a", "%leads", "call void @longjmp(ptr %x, i32 1)\nunreachable\nnever:", BARRIER);
+    assert_eq!(limits(&(main_with(&body) + "declare void @longjmp(ptr, i32)")), [Limit::Jump]);
+}
+
+#[test]
+fn a_call_through_an_unknown_pointer_reaches_the_functions_of_its_type_or_that_is_said() {
+    let program = |count| {
+        let barrier = BARRIER.replace("WORLD", "1140850688");
+        let function = |n| format!("define void @f{n}(i8 %a) {{\n{barrier}ret void\n}}\n@p{n} = global ptr @f{n}\n");
+        main_with(&format!("%f = call ptr @look_up()\n{}", branch("a", "%leads", "call void %f(i8 0)", "")))
+            + &each(count, function)
+            + "declare ptr @look_up()"
+    };
+    assert_eq!(rules(&program(0)), []);
+    assert_eq!(rules(&program(2)), [Sequence]);
+    assert_eq!(limits(&program(40)), [Limit::Callee]);
+}
+
+#[test]
+fn a_start_of_one_request_or_another_is_said_to_be_unchecked() {
+    let body = "%y = alloca i32\ncall i32 @MPI_Barrier_init(i32 WORLD, i32 0, ptr %x)
+                call i32 @MPI_Barrier_init(i32 SELF, i32 0, ptr %y)
+                %request = select i1 %leads, ptr %x, ptr %y\ncall i32 @MPI_Start(ptr %request)";
+    let declarations = "declare i32 @MPI_Barrier_init(i32, i32, ptr)\ndeclare i32 @MPI_Start(ptr)";
+    assert_eq!(limits(&(main_with(body) + declarations)), [Limit::Request]);
+}
+
+#[test]
+fn members_that_are_never_seen_to_meet_again_are_not_passed() {
+    // No counter tells how long the loop is, so the simulation gives up in it.
+    let body = format!(
+        "br i1 %leads, label %loop, label %done\nloop:\n%v = phi i32 [ 1, %entry ], [ %w, %loop ]
+         call i32 @MPI_Barrier(i32 SELF)\n%u = mul i32 %v, 3\n%w = urem i32 %u, 65537\n%more = icmp ne i32 %w, 1
+         br i1 %more, label %loop, label %last\nlast:\n{BARRIER}br label %done\ndone:"
+    );
+    assert_eq!(limits(&main_with(&body)), [Limit::Simulation]);
 }

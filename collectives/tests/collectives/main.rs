@@ -2,6 +2,7 @@
 
 mod checker;
 mod limits;
+mod live_code;
 mod programs;
 mod registry;
 mod reports;

@@ -12,9 +12,10 @@ const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs");
 const CUDA: &str = "-x cuda --cuda-device-only --cuda-gpu-arch=sm_70 --cuda-feature=+ptx63 -nocudainc -nocudalib";
 
 /// Each file with the flags for its language, and whether its programs are of MPI alone.
-const FILES: [(&str, &str, bool); 9] = [
+const FILES: [(&str, &str, bool); 10] = [
     ("control.c", "-x c", true),
     ("loops.c", "-x c", true),
+    ("live_code.c", "-x c", true),
     ("data.c", "-x c", true),
     ("communicators.c", "-x c", true),
     ("classes.cpp", "-x c++ -DMPICH_SKIP_MPICXX", true),

@@ -73,7 +73,8 @@ print(*(error.message for error in validator.iter_errors(json.load(sys.stdin))),
     let errors = |log: &str| run(Command::new("python3").args(["-c", VALIDATE, &schema]), log);
     let text = without_debug_information();
     let without_lines = Checker::default().check(&[Input::new("<stdin>", &parse(&text))]);
-    for report in [with_debug_information(), check(&text), without_lines, check("")] {
+    let cut_short = check(&(main_with("call void @longjmp()") + "declare void @longjmp()"));
+    for report in [with_debug_information(), check(&text), without_lines, cut_short, check("")] {
         assert_eq!(errors(&report.to_sarif()), "");
     }
     assert_ne!(errors(&check(&text).to_sarif().replace("\"error\"", "\"fatal\"")), "");

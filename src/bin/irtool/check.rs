@@ -15,6 +15,10 @@ use crate::report::{self, Failure};
 
 /// The exit status when there are findings.
 const FOUND: u8 = 3;
+/// The exit status when there are none, but not everything was checked.
+const INCOMPLETE: u8 = 4;
+/// This many of the places that were not checked are shown.
+const MAX_UNCHECKED: usize = 10;
 /// A source file that is larger than this is not quoted.
 const MAX_QUOTED_BYTES: u64 = 64 << 20;
 
@@ -72,9 +76,18 @@ pub(crate) fn run(args: &CheckArgs) -> Result<ExitCode, Failure> {
         Format::Sarif => found.to_sarif(),
     })?;
     if !found.is_complete() {
+        let unchecked = found.unchecked();
+        unchecked.iter().take(MAX_UNCHECKED).for_each(|place| report::log(format_args!("{place}\n")));
+        if unchecked.len() > MAX_UNCHECKED {
+            report::log(format_args!("note: `--format json` lists all {} such places\n", unchecked.len()));
+        }
         report::log(format_args!("warning: {}\n", Report::INCOMPLETE));
     }
-    Ok(if found.findings().is_empty() { ExitCode::SUCCESS } else { FOUND.into() })
+    Ok(match found.findings() {
+        [] if found.is_complete() => ExitCode::SUCCESS,
+        [] => INCOMPLETE.into(),
+        _ => FOUND.into(),
+    })
 }
 
 /// The findings and their notes, each with its line where that can be read.

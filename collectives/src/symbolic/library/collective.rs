@@ -9,12 +9,12 @@ use crate::registry::Roles;
 use crate::symbolic::term::{BLOB, Operator, Term, width_of};
 use crate::symbolic::trace::{Action, Axis, Creation, Event, EventId, Membership};
 use crate::symbolic::{Machine, State};
-use crate::{Binding, Collective, Completion, Kind, Paradigm, Scope};
+use crate::{Binding, Collective, Completion, Kind, Limit, Paradigm, Scope};
 
 /// What a broadcast sends is followed up to this many bytes.
 const MAX_SENT: i64 = 256;
-/// This many requests of an `MPI_Startall`, or variables of a `copyprivate`, are followed.
-const MAX_LISTED: i64 = 16;
+/// This many requests of an `MPI_Startall`, or variables of a `copyprivate`, are followed one by one.
+const MAX_LISTED: i64 = 64;
 /// Grids of more dimensions than this are not followed.
 const MAX_DIMENSIONS: i64 = 4;
 
@@ -66,7 +66,7 @@ impl<'m> Machine<'_, 'm> {
             return (1..=MAX_SENT).contains(&bytes).then(|| self.load(state, call.arg(buffer), bytes));
         }
         let (result, datatype) =
-            (roles.position(b"U")?, self.trace.terms.as_constant(call.arg(roles.position(b"t")?))?);
+            (roles.position(b"U")?, self.trace.terms.likely_constant(call.arg(roles.position(b"t")?))?);
         let is_in_place = self.trace.terms.as_constant(call.arg(0)).is_some();
         let buffer = call.arg(if is_in_place { result } else { 0 });
         (bytes == element && is_integer(datatype)).then(|| self.load(state, buffer, bytes))
@@ -83,7 +83,8 @@ impl<'m> Machine<'_, 'm> {
     /// The group that a call is collective over, and whether all of that group must make it.
     fn group(&mut self, collective: &Collective, call: &Call<'m>, state: &State) -> (Term, bool) {
         let roles = collective.roles();
-        let constant = |letter| roles.position(letter).map(|position| self.trace.terms.as_constant(call.arg(position)));
+        let constant =
+            |letter| roles.position(letter).map(|position| self.trace.terms.likely_constant(call.arg(position)));
         let scope = match (constant(b"s"), constant(b"l")) {
             (Some(Some(WORKGROUP)), _) => Scope::Team,
             (Some(Some(SUBGROUP)), _) => Scope::SubGroup,
@@ -209,13 +210,14 @@ impl<'m> Machine<'_, 'm> {
     /// The extent in each dimension that `MPI_Cart_create` is given.
     fn grid_extents(&mut self, call: &Call<'m>, state: &State) -> Option<Vec<Term>> {
         let dimensions = self.scalar(state, call, 1);
-        let dimensions = self.trace.terms.as_signed(dimensions).filter(|count| (1..=MAX_DIMENSIONS).contains(count))?;
+        let dimensions =
+            self.trace.terms.likely_signed(dimensions).filter(|count| (1..=MAX_DIMENSIONS).contains(count))?;
         Some((0..dimensions).map(|dimension| self.int_at(state, call.arg(2), dimension)).collect())
     }
 
     fn fixed_grid_size(&mut self, call: &Call<'m>, state: &State) -> Option<u64> {
         let extents = self.grid_extents(call, state)?;
-        extents.into_iter().try_fold(1u64, |size, extent| size.checked_mul(self.trace.terms.as_constant(extent)?))
+        extents.into_iter().try_fold(1u64, |size, extent| size.checked_mul(self.trace.terms.likely_constant(extent)?))
     }
 
     fn note_grid(&mut self, kind: Kind, created: Term, parent: Term, call: &Call<'m>, state: &State) {
@@ -244,19 +246,33 @@ impl<'m> Machine<'_, 'm> {
     /// `MPI_Start` and `MPI_Startall`, which are collective for the requests of persistent collectives.
     pub(super) fn start_requests(&mut self, call: &Call<'m>, state: &mut State) -> Term {
         let is_list = call.args.len() > if call.binding == Binding::Fortran { 2 } else { 1 };
-        let count =
-            is_list.then(|| self.scalar(state, call, 0)).map_or(Some(1), |count| self.trace.terms.as_signed(count));
+        let count = if is_list { self.scalar(state, call, 0) } else { self.trace.terms.constant(32, 1) };
         let words = if call.binding == Binding::C && self.program.is_for_open_mpi() { 2 } else { 1 };
-        for index in 0..count.unwrap_or(0).min(MAX_LISTED) {
-            let request = self.int_at(state, call.arg(is_list.into()), index * words);
-            if let Operator::Request(id) = self.trace.terms[request].operator {
-                let (site, guard) = (self.site(call.inst.id()), state.guard);
-                let event = Event { site, guard, is_start: true, sent: None, ..*self.trace.event(id) };
-                let start = self.add_event(event, true);
-                if let Some(&(address, bytes, bits)) = self.persistent.get(&id) {
-                    let received = self.received(start, bits);
-                    self.fill_uniformly(state, address, bytes, received);
-                }
+        let requests = match self.trace.terms.as_signed(count) {
+            Some(count @ ..=MAX_LISTED) => {
+                (0..count).map(|index| self.int_at(state, call.arg(is_list.into()), index * words)).collect()
+            }
+            _ => {
+                let all = self.load_all(state, call.arg(1));
+                vec![self.trace.terms.opaque("requests", BLOB, &[count, all])]
+            }
+        };
+        for request in requests {
+            // Where it is not known which of some requests is started, but all members start the same, one stands for it.
+            let Some(Operator::Request(id)) =
+                self.find_in(request, |operator| matches!(operator, Operator::Request(_)))
+            else {
+                continue;
+            };
+            if self.may_differ(request) {
+                self.leave_out(Limit::Request, call.inst.id());
+            }
+            let (site, guard) = (self.site(call.inst.id()), state.guard);
+            let event = Event { site, guard, is_start: true, sent: None, ..*self.trace.event(id) };
+            let start = self.add_event(event, true);
+            if let Some(&(address, bytes, bits)) = self.persistent.get(&id) {
+                let received = self.received(start, bits);
+                self.fill_uniformly(state, address, bytes, received);
             }
         }
         self.succeed(call, state)

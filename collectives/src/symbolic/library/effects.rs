@@ -38,7 +38,7 @@ impl<'m> Machine<'_, 'm> {
         let [count, datatype] =
             [roles.position(b"n")?, roles.position(b"t")?].map(|position| self.scalar(state, call, position));
         let (count, size) =
-            (self.trace.terms.as_signed(count)?, datatype_size(self.trace.terms.as_constant(datatype)?)?);
+            (self.trace.terms.likely_signed(count)?, datatype_size(self.trace.terms.likely_constant(datatype)?)?);
         Some((count.checked_mul(size)?, size))
     }
 
@@ -80,9 +80,14 @@ impl<'m> Machine<'_, 'm> {
 
     /// The rule for unknown functions: what they return and write is a function of what they can read, and so is the
     /// same wherever that is. Through each of the `written` arguments they may write the first field, and any that
-    /// was never written.
+    /// was never written. All else that they can reach escapes.
     pub(super) fn unknown_effects(&mut self, state: &mut State, call: &Call<'m>, written: Range<usize>) -> Term {
         let inputs = self.inputs(state, call);
+        for position in (0..inputs.len()).filter(|&position| call.is_pointer(position) && !is_read_only(call, position))
+        {
+            self.escape(state, call.arg(position));
+            self.escape(state, inputs[position]);
+        }
         for position in written.filter(|&position| call.is_pointer(position) && !is_read_only(call, position)) {
             let mut operands = inputs.clone();
             for target in self.targets(call.arg(position)) {
@@ -93,8 +98,7 @@ impl<'m> Machine<'_, 'm> {
                 let range = self.reach(state, object, target);
                 self.update(state, object, target.condition, |content, terms| {
                     for (range, old) in content.values(terms, range).into_iter().take(MAX_FILLED) {
-                        let base = &terms[terms.split_offset(old).0];
-                        let is_address = matches!(base.operator, Operator::Symbol(_) | Operator::Allocation(_));
+                        let is_address = terms[terms.split_offset(old).0].operator.is_object();
                         if terms.is_undefined(old) || (range.start == target.offset && !is_address) {
                             operands[position] = old;
                             let new = terms.opaque((call.key, position, range.start), BLOB, &operands);
@@ -109,7 +113,7 @@ impl<'m> Machine<'_, 'm> {
     }
 }
 
-fn is_read_only(call: &Call<'_>, position: usize) -> bool {
+pub(super) fn is_read_only(call: &Call<'_>, position: usize) -> bool {
     let (ctx, function) = (call.inst.context(), call.inst.function());
     let declared = CallGraph::callee(call.inst).map(|callee| function.globals()[callee].attributes());
     let mut lists = declared.into_iter().chain(call.inst.as_call().map(|call| call.info().attributes()));

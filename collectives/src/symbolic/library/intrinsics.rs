@@ -1,11 +1,12 @@
 //! The intrinsics and C functions whose results are known exactly.
 
-use irtool_ir::{BinaryOp, IntPredicate};
+use irtool_ir::{BinaryOp, IntPredicate, Type};
 
 use super::Call;
+use super::effects::is_read_only;
 use crate::symbolic::content::FAR;
 use crate::symbolic::term::{BLOB, Term};
-use crate::symbolic::{Machine, State};
+use crate::symbolic::{Machine, State, values};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Intrinsic {
@@ -17,12 +18,15 @@ pub(crate) enum Intrinsic {
     Extreme(IntPredicate),
     Absolute,
     VaStart,
+    VaCopy,
     /// Allocation never fails.
     Allocate,
     AllocateZeros,
     Reallocate,
     Seed,
     Random,
+    /// Any other of LLVM, such as a masked load or store.
+    Other,
 }
 
 impl<'m> Machine<'_, 'm> {
@@ -30,7 +34,7 @@ impl<'m> Machine<'_, 'm> {
         let (first, second) = (call.arg(0), call.arg(1));
         let is_number = call.inst.ty().is_int(call.inst.context()) && call.result_width() != BLOB;
         let terms = &mut self.trace.terms;
-        let length = terms.as_signed(call.arg(2));
+        let length = terms.likely_signed(call.arg(2));
         match intrinsic {
             Intrinsic::Copy => self.copy(state, first, second, length),
             Intrinsic::Set => {
@@ -41,6 +45,8 @@ impl<'m> Machine<'_, 'm> {
                 };
                 self.fill(state, first, length, bytes, Term::TRUE);
             }
+            Intrinsic::VaCopy => self.copy(state, first, second, None),
+            Intrinsic::Other => return self.access_through_arguments(call, state),
             Intrinsic::Identity => {}
             Intrinsic::Extreme(predicate) if is_number => {
                 let is_first = terms.compare(predicate, first, second);
@@ -77,5 +83,43 @@ impl<'m> Machine<'_, 'm> {
             }
         }
         first
+    }
+
+    /// The rule for intrinsics: they read the array at each address that they are given, and if they return nothing
+    /// and their attributes allow it, they may leave anything there that follows from their arguments.
+    fn access_through_arguments(&mut self, call: &Call<'m>, state: &mut State) -> Term {
+        let ctx = call.inst.context();
+        let types = call.args.iter().map(|arg| arg.1).chain([call.inst.ty()]);
+        let widest = types.filter(|ty| ty.is_vector(ctx)).map(|ty| values::size(ctx, ty)).max().unwrap_or(0);
+        let (mut inputs, mut written) = (call.args.iter().map(|arg| arg.0).collect::<Vec<_>>(), Vec::new());
+        for (position, &(address, ty)) in
+            call.args.iter().enumerate().filter(|(_, arg)| arg.1.scalar(ctx).is_pointer(ctx))
+        {
+            // The lanes of a vector of addresses are not followed, but the objects that they come from are.
+            let mut addresses = vec![address];
+            if ty.is_vector(ctx) {
+                addresses.clear();
+                self.trace.walk(&[address], usize::MAX, |term| {
+                    self.budget.spend(1);
+                    addresses.extend(self.trace.terms[term].operator.is_object().then_some(term));
+                    self.trace.terms[term].bits != 1
+                });
+            }
+            for target in addresses.into_iter().flat_map(|address| self.targets(address)).collect::<Vec<_>>() {
+                let object = self.object(target.base);
+                let reach = self.reach(state, object, target);
+                let range = reach.start..reach.end.max(reach.start + widest);
+                inputs.push(self.objects.content(&state.memory, object).read(&mut self.trace.terms, range.clone()));
+                if call.inst.may_write_memory() && !is_read_only(call, position) && call.inst.ty() == Type::VOID {
+                    written.push((object, target.condition, range));
+                }
+            }
+        }
+        for (object, condition, range) in written {
+            let value = self.trace.terms.opaque((call.key, object), BLOB, &inputs);
+            let value = self.trace.terms.part(value, 0, range.end - range.start);
+            self.update(state, object, condition, |content, terms| content.write(terms, range, value));
+        }
+        self.unknown_value(call.key, ctx, call.inst.ty(), &inputs)
     }
 }

@@ -16,11 +16,12 @@ pub(crate) use table::Model;
 pub(crate) use threads::SUB_GROUP_SIZE;
 
 use super::calls::{Entry, Outcome};
+use super::escapes::Globals;
 use super::term::{Operator, Term, hash};
 use super::trace::Action;
 use super::{Machine, State, values};
-use crate::Binding;
 use crate::program::Symbol;
+use crate::{Binding, Limit};
 
 /// A call, with the terms of its arguments.
 struct Call<'m> {
@@ -70,6 +71,9 @@ impl<'m> Machine<'_, 'm> {
     /// Calls a function of which nothing is known.
     pub(super) fn call_unknown(&mut self, inst: Instruction<'m>, name: &[u8], state: &mut State) -> Term {
         let call = self.prepare(inst, name, Binding::C);
+        if inst.may_write_memory() {
+            self.escapes.let_globals_escape(Globals::Exported);
+        }
         self.unknown_effects(state, &call, 0..call.args.len())
     }
 
@@ -78,7 +82,7 @@ impl<'m> Machine<'_, 'm> {
         let result = match callee.and_then(|callee| self.program.model(callee)) {
             None => self.call_unknown(inst, name, &mut state),
             Some(Model::Nothing) => Term::UNDEFINED,
-            Some(model @ (Model::Abort | Model::Exit | Model::Throw | Model::Fork)) => {
+            Some(model @ (Model::Abort | Model::Exit | Model::Jump | Model::Throw | Model::Fork)) => {
                 let call = self.prepare(inst, name, Binding::C);
                 return self.transfer(model, &call, state);
             }
@@ -95,7 +99,7 @@ impl<'m> Machine<'_, 'm> {
     /// Calls a function that does not simply return.
     fn transfer(&mut self, model: Model, call: &Call<'m>, mut state: State) -> Outcome {
         match model {
-            Model::Exit if self.trace.terms.as_constant(call.arg(0)) == Some(0) => self.stop(state, Action::Exit),
+            Model::Exit if self.trace.terms.likely_constant(call.arg(0)) == Some(0) => self.stop(state, Action::Exit),
             Model::Throw => {
                 if call.args.len() > 1 {
                     let address = self.exception_type_address();
@@ -110,8 +114,15 @@ impl<'m> Machine<'_, 'm> {
                     let args = [id, id].into_iter().chain(call.args.iter().skip(3).map(|arg| arg.0)).collect();
                     return self.enter(call.inst, Entry { function, args, state, starts_team: true });
                 }
-                _ => return Outcome::Returns(state),
+                _ => {
+                    self.leave_out(Limit::Callee, call.inst.id());
+                    return Outcome::Returns(state);
+                }
             },
+            Model::Jump => {
+                self.leave_out(Limit::Jump, call.inst.id());
+                self.stop(state, Action::Abort)
+            }
             _ => self.stop(state, Action::Abort),
         }
         Outcome::Stops
@@ -127,7 +138,7 @@ impl<'m> Machine<'_, 'm> {
             Model::Query(query) => self.query(query, call.inst, call.args.first().map(|arg| arg.0)),
             Model::Intrinsic(intrinsic) => self.intrinsic(intrinsic, call, state),
             Model::TeamSize { is_once } => {
-                let count = call.args.last().and_then(|count| self.trace.terms.as_constant(count.0));
+                let count = call.args.last().and_then(|count| self.trace.terms.likely_constant(count.0));
                 *if is_once { &mut self.next_shape } else { &mut self.usual_shape } = Some([count.unwrap_or(0), 1, 1]);
                 Term::UNDEFINED
             }

@@ -94,7 +94,7 @@ impl<'m> Machine<'_, 'm> {
     pub(super) fn handle(&mut self, state: &State, call: &Call<'m>, position: usize) -> Term {
         let value = self.scalar(state, call, position);
         let terms = &mut self.trace.terms;
-        match (call.binding, terms.as_constant(value)) {
+        match (call.binding, terms.likely_constant(value)) {
             // Open MPI numbers them for Fortran.
             (Binding::Fortran, Some(number @ 0..3)) => {
                 terms.constant(32, [COMM_WORLD, COMM_SELF, COMM_NULL][number as usize])
@@ -175,7 +175,7 @@ impl<'m> Machine<'_, 'm> {
     ) -> Option<(Term, i64)> {
         let (bytes, _) = self.buffer_length(roles, call, state)?;
         let start = self.load(state, call.arg(position), 4);
-        let start = self.trace.terms.as_signed(start)?;
+        let start = self.trace.terms.likely_signed(start)?;
         let end = self.trace.terms.constant(32, start.checked_add(bytes)? as u64);
         self.store(state, call.arg(position), 4, end);
         Some((self.trace.terms.offset(call.arg(buffer), start), bytes))

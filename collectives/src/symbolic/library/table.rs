@@ -34,6 +34,8 @@ pub(crate) enum Model {
     /// Ends the process, and the job with it unless its status is zero.
     Exit,
     Abort,
+    /// Goes back to a `setjmp`.
+    Jump,
     Nothing,
     /// The variable of the stream that a launcher gives to one process alone.
     StandardInput,
@@ -55,7 +57,8 @@ const PURE: Model = effects("");
 #[rustfmt::skip]
 const MODELS: &[(&str, Model)] = &[
     // LLVM
-    ("llvm.dbg.* llvm.lifetime.* llvm.assume llvm.experimental.noalias.* llvm.va_end*", Model::Nothing),
+    ("llvm.dbg.* llvm.lifetime.* llvm.assume llvm.experimental.noalias.* llvm.va_end* \
+      llvm.prefetch* llvm.stackrestore* llvm.invariant.* llvm.var.annotation*", Model::Nothing),
     ("llvm.trap llvm.ubsantrap", Model::Abort),
     ("llvm.memcpy* llvm.memmove* memcpy memmove", Model::Intrinsic(Intrinsic::Copy)),
     ("llvm.memset* memset", Model::Intrinsic(Intrinsic::Set)),
@@ -66,10 +69,12 @@ const MODELS: &[(&str, Model)] = &[
     ("llvm.umin.*", Model::Intrinsic(Intrinsic::Extreme(IntPredicate::Ult))),
     ("llvm.umax.*", Model::Intrinsic(Intrinsic::Extreme(IntPredicate::Ugt))),
     ("llvm.abs.*", Model::Intrinsic(Intrinsic::Absolute)),
+    ("llvm.va_copy*", Model::Intrinsic(Intrinsic::VaCopy)),
     ("llvm.va_start*", Model::Intrinsic(Intrinsic::VaStart)),
     // C and C++
     ("exit _exit _Exit quick_exit", Model::Exit),
     ("abort __assert_fail _ZSt9terminatev upcr_global_exit", Model::Abort),
+    ("longjmp _longjmp siglongjmp __longjmp_chk llvm.eh.sjlj.longjmp", Model::Jump),
     ("__cxa_throw __cxa_rethrow", Model::Throw),
     ("malloc aligned_alloc memalign _Znwm* _Znam* _Znwj* _Znaj* __cxa_allocate_exception",
         Model::Intrinsic(Intrinsic::Allocate)),
@@ -81,10 +86,10 @@ const MODELS: &[(&str, Model)] = &[
     ("rand random drand48 lrand48 mrand48", Model::Intrinsic(Intrinsic::Random)),
     ("printf fprintf vprintf vfprintf __printf_chk __fprintf_chk puts fputs fwrite write perror fflush fopen fopen64 \
       open access getenv strlen strcmp strncmp strcasecmp strchr strrchr strstr strdup memcmp bcmp atoi atol atoll \
-      atof strtol strtoul strtoll strtod __isoc23_strto* _ZNSolsE* _ZStls* _ZSt16__ostream_insert* _ZNSo9_M_insert*",
+      atof _ZNSolsE* _ZStls* _ZSt16__ostream_insert* _ZNSo9_M_insert*",
         PURE),
     ("sprintf snprintf vsprintf vsnprintf strcpy strncpy fgets fread", effects("O")),
-    ("read pread", effects(".O")),
+    ("read pread strtol strtoul strtoll strtoull strtof strtod __isoc23_strto*", effects(".O")),
     ("sscanf fscanf __isoc99_sscanf __isoc99_fscanf __isoc23_sscanf __isoc23_fscanf", effects("..*")),
     // A launcher gives its standard input to one process.
     ("stdin __stdinp _ZSt3cin _ZNSt3__13cinE", Model::StandardInput),
@@ -134,7 +139,8 @@ const MODELS: &[(&str, Model)] = &[
       llvm.nvvm.read.ptx.sreg.warpsize", Model::Query(Query::SubGroupSize)),
     ("atomic_load* __spirv_AtomicLoad", PURE),
     ("atomic_* atom_* __spirv_Atomic* llvm.nvvm.atomic.*", thread_effects("v>V")),
-    ("llvm.* __kmpc_* omp_* _upcr_* upcr_* vload*", PURE),
+    ("llvm.*", Model::Intrinsic(Intrinsic::Other)),
+    ("__kmpc_* omp_* _upcr_* upcr_* vload*", PURE),
 ];
 
 impl Model {
