@@ -208,3 +208,12 @@ fn rounding_to_an_integer_follows_the_mode() {
         assert_eq!(Interpreter::new(&module).unwrap().call("f", &[Val::from(-2.5f32)]).unwrap().to_i64(), Some(wanted));
     }
 }
+
+#[test]
+fn a_decoration_states_a_mode_too() {
+    let sum = "%s = fadd float %x, 1.0, !spirv.Decorations !{!{i32 39, i32 2}}";
+    let mut module = parse(&format!("define float @f(float %x) {{\n{sum}\nret float %s\n}}"));
+    legalize(&mut module, &Target::default()).unwrap();
+    let sum = Interpreter::new(&module).unwrap().call("f", &[Val::from(1e-20f32)]).unwrap();
+    assert_eq!(sum.to_f32(), Some(1f32.next_up()));
+}

@@ -57,7 +57,7 @@ impl Rules {
         }
         steps |= match op {
             Op::Call(sig) => self.of_call(function, inst, sig),
-            Op::Binary(BinaryOp::FDiv) => self.of_rounding(function.inst(inst)),
+            Op::Binary(op) if op.is_float() => self.of_rounding(function.inst(inst)),
             Op::Alloca { .. } => {
                 let is_fixed = operands.iter().all(|count| count.as_const().is_some_and(|n| n.as_int(ctx).is_some()));
                 Steps::ALLOCAS.when(is_fixed && function.block_of(inst) != function.entry())

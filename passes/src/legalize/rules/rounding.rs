@@ -12,6 +12,8 @@ use crate::legalize::steps::Steps;
 /// How the names of the constrained intrinsics start.
 pub(in crate::legalize) const CONSTRAINED: &str = "llvm.experimental.constrained.";
 
+const DECORATIONS: &str = "spirv.Decorations";
+
 /// The errors that OpenCL's full profile allows `float`.
 pub(in crate::legalize) const DIVISION_ULPS: f64 = 2.5;
 pub(in crate::legalize) const ROOT_ULPS: f64 = 3.0;
@@ -100,13 +102,16 @@ impl Rules {
     /// What an instruction is to become, unless the target rounds it rightly as it is.
     pub(in crate::legalize) fn to_round(&self, inst: Instruction<'_>) -> Option<Rounded> {
         let (ctx, function) = (inst.context(), inst.function());
+        let decorated = || decorated_mode(inst);
         let (name, args, is_constrained) = match inst.op() {
-            Op::Binary(BinaryOp::FDiv) if must_be_exact(inst, Flags::ARCP, DIVISION_ULPS) => {
-                ("fdiv", inst.operands(), false)
+            Op::Binary(op) if decorated().is_some() || op == BinaryOp::FDiv && must_be_exact(inst, DIVISION_ULPS) => {
+                (op.name(), inst.operands(), false)
             }
-            Op::Call(_) if inst.called_intrinsic() == Some(Intrinsic::Sqrt) => {
-                ("sqrt", must_be_exact(inst, Flags::empty(), ROOT_ULPS).then(|| &inst.operands()[1..])?, false)
-            }
+            Op::Call(_) if inst.called_intrinsic() == Some(Intrinsic::Sqrt) => (
+                "sqrt",
+                (decorated().is_some() || must_be_exact(inst, ROOT_ULPS)).then(|| &inst.operands()[1..])?,
+                false,
+            ),
             Op::Call(_) => {
                 let call = inst.as_call()?;
                 let name = std::str::from_utf8(call.callee_name()?).ok()?.strip_prefix(CONSTRAINED)?;
@@ -121,10 +126,15 @@ impl Rules {
             let name = arg.as_string()?.text(ctx).strip_prefix(b"round.")?;
             MODES.iter().find(|row| row.1.as_bytes() == name).map(|row| row.0)
         });
+        let stated = stated.or_else(decorated);
         let operation = OPERATIONS.iter().find(|row| row.0 == name).map(|row| row.1);
         let method = operation.map_or(Method::Ordinary, |it| self.method(inst, it, stated, source.scalar(ctx)));
         let is_legal = self.is_legal(ctx, source) && self.is_legal(ctx, inst.ty());
-        if source.is_scalable(ctx) || is_constrained && method == Method::Stated && is_legal && stated.is_some() {
+        let is_as_it_is = match is_constrained {
+            true => method == Method::Stated && is_legal && stated.is_some(),
+            false => method == Method::Ordinary,
+        };
+        if is_as_it_is || source.is_scalable(ctx) {
             return None;
         }
         let lanes = Vec::from_iter(types().map(|ty| ty.scalar(ctx)));
@@ -156,11 +166,23 @@ impl Rules {
     }
 }
 
-/// Whether an operation on `float` allows less error than the target's has.
-fn must_be_exact(inst: Instruction<'_>, also_relaxed_by: Flags, ulps: f64) -> bool {
+/// The mode of an `FPRoundingMode` among the decorations that an instruction states.
+fn decorated_mode(inst: Instruction<'_>) -> Option<Mode> {
+    const FP_ROUNDING_MODE: u64 = 39;
+    const BY_NUMBER: [Mode; 4] = [Mode::TiesToEven, Mode::TowardZero, Mode::Upward, Mode::Downward];
+    let ctx = inst.context();
+    let mut decorations = inst.metadata(DECORATIONS)?.operands(ctx).iter().filter_map(|operand| operand.as_node());
+    let decoration = decorations.find(|node| node.operand(ctx, 0).as_u64(ctx) == Some(FP_ROUNDING_MODE))?;
+    BY_NUMBER.get(usize::try_from(decoration.operand(ctx, 1).as_u64(ctx)?).ok()?).copied()
+}
+
+/// Whether an operation on `float` allows less error than the target's has. One with decorations asks for the target's.
+fn must_be_exact(inst: Instruction<'_>, ulps: f64) -> bool {
     let ctx = inst.context();
     let allowed = || inst.metadata("fpmath")?.operand(ctx, 0).as_const()?.as_f64(ctx);
+    let relaxing = if matches!(inst.op(), Op::Binary(_)) { Flags::AFN | Flags::ARCP } else { Flags::AFN };
     inst.ty().scalar(ctx) == Type::FLOAT
-        && !inst.flags().intersects(Flags::AFN | also_relaxed_by)
+        && !inst.flags().intersects(relaxing)
         && allowed().is_none_or(|allowed| allowed < ulps)
+        && inst.metadata(DECORATIONS).is_none()
 }

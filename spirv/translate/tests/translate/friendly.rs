@@ -25,7 +25,6 @@ fn what_has_no_exact_form_is_refused() {
             "",
             "%q = addrspacecast ptr addrspace(1) %p to ptr\n%r = addrspacecast ptr %q to ptr addrspace(3)\nload i8, ptr addrspace(3) %r",
         ),
-        refusal("", &decorated("i32 39, i32 1")),
         refusal("", &decorated("i32 39")),
         refusal("", &decorated("i32 1, i32 0")),
         refusal("", &decorated("i32 4469")),
@@ -70,7 +69,7 @@ fn the_primary_sub_group_size_is_never_lost() {
     let modes = |size: i32, list| {
         let text = format!("define spir_kernel void @k() !intel_reqd_sub_group_size !{{i32 {size}}} {{ ret void }}");
         let assembly = translated(&text, &allowing(list)).disassemble();
-        String::from_iter(assembly.lines().filter_map(|line| line.trim().strip_prefix("OpExecutionMode %k ")))
+        String::from_iter(assembly.lines().filter_map(|line| line.trim().strip_prefix("OpExecutionMode %k_0 ")))
     };
     assert_eq!(modes(-1, ""), "SubgroupSize 4294967295");
     assert_eq!(modes(-1, "+SPV_INTEL_subgroup_requirements"), "NamedSubgroupSizeINTEL 0");
