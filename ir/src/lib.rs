@@ -45,7 +45,6 @@ mod intrinsic;
 pub mod mangling;
 mod metadata;
 mod module;
-#[doc(hidden)]
 pub mod parallel;
 mod place;
 mod print;

@@ -35,7 +35,6 @@ mod metadata;
 mod module;
 mod outline;
 mod scan;
-mod schedule;
 mod scope;
 mod shortcut;
 mod top_level;

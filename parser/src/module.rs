@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use irtool_ir::{Body, Global, GlobalId, MdNode, Module, Symbol, UseListOrder};
+use irtool_ir::{Body, Global, GlobalId, MdNode, Module, Symbol, UseListOrder, parallel};
 
 use crate::cursor::{Parser, redefinition};
 use crate::error::{FirstError, Result};
@@ -14,7 +14,6 @@ use crate::global::{Header, Remainder};
 use crate::lexer::{Tok, Token};
 use crate::literal::Name;
 use crate::outline::{Entity, EntityKind, Outline};
-use crate::schedule::{self, Batch};
 use crate::scope::{Address, BlockPurpose, BlockUse, Deferred, NamedType, Numbering, Scope};
 use crate::top_level::Setting;
 
@@ -62,18 +61,53 @@ enum Contents {
     Order(UseListOrder),
 }
 
+/// What reading a batch of entities gave.
+struct Batch<T> {
+    found: Vec<T>,
+    deferred: Deferred,
+    error: FirstError,
+}
+
+/// The text that is as much work as an instruction.
+const BYTES_IN_WORK: usize = 48;
+
+fn work_in_whole(entity: &Entity) -> usize {
+    1 + (entity.end - entity.start) as usize / BYTES_IN_WORK
+}
+
+fn work_in_header(_: &Entity) -> usize {
+    4
+}
+
 impl<'t> Reader<'t> {
     fn parser(&self) -> Parser<'_> {
         Parser::new(self.source, &self.module, &self.scope)
     }
 
+    /// Applies `rule` to each entity, with the parser at its start. The batches come back in order.
     fn read_all<'a, T: Send>(
         &'a self,
         entities: &[Entity],
         work_of: fn(&Entity) -> usize,
         rule: impl Fn(&mut Parser<'a>, Entity) -> Result<Option<T>> + Sync,
     ) -> Vec<Batch<T>> {
-        schedule::read_all(entities, work_of, || self.parser(), rule)
+        let read_batch = |parser: &mut Parser<'a>, batch: &[Entity]| {
+            let (mut found, mut first) = (Vec::new(), FirstError::default());
+            for &entity in batch {
+                match rule(parser, entity) {
+                    Ok(value) => found.extend(value),
+                    Err(error) => {
+                        let may_be_outranked = error.is_about_undefined_name();
+                        first.note(error);
+                        if !may_be_outranked {
+                            break;
+                        }
+                    }
+                }
+            }
+            Batch { found, deferred: std::mem::take(&mut parser.deferred), error: first }
+        };
+        parallel::map(entities, work_of, || self.parser(), read_batch)
     }
 
     /// Notes what the batches left open or wrong, and gives what they found.
@@ -91,7 +125,7 @@ impl<'t> Reader<'t> {
 
     fn read_settings(&mut self, entities: &[Entity]) {
         let batches =
-            self.read_all(entities, schedule::whole, |parser, entity| parser.whole(entity, |p| p.setting(entity.end)));
+            self.read_all(entities, work_in_whole, |parser, entity| parser.whole(entity, |p| p.setting(entity.end)));
         for setting in self.gather(batches) {
             match setting {
                 Setting::SourceFilename(name) => self.module.set_source_filename(name),
@@ -115,7 +149,7 @@ impl<'t> Reader<'t> {
 
     /// Structs can be named before their definitions, and aliases only after.
     fn read_types(&mut self, entities: &[Entity]) {
-        let batches = self.read_all(entities, schedule::header, |parser, entity| parser.type_header(entity).map(Some));
+        let batches = self.read_all(entities, work_in_header, |parser, entity| parser.type_header(entity).map(Some));
         let (structs, aliases): (Vec<_>, Vec<_>) = self.gather(batches).partition(|header| header.is_struct);
         let mut bodies = Vec::with_capacity(structs.len());
         for header in structs.into_iter().chain(aliases) {
@@ -139,7 +173,7 @@ impl<'t> Reader<'t> {
     }
 
     fn read_attribute_groups(&mut self, entities: &[Entity]) {
-        let batches = self.read_all(entities, schedule::whole, |parser, entity| {
+        let batches = self.read_all(entities, work_in_whole, |parser, entity| {
             parser.whole(entity, Parser::attribute_group).map(Some)
         });
         for (number, set) in self.gather(batches) {
@@ -163,7 +197,7 @@ impl<'t> Reader<'t> {
     }
 
     fn read_headers(&mut self, entities: &[Entity]) {
-        let batches = self.read_all(entities, schedule::header, |parser, entity| parser.header(entity).map(Some));
+        let batches = self.read_all(entities, work_in_header, |parser, entity| parser.header(entity).map(Some));
         let mut numbering = Numbering::default();
         self.remainders.reserve(entities.len());
         for Header { name: token, global, remainder } in self.gather(batches) {
@@ -200,7 +234,7 @@ impl<'t> Reader<'t> {
     }
 
     fn read_contents(&mut self, entities: &[Entity]) {
-        let batches = self.read_all(entities, schedule::whole, |parser, entity| {
+        let batches = self.read_all(entities, work_in_whole, |parser, entity| {
             Ok(match entity.kind {
                 EntityKind::Node => parser.whole(entity, Parser::node_definition).map(|()| None)?,
                 EntityKind::Global => match self.global_at(entity.start).map(|index| &self.remainders[index]) {

@@ -270,8 +270,8 @@ impl Module {
         self.functions().map(Function::id).collect()
     }
 
-    /// About how many instructions a global is worth, for sharing work between threads.
-    pub(crate) fn work_in(&self, id: GlobalId) -> usize {
+    /// About how many instructions a global is worth, for [sharing work](crate::parallel) between threads.
+    pub fn work_in(&self, id: GlobalId) -> usize {
         4 + self.function(id).map_or(0, |function| function.inst_capacity())
     }
 

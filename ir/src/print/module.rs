@@ -7,6 +7,9 @@ use super::Writer;
 use super::slots::Slots;
 use crate::{GlobalId, GlobalKind, LlvmVersion, Module, Symbol, Type, parallel};
 
+/// The work that is printed while the text before it is written. It bounds the text that is held in memory.
+const WINDOW_WORK: usize = 16_000;
+
 impl Module {
     /// Writes the module as LLVM text, in the pointer dialect that it has. It writes in large blocks, so `out`
     /// needs no buffer.
@@ -36,7 +39,7 @@ impl Pieces<'_> {
     fn write_each<T: Copy + Sync>(
         &mut self,
         items: &[T],
-        work_of: impl Fn(&T) -> usize,
+        work_of: impl Fn(&T) -> usize + Sync,
         write: impl Fn(&mut Writer<'_>, T) + Sync,
     ) -> io::Result<()> {
         let (slots, out, spare_buffers) = (self.slots, &mut *self.out, &self.spare_buffers);
@@ -46,7 +49,7 @@ impl Pieces<'_> {
             batch.iter().for_each(|&item| write(&mut writer, item));
             writer.out
         };
-        let send = |mut text: Vec<u8>| {
+        let mut send = |mut text: Vec<u8>| {
             out.write_all(&text)?;
             text.clear();
             if let Ok(mut spare) = spare_buffers.lock() {
@@ -54,7 +57,16 @@ impl Pieces<'_> {
             }
             Ok(())
         };
-        parallel::for_each_in_order(items, work_of, || (), print, send)
+        let (mut rest, mut ready) = (items, Vec::new());
+        for (length, work) in parallel::batch_sizes(items, &work_of, WINDOW_WORK) {
+            let window = rest.split_off(..length).unwrap_or_default();
+            let send_ready = || ready.into_iter().try_for_each(&mut send);
+            let (sent, printed): (io::Result<()>, _) =
+                parallel::join(work, send_ready, || parallel::map(window, &work_of, || (), print));
+            sent?;
+            ready = printed;
+        }
+        ready.into_iter().try_for_each(send)
     }
 }
 
