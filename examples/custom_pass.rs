@@ -5,17 +5,18 @@
 use std::error::Error;
 
 use irtool::ir::{BinaryOp, Editor, Inst, IntPredicate, Op};
-use irtool::passes::{ConstantFold, FunctionPass, PassContext, PassError, Pipeline, SimplifyCfg};
+use irtool::passes::{ConstantFold, ParallelPass, PassContext, PassError, Pipeline, SimplifyCfg};
 use irtool::testkit::{Checker, GenerateOptions, Interpreter, Val};
 
 struct GuardDivisions;
 
-impl FunctionPass for GuardDivisions {
+// It keeps no state, so a pipeline can run it on several functions at once.
+impl ParallelPass for GuardDivisions {
     fn name(&self) -> &str {
         "guard-divisions"
     }
 
-    fn run_on_function(&mut self, editor: &mut Editor<'_>, cx: &mut PassContext) -> Result<bool, PassError> {
+    fn run(&self, editor: &mut Editor<'_>, cx: &mut PassContext) -> Result<bool, PassError> {
         let ctx = editor.context();
         let is_division =
             |&inst: &Inst| editor.op(inst) == Op::Binary(BinaryOp::UDiv) && editor.type_of(inst).is_int(ctx);

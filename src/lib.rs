@@ -10,7 +10,7 @@
 //! | `genx` | `irtool::genx`: resolution of generic pointers |
 //! | `collectives` | `irtool::collectives`: the registry of collectives, and the checker |
 //! | `testkit` | `irtool::testkit`: an interpreter, and a generator of valid modules |
-//! | `threads` | large modules are read, verified and written on rayon's current pool |
+//! | `threads` | large modules are read, verified, transformed and written on rayon's current pool |
 //! | `cli` (default) | all of those, and the `irtool` command |
 //! | `proptest` | `irtool::testkit::programs`: the generator as a proptest strategy |
 

@@ -1,6 +1,7 @@
 //! A pass manager, analyses, transforms and legalization for LLVM IR.
 //!
-//! A [`Pipeline`] runs passes: those of this crate, and any [`FunctionPass`] or [`ModulePass`] of yours. A pass asks
+//! A [`Pipeline`] runs passes: those of this crate, and any [`ParallelPass`], [`FunctionPass`] or [`ModulePass`] of
+//! yours. With the feature `threads`, it works on functions side by side, on rayon's current pool. A pass asks
 //! its [`PassContext`] for analyses, which are cached until they are stale. A [`Registry`] makes pipelines from names.
 //!
 //! | For | See |
@@ -35,6 +36,7 @@ mod analysis;
 mod dot;
 mod manager;
 mod registry;
+mod threads;
 mod transform;
 mod utility;
 

@@ -294,24 +294,24 @@ impl Module {
 impl Module {
     /// Each `!name = !{...}`, in order.
     pub fn all_named_metadata(&self) -> impl Iterator<Item = (Symbol, &[MdNode])> {
-        self.globals.named_metadata.iter().map(|(&name, nodes)| (name, &nodes[..]))
+        self.globals.named_metadata().iter().map(|(&name, nodes)| (name, &nodes[..]))
     }
 
     /// The nodes of `!name`; none if the module lacks it.
     pub fn named_metadata(&self, name: impl AsRef<[u8]>) -> &[MdNode] {
-        self.globals.named_metadata(&self.ctx, name)
+        self.ctx.find_symbol(name).and_then(|name| self.globals.named_metadata().get(&name)).map_or(&[], |nodes| nodes)
     }
 
     /// The nodes of `!name`, to change. It is added if the module lacks it.
     pub fn named_metadata_mut(&mut self, name: impl AsRef<[u8]>) -> &mut Vec<MdNode> {
         self.mark_edited();
-        self.globals.named_metadata.entry(self.ctx.symbol(name)).or_default()
+        self.globals.named_metadata_mut().entry(self.ctx.symbol(name)).or_default()
     }
 
     /// Removes `!name`. Returns whether the module had it.
     pub fn remove_named_metadata(&mut self, name: impl AsRef<[u8]>) -> bool {
         self.mark_edited();
-        self.ctx.find_symbol(name).and_then(|name| self.globals.named_metadata.shift_remove(&name)).is_some()
+        self.ctx.find_symbol(name).and_then(|name| self.globals.named_metadata_mut().shift_remove(&name)).is_some()
     }
 
     /// The value of the entry of `!llvm.module.flags` with this key.

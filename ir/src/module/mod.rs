@@ -2,6 +2,7 @@
 
 mod contents;
 mod definitions;
+mod draft;
 mod global;
 mod globals;
 mod linkage;

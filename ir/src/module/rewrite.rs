@@ -18,13 +18,22 @@ impl Module {
     ///
     /// `replace` sees each constant once, outer ones first, and gives one of the same type or `None` to look
     /// inside it. This visits the whole module, so make all the replacements in one call.
-    pub fn replace_constants(&mut self, mut replace: impl FnMut(&Context, Const) -> Option<Const>) {
+    pub fn replace_constants(&mut self, replace: impl FnMut(&Context, Const) -> Option<Const>) {
+        self.replace_constants_in(&self.globals.ids().collect::<Vec<GlobalId>>(), replace);
+    }
+
+    /// Like [`replace_constants`](Self::replace_constants), in all metadata but only in these globals.
+    pub fn replace_constants_in(
+        &mut self,
+        ids: &[GlobalId],
+        mut replace: impl FnMut(&Context, Const) -> Option<Const>,
+    ) {
         self.mark_edited();
         let mut memo = ConstMemo::new();
         let mut rewrite = |ctx: &Context, root| {
             memo.compute_pruned(ctx, root, |old| replace(ctx, old), |old, operands| old.rebuilt(ctx, operands))
         };
-        for id in self.globals.ids().collect::<Vec<GlobalId>>() {
+        for &id in ids {
             for constant in self.globals[id].constants_mut() {
                 *constant = rewrite(&self.ctx, *constant);
             }

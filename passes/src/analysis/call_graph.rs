@@ -1,10 +1,10 @@
 //! Which functions call which, and the strongly connected components of that.
 
-use irtool_ir::{ConstKind, ConstMemo, Function, GlobalId, GlobalKind, IdMap, Inst, Instruction, Module};
+use irtool_ir::{Const, ConstKind, ConstMemo, Function, GlobalId, GlobalKind, IdMap, Inst, Instruction, Module};
 use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use crate::{Analyses, ModuleAnalysis};
+use crate::{Analyses, ModuleAnalysis, threads};
 
 /// How many aliases of aliases a callee is followed through.
 const MAX_ALIASES: usize = 16;
@@ -16,6 +16,36 @@ struct Facts {
     is_recursive: bool,
     is_address_taken: bool,
     indirect_calls: Vec<Inst>,
+}
+
+/// What the instructions of one function do with addresses.
+struct Scan {
+    caller: GlobalId,
+    calls: Vec<(GlobalId, Inst)>,
+    indirect_calls: Vec<Inst>,
+    /// The constants that may hold the address of a global, but for those that are called.
+    escaping: Vec<Const>,
+}
+
+impl Scan {
+    fn of(function: Function<'_>) -> Self {
+        let ctx = function.context();
+        let mut this =
+            Self { caller: function.id(), calls: Vec::new(), indirect_calls: Vec::new(), escaping: Vec::new() };
+        for inst in function.instructions() {
+            let is_asm =
+                || inst.operands()[0].as_const().is_some_and(|c| matches!(c.kind(ctx), ConstKind::InlineAsm(_)));
+            let callee = CallGraph::callee(inst);
+            match callee {
+                Some(callee) => this.calls.push((callee, inst.id())),
+                None if inst.op().call_sig().is_some() && !is_asm() => this.indirect_calls.push(inst.id()),
+                None => {}
+            }
+            let constants = inst.operands()[usize::from(callee.is_some())..].iter().filter_map(|it| it.as_const());
+            this.escaping.extend(constants.filter(|it| it.as_global(ctx).is_some() || !it.operands(ctx).is_empty()));
+        }
+        this
+    }
 }
 
 /// The direct calls among a module's functions, declared ones too.
@@ -45,12 +75,14 @@ impl CallGraph {
         let mut escaping: Vec<_> = module.globals().iter().flat_map(|(_, global)| global.constants()).collect();
         let (ctx, mut visited) = (module.context(), ConstMemo::new());
         // petgraph lists the newest edge first, so they are added backwards.
-        for function in module.functions().rev() {
-            for inst in function.instructions() {
-                let callees = usize::from(Self::callee(inst).is_some());
-                escaping.extend(inst.operands()[callees..].iter().filter_map(|operand| operand.as_const()));
+        for scan in threads::map_functions(module, Scan::of).into_iter().rev() {
+            for &(callee, call) in scan.calls.iter().rev() {
+                if let Some((caller, callee)) = this.facts[scan.caller].node.zip(this.facts[callee].node) {
+                    this.graph.add_edge(caller, callee, call);
+                }
             }
-            this.add_calls(function);
+            this.facts[scan.caller].indirect_calls = scan.indirect_calls;
+            escaping.extend(scan.escaping);
         }
         for constant in escaping {
             visited.visit(ctx, constant, |part| {
@@ -72,21 +104,8 @@ impl CallGraph {
         this
     }
 
-    fn add_calls(&mut self, function: Function<'_>) {
-        let ctx = function.context();
-        let calls: Vec<_> = function.instructions().filter(|inst| inst.op().call_sig().is_some()).collect();
-        for call in calls.into_iter().rev() {
-            let is_asm = call.operands()[0].as_const().is_some_and(|c| matches!(c.kind(ctx), ConstKind::InlineAsm(_)));
-            match self.facts[function.id()].node.zip(Self::callee(call).and_then(|callee| self.facts[callee].node)) {
-                Some((caller, callee)) => drop(self.graph.add_edge(caller, callee, call.id())),
-                None if is_asm => {}
-                None => self.facts[function.id()].indirect_calls.push(call.id()),
-            }
-        }
-        self.facts[function.id()].indirect_calls.reverse();
-    }
-
-    /// The function that a `call`, an `invoke` or a `callbr` names, through casts and aliases.
+    /// The function that a `call`, an `invoke` or a `callbr` names, through casts and aliases. If linking may
+    /// [replace](irtool_ir::Globals::is_interposable) the function or an alias, another may run.
     pub fn callee(call: Instruction<'_>) -> Option<GlobalId> {
         let (ctx, globals) = (call.context(), call.function().globals());
         let mut address = call.op().call_sig().and(call.operands().first())?.as_const()?;
@@ -135,6 +154,21 @@ impl CallGraph {
     /// The sets of functions that can all reach each other, callees before their callers.
     pub fn components(&self) -> impl DoubleEndedIterator<Item = &[GlobalId]> + ExactSizeIterator {
         self.components.iter().map(Vec::as_slice)
+    }
+
+    /// The functions by their height: each calls only those of its own component and of earlier levels. So the
+    /// functions of a level can be [edited side by side](crate::PassContext::edit_functions) once those before are done.
+    pub fn levels(&self) -> Vec<Vec<GlobalId>> {
+        let (mut levels, mut heights) = (Vec::<Vec<GlobalId>>::new(), Vec::<usize>::new());
+        for component in &self.components {
+            let callees = component.iter().flat_map(|&id| self.calls_from(id));
+            let below = callees.filter_map(|(callee, _)| heights.get(self.facts[callee].component)).max();
+            let height = below.map_or(0, |height| height + 1);
+            heights.push(height);
+            levels.resize(levels.len().max(height + 1), Vec::new());
+            levels[height].extend(component);
+        }
+        levels
     }
 
     /// Where a function's component is among the [components](Self::components).

@@ -44,6 +44,10 @@ pub struct Analyses {
     /// Not a dense table, which would cost the size of the module in a cache that is made for one function.
     functions: FxHashMap<GlobalId, OfFunction>,
     of_module: Vec<Held>,
+    /// In the cache of one function among several that are being edited: what was known of the module before that.
+    prepared: Option<Arc<[Held]>>,
+    /// Whether anything has been invalidated since the cache was split off.
+    has_changed: bool,
     epoch: u64,
 }
 
@@ -82,17 +86,54 @@ impl Analyses {
         })
     }
 
+    /// An analysis of the module that has been [asked for](Self::get_for_module), as a
+    /// [`ParallelPass`](crate::ParallelPass) does when it prepares. While functions are being edited side by side, it
+    /// describes the module as it was before that.
+    pub fn prepared<A: ModuleAnalysis>(&self) -> Option<Arc<A>> {
+        find(self.prepared.as_deref().unwrap_or(&self.of_module).iter())
+    }
+
     /// Says that a function has changed, and the module with it.
     pub fn invalidate(&mut self, function: GlobalId) {
         if let Some(kept) = self.functions.get_mut(&function) {
             kept.epoch = None;
         }
+        self.has_changed = true;
         self.of_module.clear();
     }
 
     /// Says that anything may have changed.
     pub fn invalidate_all(&mut self) {
         self.epoch += 1;
+        self.has_changed = true;
         self.of_module.clear();
+    }
+
+    /// Frees what is known of functions.
+    pub(super) fn clear(&mut self) {
+        self.functions = FxHashMap::default();
+    }
+
+    /// Moves what is known of each of these functions into a cache of its own.
+    pub(super) fn split(&mut self, ids: &[GlobalId]) -> impl Iterator<Item = Self> {
+        let prepared = self.prepared.clone().unwrap_or_else(|| self.of_module.as_slice().into());
+        ids.iter().map(move |id| Self {
+            functions: self.functions.remove_entry(id).into_iter().collect(),
+            prepared: Some(prepared.clone()),
+            epoch: self.epoch,
+            ..Self::default()
+        })
+    }
+
+    /// Takes back the cache that was [split](Self::split) off for a function.
+    pub(super) fn join(&mut self, id: GlobalId, mut part: Self) {
+        if let Some(mut kept) = part.functions.remove(&id) {
+            kept.epoch = (kept.epoch == Some(part.epoch)).then_some(self.epoch);
+            self.functions.insert(id, kept);
+        }
+        if part.has_changed {
+            self.has_changed = true;
+            self.of_module.clear();
+        }
     }
 }

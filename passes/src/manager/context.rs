@@ -4,13 +4,33 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use crate::Analyses;
+use irtool_ir::{Editor, GlobalId, Module};
+use smallvec::SmallVec;
+
+use crate::{Analyses, PassError, threads};
+
+/// The counters of one pass.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Counts(SmallVec<[(&'static str, u64); 2]>);
+
+impl Counts {
+    fn add(&mut self, counter: &'static str, amount: u64) {
+        match self.0.iter_mut().find(|(name, _)| *name == counter) {
+            Some((_, total)) => *total += amount,
+            None => self.0.push((counter, amount)),
+        }
+    }
+
+    pub(super) fn add_all(&mut self, other: &Self) {
+        other.0.iter().for_each(|&(counter, amount)| self.add(counter, amount));
+    }
+}
 
 /// What a pass is given besides the IR. It dereferences to the cached [`Analyses`].
 #[derive(Debug, Default)]
 pub struct PassContext {
     analyses: Analyses,
-    counts: Vec<(&'static str, u64)>,
+    counts: Counts,
 }
 
 impl PassContext {
@@ -21,10 +41,40 @@ impl PassContext {
 
     /// Adds to one of the running pass's counters, named for what it counts: `"allocas promoted"`.
     pub fn count(&mut self, counter: &'static str, amount: usize) {
-        match self.counts.iter_mut().find(|(name, _)| *name == counter) {
-            Some((_, total)) => *total += amount as u64,
-            None => self.counts.push((counter, amount as u64)),
+        self.counts.add(counter, amount as u64);
+    }
+
+    pub(super) fn take_counts(&mut self) -> Counts {
+        std::mem::take(&mut self.counts)
+    }
+
+    /// Edits defined functions side by side, and gives what `edit` returns for each, or the error of the first in `ids`
+    /// that fails.
+    ///
+    /// `edit` can read the module, which lacks the bodies of `ids` meanwhile; going through the
+    /// [levels](crate::CallGraph::levels) of the call graph, it reads callees that are done. It gets the function's own
+    /// context, in which it [invalidates](Analyses::invalidate) the function if it changes it.
+    /// [`Module::edit_together`] says what it sees of the globals.
+    pub fn edit_functions<R: Send>(
+        &mut self,
+        module: &mut Module,
+        ids: &[GlobalId],
+        edit: impl Fn(&Module, &mut Editor<'_>, &mut Self) -> Result<R, PassError> + Sync,
+    ) -> Result<Vec<R>, PassError> {
+        let edited = module.edit_together(ids, |module, editors| {
+            let work = editors.iter().map(|editor| editor.inst_capacity()).sum();
+            threads::map(editors.into_iter().zip(self.analyses.split(ids)).collect(), work, |(mut editor, analyses)| {
+                let mut cx = Self { analyses, counts: Counts::default() };
+                (edit(module, &mut editor, &mut cx), cx)
+            })
+        });
+        let mut results = Vec::with_capacity(ids.len());
+        for (&id, (result, cx)) in ids.iter().zip(edited?) {
+            self.counts.add_all(&cx.counts);
+            self.analyses.join(id, cx.analyses);
+            results.push(result);
         }
+        results.into_iter().collect()
     }
 }
 
@@ -50,9 +100,9 @@ pub struct Statistics {
 }
 
 impl Statistics {
-    pub(super) fn record(&mut self, pass: &str, changed: bool, cx: &mut PassContext) {
+    pub(super) fn record(&mut self, pass: &str, changed: bool, counts: Counts) {
         self.changed |= changed;
-        for (counter, amount) in cx.counts.drain(..).filter(|&(_, amount)| amount != 0) {
+        for (counter, amount) in counts.0.into_iter().filter(|&(_, amount)| amount != 0) {
             *self.counters.entry((pass.to_owned(), counter)).or_default() += amount;
         }
     }

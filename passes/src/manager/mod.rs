@@ -5,9 +5,10 @@ mod context;
 mod error;
 mod pass;
 mod pipeline;
+mod sequence;
 
 pub use cache::{Analyses, FunctionAnalysis, ModuleAnalysis};
 pub use context::{PassContext, Statistics};
 pub use error::PassError;
-pub use pass::{FunctionPass, ModulePass};
+pub use pass::{FunctionPass, ModulePass, ParallelPass};
 pub use pipeline::{PassEvent, Pipeline};

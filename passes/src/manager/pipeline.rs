@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use irtool_ir::Module;
 
+use super::sequence::Sequence;
 use crate::{ModulePass, PassContext, PassError, Statistics};
 
 enum Step<'p> {
@@ -12,7 +13,28 @@ enum Step<'p> {
     Repeat(u32, Pipeline<'p>),
 }
 
-/// Passes to run in order, each over the whole module. It displays as their names, in the form of `--passes`.
+impl Step<'_> {
+    fn is_parallel(&self) -> bool {
+        match self {
+            Self::Pass(pass) => pass.as_parallel().is_some(),
+            Self::Repeat(_, inner) => inner.steps.iter().all(Step::is_parallel),
+        }
+    }
+
+    fn add_to<'s>(&'s self, sequence: &mut Sequence<'s>) {
+        match self {
+            Self::Pass(pass) => pass.as_parallel().into_iter().for_each(|pass| sequence.push(pass)),
+            Self::Repeat(times, inner) => {
+                sequence.push_repeat(*times, |sequence| inner.steps.iter().for_each(|step| step.add_to(sequence)));
+            }
+        }
+    }
+}
+
+/// Passes to run in order. It displays as their names, in the form of `--passes`.
+///
+/// Each function goes through the [parallel passes](crate::ParallelPass) that follow one another in one go, side by
+/// side with the other functions. The result is the same on any number of threads.
 ///
 /// The lifetime lets a pass borrow, for instance the place where it leaves its findings.
 #[derive(Default)]
@@ -61,14 +83,23 @@ struct Run<'h, E> {
 }
 
 impl<E: From<PassError>> Run<'_, E> {
-    fn steps(&mut self, pipeline: &mut Pipeline<'_>, module: &mut Module) -> Result<bool, E> {
-        let mut changed = false;
-        for step in &mut pipeline.steps {
-            match step {
+    fn steps(&mut self, steps: &mut [Step<'_>], module: &mut Module, is_outermost: bool) -> Result<bool, E> {
+        let (mut changed, mut left) = (false, steps.len());
+        // A hook sees the whole module after each pass.
+        let may_join = self.hook.is_none();
+        for group in steps.chunk_by_mut(|a, b| may_join && a.is_parallel() && b.is_parallel()) {
+            left -= group.len();
+            if may_join && group[0].is_parallel() {
+                let mut sequence = Sequence::default();
+                group.iter().for_each(|step| step.add_to(&mut sequence));
+                changed |= sequence.run(module, &mut self.cx, &mut self.statistics, is_outermost && left == 0)?;
+                continue;
+            }
+            match &mut group[0] {
                 Step::Pass(pass) => changed |= self.pass(&mut **pass, module)?,
                 Step::Repeat(times, inner) => {
                     for _ in 0..*times {
-                        if !self.steps(inner, module)? {
+                        if !self.steps(&mut inner.steps, module, false)? {
                             break;
                         }
                         changed = true;
@@ -83,10 +114,10 @@ impl<E: From<PassError>> Run<'_, E> {
         // Some targets have no clock, so it is read only for a hook.
         let start = self.hook.is_some().then(Instant::now);
         let changed = pass.run_on_module(module, &mut self.cx).map_err(|error| error.in_pass(pass.name()))?;
-        if changed {
+        if changed && pass.as_parallel().is_none() {
             self.cx.invalidate_all();
         }
-        self.statistics.record(pass.name(), changed, &mut self.cx);
+        self.statistics.record(pass.name(), changed, self.cx.take_counts());
         if let Some((hook, start)) = self.hook.as_mut().zip(start) {
             hook(PassEvent { pass: pass.name(), module, changed, duration: start.elapsed() })?;
         }
@@ -135,7 +166,8 @@ impl<'p> Pipeline<'p> {
         self.start(module, None)
     }
 
-    /// Like [`run`](Self::run), and calls `after_each` after every pass: to verify, print or time it.
+    /// Like [`run`](Self::run), and calls `after_each` after every pass: to verify, print or time it. Each pass
+    /// then goes over the whole module before the next starts.
     pub fn run_with<E: From<PassError>>(
         &mut self,
         module: &mut Module,
@@ -146,7 +178,7 @@ impl<'p> Pipeline<'p> {
 
     fn start<E: From<PassError>>(&mut self, module: &mut Module, hook: Option<Hook<'_, E>>) -> Result<Statistics, E> {
         let mut run = Run { cx: PassContext::new(), statistics: Statistics::default(), hook };
-        run.steps(self, module)?;
+        run.steps(&mut self.steps, module, true)?;
         Ok(run.statistics)
     }
 }

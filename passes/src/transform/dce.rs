@@ -2,7 +2,7 @@
 
 use irtool_ir::{Editor, Function, IdMap, Inst, Op, Value};
 
-use crate::{FunctionPass, PassContext, PassError};
+use crate::{ParallelPass, PassContext, PassError};
 
 /// Erases the instructions that no side effect or terminator needs, cycles of phis among them.
 ///
@@ -37,12 +37,12 @@ fn find_dead(function: Function<'_>) -> Vec<Inst> {
     function.insts().filter(|&inst| !is_live[inst]).collect()
 }
 
-impl FunctionPass for Dce {
+impl ParallelPass for Dce {
     fn name(&self) -> &str {
         "dce"
     }
 
-    fn run_on_function(&mut self, editor: &mut Editor<'_>, cx: &mut PassContext) -> Result<bool, PassError> {
+    fn run(&self, editor: &mut Editor<'_>, cx: &mut PassContext) -> Result<bool, PassError> {
         let dead = find_dead(editor.function());
         dead.iter().rev().for_each(|&inst| editor.erase(inst));
         cx.count("instructions erased", dead.len());

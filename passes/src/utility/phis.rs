@@ -1,6 +1,6 @@
 //! Phis that merge only one value.
 
-use irtool_ir::{AttrKind, ConstKind, DomTree, Function, Inst, Op, Value, ValueKind};
+use irtool_ir::{AttrKind, Const, ConstKind, ConstMemo, Context, DomTree, Function, Inst, Op, Value, ValueKind};
 
 /// Whether a value is plainly never poison.
 fn is_never_poison(function: Function<'_>, value: Value) -> bool {
@@ -23,6 +23,15 @@ fn is_never_poison(function: Function<'_>, value: Value) -> bool {
     }
 }
 
+/// Whether a value is a constant that divides, as one could before LLVM 15. It must not be computed on more paths.
+pub(crate) fn may_trap(ctx: &Context, value: Value) -> bool {
+    let divides = |part: Const, operands: &[bool]| {
+        operands.contains(&true)
+            || matches!(part.as_expr(ctx).map(|expr| expr.op()), Some(Op::Binary(op)) if op.is_int_division())
+    };
+    value.as_const().is_some_and(|root| !root.operands(ctx).is_empty() && ConstMemo::new().compute(ctx, root, divides))
+}
+
 /// The value that can stand for a phi of a reachable block, if every entry is that, the phi, or undefined.
 pub(crate) fn sole_value(function: Function<'_>, tree: &DomTree, phi: Inst) -> Option<Value> {
     let ctx = function.context();
@@ -42,6 +51,6 @@ pub(crate) fn sole_value(function: Function<'_>, tree: &DomTree, phi: Inst) -> O
         let blocks = function.block_of(definition).zip(function.block_of(phi));
         !function.op(definition).is_terminator() && blocks.is_some_and(|(from, to)| tree.strictly_dominates(from, to))
     };
-    let is_in_reach = !(has_undef || has_poison) || sole.as_inst().is_none_or(is_available);
+    let is_in_reach = !(has_undef || has_poison) || (sole.as_inst().is_none_or(is_available) && !may_trap(ctx, sole));
     (is_in_reach && (!has_undef || is_never_poison(function, sole))).then_some(sole)
 }

@@ -10,5 +10,6 @@ mod meaning;
 mod pipeline_text;
 mod rounding;
 mod support;
+mod threads;
 mod transforms;
 mod utilities;

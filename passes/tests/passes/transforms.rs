@@ -1,63 +1,20 @@
-//! Snapshots of what each pass makes of the files in `cases/`.
+//! What the passes make of the files in `tests/files/`, and of inputs too large for a file.
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+use irtool_passes::{Inline, Pipeline, Registry};
 
-use irtool_passes::{Inline, PassError, Pipeline};
+use crate::support::{parse, pipeline};
 
-use crate::support::{assert_valid, parse, pipeline};
+const FILES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files");
 
-fn transformed(case: &str, passes: &str) -> String {
-    let path = format!("{}/tests/passes/cases/{case}.ll", env!("CARGO_MANIFEST_DIR"));
-    let mut module = parse(&std::fs::read_to_string(path).unwrap());
-    let mut before = module.to_string();
-    let check = |event: irtool_passes::PassEvent<'_>| {
-        assert_valid(event.module());
-        let after = event.module().to_string();
-        assert_eq!(event.changed(), after != before, "`{}` misreports whether it changed anything", event.pass());
-        before = after;
-        Ok::<(), PassError>(())
-    };
-    pipeline(passes).run_with(&mut module, check).unwrap();
-    module.to_string()
-}
-
-macro_rules! snapshots {
-    ($($test:ident: $case:literal, $passes:literal;)*) => {
-        const CASES: &[(&str, &str)] = &[$(($case, $passes)),*];
-        $(
-            #[test]
-            fn $test() {
-                insta::assert_snapshot!(transformed($case, $passes));
-            }
-        )*
-    };
-}
-
-snapshots! {
-    constant_fold: "constant_fold", "constant-fold,constant-fold";
-    dce: "dce", "dce,dce";
-    globaldce: "globaldce", "globaldce,globaldce";
-    inline: "inline", "inline,inline";
-    mem2reg: "mem2reg", "mem2reg,mem2reg";
-    simplifycfg: "simplifycfg", "simplifycfg,simplifycfg";
-    strip_debug: "debug_info", "strip-debug,strip-debug";
-    strip_debug_intrinsics: "debug_intrinsics", "strip-debug";
-    typed_pointers: "typed_pointers", "inline,mem2reg";
-    debug_records_follow: "debug_info", "mem2reg,inline";
-    debug_intrinsics_follow: "debug_intrinsics", "mem2reg,dce,globaldce";
+#[test]
+fn files() {
+    irtool_filetests::run(FILES, &Registry::new());
 }
 
 #[test]
 #[ignore = "needs llvm-as-22"]
-fn llvm_accepts_every_snapshot() {
-    for &(case, passes) in CASES {
-        let mut command = Command::new("llvm-as-22");
-        let mut judge = command.arg("--disable-output").stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        judge.stdin.take().unwrap().write_all(transformed(case, passes).as_bytes()).unwrap();
-        let verdict = judge.wait_with_output().unwrap();
-        assert_eq!((verdict.status.success(), &*String::from_utf8_lossy(&verdict.stderr)), (true, ""), "{case}");
-    }
+fn llvm_accepts_what_the_files_expect() {
+    irtool_filetests::assemble(FILES, "llvm-as-22");
 }
 
 #[test]
@@ -90,4 +47,19 @@ fn integers_too_wide_to_print_and_read_back_are_not_folded() {
     let mut module = parse("define i400000 @f() {\n  %x = shl i400000 1, 399000\n  ret i400000 %x\n}");
     pipeline("constant-fold").run(&mut module).unwrap();
     assert!(module.to_string().contains("%x = shl i400000 1, 399000"));
+}
+
+#[test]
+fn a_constant_that_divides_is_not_computed_on_more_paths() {
+    let text = "@g = extern_weak global i8
+        define i64 @f(i1 %c) {
+        entry:
+          br i1 %c, label %divide, label %end
+        divide:
+          br label %end
+        end:
+          %r = phi i64 [ poison, %entry ], [ udiv (i64 1, i64 ptrtoint (ptr @g to i64)), %divide ]
+          ret i64 %r
+        }";
+    assert!(!pipeline("constant-fold,simplifycfg").run(&mut parse(text)).unwrap().changed());
 }

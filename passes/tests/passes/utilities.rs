@@ -71,7 +71,7 @@ fn the_updater_rewrites_a_phis_use_at_the_end_of_its_predecessor() {
 
 #[test]
 fn a_clone_has_its_own_subprogram() {
-    let mut module = parse(include_str!("cases/debug_info.ll"));
+    let mut module = parse(include_str!("../files/debug-info/records.ll"));
     let original = module.find_global("count").unwrap();
     let (copy, map) = clone_function(&mut module, original, "copy").unwrap();
     assert_valid(&module);

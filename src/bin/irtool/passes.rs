@@ -83,7 +83,11 @@ impl PassArgs {
             }
             if self.verify_each { verify(event.module(), event.pass()).map_err(Stop::Check) } else { Ok(()) }
         };
-        let statistics = pipeline.run_with(module, after_each).map_err(|stop| match stop {
+        // Watching keeps the passes apart, where each function would otherwise go through several in one go.
+        let is_watched = self.verify_each || self.time_passes || !self.print_after.is_empty();
+        let result =
+            if is_watched { pipeline.run_with(module, after_each) } else { pipeline.run(module).map_err(Stop::Pass) };
+        let statistics = result.map_err(|stop| match stop {
             Stop::Pass(error) => {
                 let pass = error.pass().unwrap_or("pass");
                 Failure::at(source, error.place(), format_args!("{pass}: {}", error.message()))

@@ -1,17 +1,19 @@
 //! `constant-fold`: computes the instructions whose operands are constants.
 
 mod floats;
+mod rounding;
 mod scalars;
 mod shapes;
 
 use std::collections::VecDeque;
 
-use irtool_ir::{AttrKind, Cfg, Const, DomTree, Editor, Flags, IdMap, Inst, Instruction, Op, Value};
+use irtool_ir::{Cfg, Const, DomTree, Editor, Flags, IdMap, Inst, Instruction, Module, Op, Value};
 use smallvec::SmallVec;
 
+use self::rounding::{DirectedRounding, has_default_environment, involves_floats, is_decorated};
 pub use self::shapes::fold_constants;
 use crate::utility::phis::sole_value;
-use crate::{FunctionPass, PassContext, PassError};
+use crate::{Analyses, ParallelPass, PassContext, PassError};
 
 /// Replaces an instruction by its result where its operands are constants, and a phi or a `select` by the one value
 /// that it can give. It leaves branches to [`SimplifyCfg`](crate::SimplifyCfg), and makes no constant expressions.
@@ -19,21 +21,26 @@ use crate::{FunctionPass, PassContext, PassError};
 #[non_exhaustive]
 pub struct ConstantFold {}
 
-impl FunctionPass for ConstantFold {
+impl ParallelPass for ConstantFold {
     fn name(&self) -> &str {
         "constant-fold"
     }
 
-    fn run_on_function(&mut self, editor: &mut Editor<'_>, cx: &mut PassContext) -> Result<bool, PassError> {
+    fn prepare(&self, module: &Module, analyses: &mut Analyses) {
+        analyses.get_for_module::<DirectedRounding>(module);
+    }
+
+    fn run(&self, editor: &mut Editor<'_>, cx: &mut PassContext) -> Result<bool, PassError> {
         let (cfg, tree) = (cx.get::<Cfg>(editor.function()), cx.get::<DomTree>(editor.function()));
-        let is_strict = editor.function().global().has_attribute(editor.context(), AttrKind::StrictFp);
+        let folds_floats = has_default_environment(editor.function(), cx);
         let mut queue: VecDeque<Inst> = cfg.reverse_post_order().iter().flat_map(|&b| editor.block_insts(b)).collect();
         // Only what has been looked at is queued again, which leaves unreachable code alone.
         let mut is_settled = IdMap::<Inst, bool>::new();
         let mut folded = 0;
         while let Some(inst) = queue.pop_front() {
             let view = editor.inst(inst);
-            let Some(value) = simplify(view, &tree).filter(|_| !(is_strict && involves_floats(view))) else {
+            let is_plain = || (folds_floats || !involves_floats(view)) && !is_decorated(view);
+            let Some(value) = simplify(view, &tree).filter(|_| is_plain()) else {
                 is_settled[inst] = true;
                 continue;
             };
@@ -45,11 +52,6 @@ impl FunctionPass for ConstantFold {
         cx.count("instructions folded", folded);
         Ok(folded != 0)
     }
-}
-
-fn involves_floats(inst: Instruction<'_>) -> bool {
-    let is_float = |&value: &Value| inst.function().type_of(value).scalar(inst.context()).is_float();
-    is_float(&inst.result()) || inst.operands().iter().any(is_float)
 }
 
 /// Each result is kept, so wider integers could take far more memory than their text.

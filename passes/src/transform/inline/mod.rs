@@ -1,16 +1,20 @@
 //! `inline`: decides which calls to replace by the body of their callee.
+//!
+//! It works in rounds. In each, the callers are edited side by side and their callees are only read.
 
+mod attributes;
 mod legality;
 mod metadata;
 mod splice;
+mod summary;
 
-use irtool_ir::{AttrKind, Function, GlobalId, IdMap, Inst, InstKind, Module};
+use irtool_ir::{AttrKind, BuildError, Editor, Function, GlobalId, IdMap, Inst, Module};
 
 pub use self::legality::InlineError;
-use self::legality::{check_call, check_callee};
 pub use self::splice::inline_call;
+use self::summary::{Summary, size_of};
 use super::global_dce::remove_unused;
-use crate::{CallGraph, ModulePass, PassContext, PassError};
+use crate::{CallGraph, ModulePass, PassContext, PassError, threads};
 
 /// Inlines the functions that are small, `alwaysinline`, or local and called once, and removes the local ones that
 /// this leaves unused.
@@ -42,81 +46,172 @@ impl Inline {
     }
 }
 
-/// Debug information does not count, so that it never changes the code.
-fn size_of(function: Function<'_>) -> usize {
-    function.instructions().filter(|inst| !inst.is_debug_info()).count()
+/// A call that may be inlined.
+struct Candidate {
+    callee: GlobalId,
+    summary: Summary,
+    is_forced: bool,
+}
+
+/// What a round did to one caller.
+#[derive(Default)]
+struct Outcome {
+    /// The callee of each call that was inlined.
+    inlined: Vec<GlobalId>,
+    summary: Option<Summary>,
+    /// The functions that are called only from here, and stay apart all the same.
+    left: Vec<GlobalId>,
 }
 
 /// One run of the pass.
 #[derive(Default)]
 struct Inliner {
-    /// The size of each function that can be inlined somewhere.
-    sizes: IdMap<GlobalId, Option<usize>>,
+    /// The functions that can be inlined somewhere.
+    summaries: IdMap<GlobalId, Option<Summary>>,
     was_inlined: IdMap<GlobalId, bool>,
     count: usize,
 }
 
-impl Inliner {
-    fn measure(&mut self, module: &Module, graph: &CallGraph, id: GlobalId) {
-        let is_wanted = graph.calls_to(id).next().is_some() && !graph.is_recursive(id);
-        self.sizes[id] = module.function(id).filter(|&callee| is_wanted && check_callee(callee).is_ok()).map(size_of);
-    }
+fn summarize(function: Function<'_>, graph: &CallGraph) -> Option<Summary> {
+    let is_wanted = graph.calls_to(function.id()).next().is_some() && !graph.is_recursive(function.id());
+    is_wanted.then(|| Summary::of(function).ok())?
+}
 
-    /// The callee of a call that may be inlined, its size, and whether it must be.
-    fn candidate(&self, caller: Function<'_>, call: Inst) -> Option<(GlobalId, usize, bool)> {
-        let InstKind::Call(call) = caller.inst(call).kind() else { return None };
-        let callee = call.called_function()?;
+impl Inliner {
+    /// What a call says of inlining counts for more than what its callee says.
+    fn candidate(&self, caller: Function<'_>, call: Inst) -> Option<Candidate> {
+        let (ctx, call) = (caller.context(), caller.inst(call).as_call()?);
+        let (callee, own) = (call.called_function()?, call.info().attributes().function(ctx));
+        let summary = self.summaries[callee]?;
         let is_forced = call.has_attribute(AttrKind::AlwaysInline);
-        let is_forbidden = call.has_attribute(AttrKind::NoInline)
-            || (!is_forced && caller.global().has_attribute(caller.context(), AttrKind::OptimizeNone));
-        Some((callee, self.sizes[callee].filter(|_| !is_forbidden)?, is_forced))
+        let is_forbidden = own.has(ctx, AttrKind::NoInline)
+            || (call.has_attribute(AttrKind::NoInline) && !own.has(ctx, AttrKind::AlwaysInline))
+            || (!is_forced && caller.global().has_attribute(ctx, AttrKind::OptimizeNone));
+        (!is_forbidden).then_some(Candidate { callee, summary, is_forced })
     }
 
     /// Inlines a call if its place allows, and returns the calls that this adds.
-    fn inline(&mut self, module: &mut Module, caller: GlobalId, call: Inst) -> Result<Option<Vec<Inst>>, PassError> {
-        let Ok(callee) = check_call(module, caller, call) else { return Ok(None) };
-        self.was_inlined[callee] = true;
-        self.count += 1;
-        Ok(Some(splice::splice(module, caller, call, callee)?))
+    fn inline(
+        &self,
+        module: &Module,
+        editor: &mut Editor<'_>,
+        call: Inst,
+        outcome: &mut Outcome,
+    ) -> Result<Option<Vec<Inst>>, BuildError> {
+        if let Some(Candidate { callee, summary, is_forced }) = self.candidate(editor.function(), call)
+            && let Some((view, callee)) = editor.inst(call).as_call().zip(module.function(callee))
+            && legality::obstacle(view, callee, summary, is_forced).is_none()
+        {
+            outcome.inlined.push(callee.id());
+            return splice::splice(editor, call, callee).map(Some);
+        }
+        Ok(None)
+    }
+
+    /// Edits callers side by side, and returns the functions that they have [left](Outcome::left).
+    fn round(
+        &mut self,
+        module: &mut Module,
+        graph: &CallGraph,
+        cx: &mut PassContext,
+        callers: &[GlobalId],
+        edit: impl Fn(&Self, &Module, &mut Editor<'_>, &mut Outcome) -> Result<(), BuildError> + Sync,
+    ) -> Result<Vec<GlobalId>, PassError> {
+        let outcomes = cx.edit_functions(module, callers, |module, editor, _| {
+            let mut outcome = Outcome::default();
+            edit(self, module, editor, &mut outcome)?;
+            outcome.summary = summarize(editor.function(), graph);
+            Ok(outcome)
+        })?;
+        let mut left = Vec::new();
+        for (&caller, outcome) in callers.iter().zip(outcomes) {
+            self.summaries[caller] = outcome.summary;
+            self.count += outcome.inlined.len();
+            outcome.inlined.iter().for_each(|&callee| self.was_inlined[callee] = true);
+            left.extend(outcome.left);
+        }
+        Ok(left)
+    }
+
+    /// The calls in a function that are small or forced, and can be inlined, with their sizes.
+    fn small_calls(
+        &self,
+        module: &Module,
+        graph: &CallGraph,
+        caller: Function<'_>,
+        threshold: usize,
+    ) -> Vec<(Inst, usize)> {
+        let calls = graph.calls_from(caller.id()).filter_map(|(_, call)| {
+            let Candidate { callee, summary, is_forced } = self.candidate(caller, call)?;
+            let (view, callee) = (caller.inst(call).as_call()?, module.function(callee)?);
+            let is_wanted = is_forced || summary.size <= threshold;
+            (is_wanted && legality::obstacle(view, callee, summary, is_forced).is_none())
+                .then_some((call, summary.size))
+        });
+        calls.collect()
     }
 
     /// Callees first, so that each is measured and copied with its own calls inlined.
-    fn inline_small(&mut self, module: &mut Module, graph: &CallGraph, threshold: usize) -> Result<(), PassError> {
-        let mut budget = GROWTH_ALLOWANCE + GROWTH_FACTOR * module.functions().map(size_of).sum::<usize>();
-        for &caller in graph.components().flatten() {
-            for (_, call) in graph.calls_from(caller) {
-                let candidate = module.function(caller).and_then(|function| self.candidate(function, call));
-                if let Some((_, size, is_forced)) = candidate
-                    && (is_forced || size <= threshold)
-                    && size <= budget
-                    && self.inline(module, caller, call)?.is_some()
-                {
-                    budget -= size;
-                }
+    fn inline_small(
+        &mut self,
+        module: &mut Module,
+        graph: &CallGraph,
+        cx: &mut PassContext,
+        threshold: usize,
+    ) -> Result<(), PassError> {
+        let size: usize = threads::map_functions(module, size_of).into_iter().sum();
+        let mut budget = GROWTH_ALLOWANCE + GROWTH_FACTOR * size;
+        let mut chosen = IdMap::<GlobalId, Vec<(Inst, usize)>>::new();
+        for level in graph.levels() {
+            let functions: Vec<Function<'_>> = level.iter().filter_map(|&id| module.function(id)).collect();
+            let work = functions.iter().map(|function| function.inst_capacity()).sum();
+            let wanted = threads::map(functions, work, |it| (it.id(), self.small_calls(module, graph, it, threshold)));
+            let mut callers = Vec::new();
+            for (caller, mut calls) in wanted {
+                calls.retain(|&(_, size)| budget.checked_sub(size).map(|rest| budget = rest).is_some());
+                callers.extend((!calls.is_empty()).then_some(caller));
+                chosen[caller] = calls;
             }
-            self.measure(module, graph, caller);
+            self.round(module, graph, cx, &callers, |this, module, editor, outcome| {
+                let mut calls = chosen[editor.function().id()].iter();
+                calls.try_for_each(|&(call, _)| this.inline(module, editor, call, outcome).map(drop))
+            })?;
         }
         Ok(())
     }
 
     /// Callers first, so that a chain of such functions is copied once and not once for each link.
-    fn inline_once_called(&mut self, module: &mut Module, graph: &CallGraph) -> Result<(), PassError> {
-        let mut has_moved = IdMap::<GlobalId, bool>::new();
-        for &caller in graph.components().rev().flatten() {
-            let mut calls: Vec<Inst> =
-                graph.calls_from(caller).filter(|_| !has_moved[caller]).map(|(_, call)| call).collect();
-            calls.reverse();
-            while let Some(call) = calls.pop() {
-                if let Some((callee, ..)) = module.function(caller).and_then(|function| self.candidate(function, call))
-                    && module[callee].linkage().is_local()
-                    && !graph.is_address_taken(callee)
-                    && graph.calls_to(callee).nth(1).is_none()
-                    && let Some(added) = self.inline(module, caller, call)?
-                {
-                    has_moved[callee] = true;
-                    calls.extend(added.into_iter().rev());
-                }
+    fn inline_once_called(
+        &mut self,
+        module: &mut Module,
+        graph: &CallGraph,
+        cx: &mut PassContext,
+    ) -> Result<(), PassError> {
+        let (mut may_move, mut has_work) = (IdMap::<GlobalId, bool>::new(), IdMap::<GlobalId, bool>::new());
+        for id in module.globals().ids().filter(|&id| self.summaries[id].is_some()) {
+            let mut calls = graph.calls_to(id);
+            if let (Some((caller, _)), None) = (calls.next(), calls.next())
+                && module[id].linkage().is_local()
+                && !graph.is_address_taken(id)
+            {
+                (may_move[id], has_work[caller]) = (true, true);
             }
+        }
+        let mut callers: Vec<GlobalId> = module.globals().ids().filter(|&id| has_work[id] && !may_move[id]).collect();
+        while !callers.is_empty() {
+            callers = self.round(module, graph, cx, &callers, |this, module, editor, outcome| {
+                let mut calls: Vec<Inst> = graph.calls_from(editor.function().id()).map(|(_, call)| call).collect();
+                calls.reverse();
+                while let Some(call) = calls.pop() {
+                    let Some(callee) = CallGraph::callee(editor.inst(call)) else { continue };
+                    match may_move[callee].then(|| this.inline(module, editor, call, outcome)).transpose()? {
+                        Some(Some(added)) => calls.extend(added.into_iter().rev()),
+                        Some(None) if has_work[callee] => outcome.left.push(callee),
+                        _ => {}
+                    }
+                }
+                Ok(())
+            })?;
         }
         Ok(())
     }
@@ -139,15 +234,15 @@ impl ModulePass for Inline {
     fn run_on_module(&mut self, module: &mut Module, cx: &mut PassContext) -> Result<bool, PassError> {
         let mut inliner = Inliner::default();
         let graph = cx.get_for_module::<CallGraph>(module);
-        for &id in graph.components().flatten() {
-            inliner.measure(module, &graph, id);
+        for (id, summary) in threads::map_functions(module, |function| (function.id(), summarize(function, &graph))) {
+            inliner.summaries[id] = summary;
         }
         // Removing the small functions may leave others with one call.
         for threshold in [None, Some(self.threshold), None] {
             let (graph, before) = (cx.get_for_module::<CallGraph>(module), inliner.count);
             match threshold {
-                Some(threshold) => inliner.inline_small(module, &graph, threshold)?,
-                None => inliner.inline_once_called(module, &graph)?,
+                Some(threshold) => inliner.inline_small(module, &graph, cx, threshold)?,
+                None => inliner.inline_once_called(module, &graph, cx)?,
             }
             if inliner.count != before {
                 cx.count("functions removed", inliner.remove_inlined(module));

@@ -1,71 +1,59 @@
 //! Putting a copy of a callee's body in the place of a call.
 
 use irtool_ir::{
-    Align, AttrKind, Block, Body, BuildError, Editor, Flags, GlobalId, Inst, InstKind, Module, Op, Type, Value,
+    Align, AttrKind, Block, BuildError, CallSig, Editor, Flags, Function, GlobalId, Inst, Intrinsic, Module, Op, Value,
 };
 
-use super::legality::{InlineError, by_value, check_call, check_callee};
+use super::attributes;
+use super::legality::{ByValue, InlineError, by_value, obstacle};
+use super::summary::Summary;
 
-/// Replaces a direct call by the body of its callee, whatever their size and `noinline` or `optnone` attributes, and
-/// returns the calls that this adds to the caller.
+/// Replaces a direct call by the body of its callee, as if the call were `alwaysinline`, and returns the calls that
+/// this adds to the caller. Size, `noinline` and `optnone` play no part.
 ///
 /// Allocas go to the caller's entry block, `byval` arguments are copied, and locations get an `inlinedAt`.
 /// An `invoke` is inlined only if its callee neither unwinds nor catches.
 pub fn inline_call(module: &mut Module, caller: GlobalId, call: Inst) -> Result<Vec<Inst>, InlineError> {
-    let callee = check_call(module, caller, call)?;
-    module.function(callee).map_or(Ok(()), check_callee)?;
-    Ok(splice(module, caller, call, callee)?)
-}
-
-/// What an argument points to, for the callee to have a copy of.
-struct ByValue {
-    ty: Type,
-    align: Option<Align>,
-}
-
-/// Inlines a call that has passed both checks.
-pub(super) fn splice(
-    module: &mut Module,
-    caller: GlobalId,
-    call: Inst,
-    callee: GlobalId,
-) -> Result<Vec<Inst>, BuildError> {
-    let ctx = module.context();
-    let (Some(outer), Some(inner)) = (module.function(caller), module.function(callee)) else { return Ok(Vec::new()) };
-    let InstKind::Call(view) = outer.inst(call).kind() else { return Ok(Vec::new()) };
-    let copied = |index| {
-        let (ty, attributes) = by_value(view, inner, index)?;
-        Some(ByValue { ty: ty?, align: attributes.int(ctx, AttrKind::Align).and_then(Align::new) })
-    };
-    let args: Vec<_> = view.args().iter().enumerate().map(|(index, &arg)| (arg, copied(index))).collect();
-    let has_debug_info = inner.global().metadata(ctx, "dbg").is_some();
-
-    let personality = outer.global().personality().or(inner.global().personality());
-    let mut attributes = outer.global().attributes();
-    // The callee's loops may be meant to spin for ever.
-    if !inner.global().has_attribute(ctx, AttrKind::MustProgress) {
-        let kept = attributes.function(ctx).filter(ctx, |attribute| attribute.kind() != Some(AttrKind::MustProgress));
-        attributes = attributes.with_function(ctx, kept);
+    let inst = module.function(caller).map(|caller| caller.inst(call)).filter(|inst| inst.block().is_some());
+    let place = || inst.map_or_else(|| module[caller].place(module.context()), |inst| inst.place());
+    let refuse = |what| InlineError::Refused { what, place: place() };
+    let view = inst.and_then(|inst| inst.as_call()).ok_or_else(|| refuse("what is not a call"))?;
+    let callee = view.called_function().and_then(|id| module.function(id)).filter(|callee| callee.entry().is_some());
+    let callee = callee.ok_or_else(|| refuse("a call that names no defined function"))?;
+    obstacle(view, callee, Summary::of(callee)?, true).map_or(Ok(()), |what| Err(refuse(what)))?;
+    if callee.id() == caller {
+        return Err(refuse("a function into itself"));
     }
-    module[caller].set_personality(personality).set_attributes(attributes);
-
-    let body = module.set_body(callee, None).unwrap_or_default();
-    let added = replace_call(&mut module.edit(caller), call, args, &body, has_debug_info);
-    module.set_body(callee, Some(body));
-    added
+    let callee = callee.id();
+    let added = module.edit_together(&[caller], |module, mut editors| {
+        module.function(callee).map_or(Ok(Vec::new()), |callee| splice(&mut editors[0], call, callee))
+    });
+    Ok(added??)
 }
 
-fn replace_call(
-    editor: &mut Editor<'_>,
-    mut call: Inst,
-    args: Vec<(Value, Option<ByValue>)>,
-    body: &Body,
-    has_debug_info: bool,
-) -> Result<Vec<Inst>, BuildError> {
-    let Some(block) = editor.block_of(call) else { return Ok(Vec::new()) };
+/// Gives the caller what the callee's code needs of a function's header.
+fn merge_headers(editor: &mut Editor<'_>, callee: Function<'_>) {
+    let (ctx, outer, inner) = (editor.context(), editor.function().global(), callee.global());
+    let (list, personality) = (outer.attributes(), outer.personality().or(inner.personality()));
+    let merged = attributes::merge(ctx, list.function(ctx), inner.attributes().function(ctx));
+    if merged != list.function(ctx) || personality != outer.personality() {
+        editor.global_mut().set_personality(personality).set_attributes(list.with_function(ctx, merged));
+    }
+}
+
+/// Inlines a call that nothing stands in the way of.
+pub(super) fn splice(editor: &mut Editor<'_>, mut call: Inst, callee: Function<'_>) -> Result<Vec<Inst>, BuildError> {
+    let (Some(block), Some(view)) = (editor.block_of(call), editor.inst(call).as_call()) else { return Ok(Vec::new()) };
+    let (ctx, body) = (editor.context(), callee.body());
+    let has_debug_info = callee.global().metadata(ctx, "dbg").is_some();
+    let is_strict = |function: Function<'_>| function.global().has_attribute(ctx, AttrKind::StrictFp);
+    let becomes_strict = is_strict(editor.function()) && !is_strict(callee);
+    let args: Vec<_> =
+        view.args().iter().enumerate().map(|(index, &arg)| (arg, by_value(view, callee, index))).collect();
     let args =
         args.into_iter().map(|(arg, copied)| copied.map_or(Ok(arg), |copied| copy_argument(editor, call, arg, copied)));
     let args: Vec<Value> = args.collect::<Result<_, _>>()?;
+    merge_headers(editor, callee);
     if let Op::Invoke(sig) = editor.op(call) {
         let (invoke, ty, normal) = (call, editor.inst_type(call), editor.successors(block).next());
         call = editor.create_inst(Op::Call(sig), ty, &[]);
@@ -86,19 +74,47 @@ fn replace_call(
     // Backwards, since each alloca goes to the very start.
     for &inst in insts.iter().rev() {
         match editor.op(inst) {
-            Op::Alloca { .. } => hoist(editor, inst),
+            Op::Alloca { .. } => {
+                keep_alive(editor, inst);
+                hoist(editor, inst);
+            }
             op if op.call_sig().is_some() && editor.block_of(inst).is_some() => {
                 // `tail` promised that the call leaves the callee's allocas alone, not the caller's.
                 let flags = editor.flags(inst) - Flags::TAIL;
                 editor.set_flags(inst, flags);
+                if becomes_strict {
+                    mark_strict(editor, inst);
+                }
                 calls.push(inst);
             }
             _ => {}
         }
     }
+    calls.retain(|&call| editor.block_of(call).is_some());
     calls.reverse();
     connect(editor, call, block, &blocks)?;
     Ok(calls)
+}
+
+/// Every call in a `strictfp` function must be `strictfp`.
+fn mark_strict(editor: &mut Editor<'_>, call: Inst) {
+    let (ctx, op) = (editor.context(), editor.op(call));
+    let Some(mut info) = op.call_sig().map(|sig| sig.info(ctx).clone()) else { return };
+    let list = info.attributes();
+    info.set_attributes(list.with_function(ctx, list.function(ctx).with(ctx, AttrKind::StrictFp)));
+    let sig = CallSig::new(ctx, info);
+    editor.set_op(call, if let Op::Invoke(_) = op { Op::Invoke(sig) } else { Op::Call(sig) });
+}
+
+/// An alloca whose life is ended but never started would be dead when a loop came to the inlined code again.
+fn keep_alive(editor: &mut Editor<'_>, alloca: Inst) {
+    let is_alias = |&user: &Inst| matches!(editor.op(user), Op::Cast(_) | Op::Gep { .. });
+    let pointers = editor.users(alloca).filter(is_alias).chain([alloca]);
+    let users = pointers.flat_map(|pointer| editor.users(pointer));
+    let markers: Vec<Inst> = users.filter(|&user| editor.inst(user).is_lifetime_marker()).collect();
+    if markers.iter().all(|&marker| editor.inst(marker).called_intrinsic() == Some(Intrinsic::LifetimeEnd)) {
+        markers.into_iter().for_each(|marker| editor.erase(marker));
+    }
 }
 
 fn hoist(editor: &mut Editor<'_>, alloca: Inst) {
@@ -114,7 +130,9 @@ fn copy_argument(
     ByValue { ty, align }: ByValue,
 ) -> Result<Value, BuildError> {
     let ctx = editor.context();
-    let pointer = editor.type_of(source);
+    let (Some(ty), pointer) = (ty, editor.type_of(source)) else { return Ok(source) };
+    // With none stated, the callee may count on the alignment of the target's stack slots.
+    let align = align.or(Align::new(ctx.data_layout().pointer_width(0).div_ceil(8).into()));
     let mut builder = editor.before(call);
     let slot = builder.build(Op::Alloca { allocated: ty, align: align.max(ty.abi_align(ctx)) }, pointer, &[])?;
     let size_type = ctx.int_type(ctx.data_layout().index_width(ctx.data_layout().alloca_space()));

@@ -5,18 +5,18 @@ mod promote;
 
 use irtool_ir::{CastOp, Editor, Flags, Function, Inst, Instruction, Op};
 
-use crate::{Analyses, FunctionPass, PassContext, PassError};
+use crate::{Analyses, ParallelPass, PassContext, PassError};
 
 /// Promotes the entry block's allocas that are only loaded and stored whole, neither volatile nor atomically.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Mem2Reg;
 
-impl FunctionPass for Mem2Reg {
+impl ParallelPass for Mem2Reg {
     fn name(&self) -> &str {
         "mem2reg"
     }
 
-    fn run_on_function(&mut self, editor: &mut Editor<'_>, cx: &mut PassContext) -> Result<bool, PassError> {
+    fn run(&self, editor: &mut Editor<'_>, cx: &mut PassContext) -> Result<bool, PassError> {
         let in_entry = editor.entry().into_iter().flat_map(|entry| editor.block_insts(entry));
         let allocas: Vec<Inst> = in_entry.filter(|&inst| matches!(editor.op(inst), Op::Alloca { .. })).collect();
         let promoted = promote_allocas(editor, &allocas, cx);

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::fold_branch;
 use crate::PassContext;
+use crate::utility::phis::may_trap;
 
 /// Whether a block only branches to `target`, and can go without taking loop hints or an address with it.
 fn is_skippable(editor: &Editor<'_>, block: Block, target: Block) -> bool {
@@ -69,6 +70,12 @@ impl Target {
             .any(|&phi| self.incoming.get(&(phi, from)).is_some_and(|v| Some(v) != self.incoming.get(&(phi, empty))))
     }
 
+    /// Whether the values from both blocks can be computed on either way.
+    fn can_select(&self, editor: &Editor<'_>, from: Block, empty: Block) -> bool {
+        let entries = self.phis.iter().flat_map(|&phi| [(phi, from), (phi, empty)]);
+        !entries.filter_map(|entry| self.incoming.get(&entry)).any(|&value| may_trap(editor.context(), value))
+    }
+
     /// Erases `empty` if the branches to it can come straight here, and returns the block of each.
     fn skip(&mut self, editor: &mut Editor<'_>, empty: Block) -> Result<SmallVec<[Block; 2]>, BuildError> {
         let mut edges: SmallVec<[Use; 2]> =
@@ -83,7 +90,9 @@ impl Target {
         }
         if sources.iter().any(|&from| self.conflicts(from, empty)) {
             match (&edges[..], &sources[..]) {
-                (&[edge], &[from]) if editor.op(edge.user()) == Op::CondBr => self.select(editor, edge, from, empty)?,
+                (&[edge], &[from]) if editor.op(edge.user()) == Op::CondBr && self.can_select(editor, from, empty) => {
+                    self.select(editor, edge, from, empty)?
+                }
                 _ => return Ok(SmallVec::new()),
             }
         }

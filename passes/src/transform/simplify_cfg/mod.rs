@@ -4,7 +4,7 @@ mod forward;
 
 use irtool_ir::{Block, BuildError, Cfg, Editor, Inst, Op, Type, Value};
 
-use crate::{FunctionPass, PassContext, PassError};
+use crate::{ParallelPass, PassContext, PassError};
 
 /// Folds branches that can go only one way, removes unreachable and empty blocks, joins chains of blocks, and turns
 /// a branch that only chooses between values into `select`.
@@ -17,12 +17,12 @@ pub struct SimplifyCfg {}
 /// Each round is linear and follows its own consequences. The limit keeps contrived input from needing one per block.
 const MAX_ROUNDS: usize = 16;
 
-impl FunctionPass for SimplifyCfg {
+impl ParallelPass for SimplifyCfg {
     fn name(&self) -> &str {
         "simplifycfg"
     }
 
-    fn run_on_function(&mut self, editor: &mut Editor<'_>, cx: &mut PassContext) -> Result<bool, PassError> {
+    fn run(&self, editor: &mut Editor<'_>, cx: &mut PassContext) -> Result<bool, PassError> {
         let before = editor.blocks().count();
         let mut cfg = Cfg::new(editor);
         let mut changed = remove_unreachable_blocks(editor, &cfg);

@@ -63,3 +63,50 @@ define void @all_stay() {
 
 declare void @use(...)
 declare i32 @llvm.ctpop.i32(i32)
+
+; passes: constant-fold,constant-fold
+;| @three = constant i32 3
+;| @replaceable = weak constant i32 3
+;|
+;| define void @integers() {
+;|   call void (...) @use(i32 7, i7 1, i24 -1, i8 poison, i128 18446744073709551616, i32 3, i32 5)
+;|   ret void
+;| }
+;|
+;| define void @floats() {
+;|   call void (...) @use(half 0xH4380, double -0.000000e+00, i8 -2, i1 true, float 0x4170000000000000, float 1.000000e+00)
+;|   ret void
+;| }
+;|
+;| define void @vectors_and_aggregates() {
+;|   call void (...) @use(<2 x i8> <i8 4, i8 6>, <2 x i8> <i8 3, i8 2>, i16 513, { i8, [2 x i8] } { i8 0, [2 x i8] [i8 0, i8 9] })
+;|   ret void
+;| }
+;|
+;| define i32 @through_a_phi(i1 %c) {
+;| entry:
+;|   br label %head
+;|
+;| head:                                             ; preds = %head, %entry
+;|   br i1 %c, label %head, label %done
+;|
+;| done:                                             ; preds = %head
+;|   ret i32 10
+;| }
+;|
+;| define void @all_stay() {
+;|   %by_zero = udiv i32 1, 0
+;|   %overflows = sdiv i8 -128, -1
+;|   %nan = fdiv float 0.000000e+00, 0.000000e+00
+;|   %subnormal = fmul double 0x10000000000000, 5.000000e-01
+;|   %out_of_range = fptoui float -2.000000e+00 to i8
+;|   %unknown = and i32 undef, 1
+;|   %frozen = freeze i32 poison
+;|   %volatile = load volatile i32, ptr @three
+;|   %weak = load i32, ptr @replaceable
+;|   ret void
+;| }
+;|
+;| declare void @use(...)
+;|
+;| declare i32 @llvm.ctpop.i32(i32)
