@@ -1,7 +1,15 @@
 //! What both resolving passes do to an access: copy it into one block for each space, and call another overload.
 
-use irtool_ir::{Block, BuildError, CallSig, Editor, Flags, Global, Inst, Instruction, Intrinsic, Op, Type, Value};
+use irtool_ir::mangling::{ParamType, Signature};
+use irtool_ir::{
+    Block, BuildError, CallSig, Context, Editor, Flags, Global, Inst, Instruction, Intrinsic, Op, Type, Value,
+};
 use smallvec::SmallVec;
+
+use crate::space::{is_generic, space_number};
+
+/// How many pointers of unknown space one call may have. Each of them multiplies the number of copies.
+pub(crate) const MAX_UNKNOWN: usize = 4;
 
 /// An instruction that has been copied into blocks of its own.
 pub(crate) struct Fork {
@@ -43,7 +51,7 @@ pub(crate) fn turn_into(editor: &mut Editor<'_>, inst: Inst, op: Op, operands: &
 
 /// Makes a call one of the function `name`, with the types that its arguments and its result have now.
 /// If the module lacks the function, it is declared like `model`.
-pub(crate) fn call_overload(editor: &mut Editor<'_>, call: Inst, model: &Global, name: &[u8]) {
+fn call_overload(editor: &mut Editor<'_>, call: Inst, model: &Global, name: &[u8]) {
     let ctx = editor.context();
     let Op::Call(sig) = editor.op(call) else { return };
     let mut info = sig.info(ctx).clone();
@@ -66,6 +74,62 @@ pub(crate) fn call_overload(editor: &mut Editor<'_>, call: Inst, model: &Global,
     info.set_function_type(ty);
     editor.set_op(call, Op::Call(CallSig::new(ctx, info)));
     editor.set_operand(call, 0, address);
+}
+
+/// Makes a call of `builtin` one of its overload for the pointers that the call has now.
+pub(crate) fn call_builtin_overload(editor: &mut Editor<'_>, call: Inst, builtin: &Global) {
+    let ctx = editor.context();
+    let values = std::iter::once(call.into()).chain(editor.operands(call)[1..].iter().copied());
+    let old_types = builtin.value_type().children(ctx).iter().copied();
+    let types: Vec<(Type, Type)> = old_types.zip(values.map(|value| editor.type_of(value))).collect();
+    let name = builtin.name().and_then(|name| name.as_str(ctx)).unwrap_or_default();
+    let name = match name.starts_with("llvm.") {
+        true => intrinsic_overload(ctx, name, &types),
+        false => builtin_overload(ctx, name, &types[1..]),
+    };
+    call_overload(editor, call, builtin, name.as_bytes());
+}
+
+/// An intrinsic's name ends in some of the types of its result and parameters, in order. `types` has the old and the
+/// new of each.
+fn intrinsic_overload(ctx: &Context, name: &str, types: &[(Type, Type)]) -> String {
+    let (mut new_name, mut rest) = (String::new(), format!("{name}."));
+    // A parameter with the type of the result is not spelled again.
+    let spelled = types.iter().enumerate().filter(|&(position, pair)| position != 1 || *pair != types[0]);
+    for (_, (old, new)) in spelled.filter(|(_, (old, new))| old != new) {
+        if let Some((before, after)) = rest.split_once(&format!(".{}.", old.intrinsic_suffix(ctx))) {
+            new_name += &format!("{before}.{}", new.intrinsic_suffix(ctx));
+            rest = format!(".{after}");
+        }
+    }
+    new_name + rest.strip_suffix('.').unwrap_or(&rest)
+}
+
+/// The mangled name for other spaces. A name that cannot be mangled again gets a suffix that says them.
+fn builtin_overload(ctx: &Context, name: &str, params: &[(Type, Type)]) -> String {
+    let new_space = |&(old, new): &(Type, Type)| space_number(ctx, new).filter(|_| is_generic(ctx, old));
+    let mangled = Signature::demangle(name.as_bytes()).and_then(|mut signature| {
+        for (param, new) in signature.params_mut().iter_mut().zip(params.iter().map(new_space)) {
+            let pointer = if let ParamType::Reference(pointer) = param { &mut **pointer } else { param };
+            if let (ParamType::Pointer { space, .. }, Some(new)) = (pointer, new) {
+                *space = new;
+            }
+        }
+        signature.mangle()
+    });
+    mangled.unwrap_or_else(|| {
+        params.iter().filter_map(new_space).fold(name.to_owned(), |name, space| format!("{name}.p{space}"))
+    })
+}
+
+/// Whether an access may be harmless with a poison address, as a branch on its tag would not be.
+pub(crate) fn may_access_nothing(inst: Instruction<'_>) -> bool {
+    match inst.called_intrinsic() {
+        Some(Intrinsic::Memcpy | Intrinsic::Memmove | Intrinsic::Memset) => {
+            inst.operands().get(3).and_then(|size| size.as_const()?.as_u64(inst.context())).is_none_or(|size| size == 0)
+        }
+        other => other.is_some(),
+    }
 }
 
 /// Where a masked gather or scatter has its operands, with or without the alignment that LLVM 22 dropped.

@@ -26,7 +26,10 @@
 #![forbid(unsafe_code)]
 
 mod access;
+mod callee;
 mod dynamic;
+mod expand;
+mod origin;
 mod region;
 mod resolve;
 mod space;

@@ -1,32 +1,35 @@
 //! `genx-gas-dynamic-resolution`: generic accesses are resolved as Intel's GenX back end resolves them.
 
+mod accesses;
 mod casts;
 mod names;
+mod queries;
 mod tags;
 
-use irtool_ir::{BuildError, CastOp, Const, Editor, Inst, IntPredicate, Module, Op, Type, Use, Value};
+use irtool_ir::{
+    AttrKind, BuildError, Builder, CastOp, ConstMemo, Editor, Inst, Instruction, Module, Op, Type, Use, Value,
+};
 use irtool_passes::{ModulePass, PassContext, PassError};
 
 pub use self::casts::CastAnalysis;
-pub(crate) use self::casts::is_kernel;
+use self::casts::{builtin_kind, cast_from, made_by};
 use self::names::Names;
-use crate::access::{Scattered, fork};
-use crate::space::{
-    DYNAMIC_ACCESSES, STATIC_ACCESSES, Space, Spaces, TAGGED_POINTERS, each_lane, has_room_for_tags, is_generic,
-};
+use crate::access::{Scattered, turn_into};
+use crate::callee::{Callee, ForeignCalls};
+use crate::expand::expand_constants;
+use crate::origin::may_be_null;
+use crate::space::{Space, Spaces, TAGGED_POINTERS, has_room_for_tags, is_generic};
 
 pub(crate) const NAME: &str = "genx-gas-dynamic-resolution";
 
-/// The start of the names of the intrinsics behind `to_private`, `to_local` and `to_global`.
-pub(crate) const EXPLICIT_CAST: &str = "llvm.vc.internal.cast.to.ptr.explicit";
-
 type Built<T = ()> = Result<T, BuildError>;
 
-/// Tags local pointers where an instruction makes them generic, and sends generic loads, stores, gathers and scatters
-/// to local or global memory by that tag. The output has the instructions and the names of Intel's pass.
+/// Tags local pointers where they become generic, and sends accesses through generic pointers to local or global
+/// memory by that tag. The output has the instructions and the names of Intel's pass, and more where that would give a
+/// wrong result: private pointers are tagged too if the module asks for a pointer's space.
 ///
-/// It assumes what GenX provides: a local address has 32 bits, and a global pointer reaches private memory. Generic
-/// pointers remain. For any other target, use [`ResolveGeneric`](crate::ResolveGeneric).
+/// It is for a linked program on GenX, where a local address has 32 bits and a global pointer reaches private memory.
+/// Generic pointers remain. For any other target, use [`ResolveGeneric`](crate::ResolveGeneric).
 #[derive(Clone, Copy, Debug, Default)]
 pub struct GasDynamicResolution;
 
@@ -39,12 +42,29 @@ impl ModulePass for GasDynamicResolution {
         if !has_room_for_tags(module.context()) {
             return Ok(false);
         }
-        let casts = cx.get_for_module::<CastAnalysis>(module);
-        let mut changed = false;
+        let (ctx, casts) = (module.context(), cx.get_for_module::<CastAnalysis>(module));
+        let tags_private = module.functions().any(|function| {
+            casts.spaces(function.id()).contains(Space::Private) && function.instructions().any(tells_private_apart)
+        });
+        let mut constants = ConstMemo::new();
+        let has_tag =
+            |spaces: Spaces| spaces.contains(Space::Local) || (tags_private && spaces.contains(Space::Private));
+        for (_, global) in module.globals().iter() {
+            if global.constants().any(|constant| has_tag(made_by(ctx, constant, &mut constants))) {
+                let message = "an initializer makes a generic pointer to local or private memory, which needs a tag";
+                return Err(PassError::new(message, global.place(ctx)));
+            }
+        }
+        let (foreign, mut changed) = (ForeignCalls::new(module), false);
         for id in module.function_ids() {
-            let editor = module.edit(id);
+            let mut editor = module.edit(id);
+            let ctx = editor.context();
+            expand_constants(&mut editor, |constant| !has_tag(made_by(ctx, constant, &mut constants)))?;
             let insts: Vec<Inst> = editor.insts().collect();
-            let mut resolver = Resolver { editor, spaces: casts.spaces(id), names: Names::default(), cx };
+            let spaces = casts.spaces(id);
+            let has_private_tags = tags_private && spaces.contains(Space::Private);
+            let mut resolver =
+                Resolver { editor, spaces, has_private_tags, foreign: &foreign, names: Names::default(), cx };
             for inst in insts {
                 changed |= resolver.visit(inst)?;
             }
@@ -53,10 +73,20 @@ impl ModulePass for GasDynamicResolution {
     }
 }
 
+/// Whether an instruction gives one thing for a private pointer and another for a global one.
+fn tells_private_apart(inst: Instruction<'_>) -> bool {
+    match builtin_kind(inst) {
+        Some(Callee::Query) => Space::of(inst.context(), inst.ty()) != Some(Space::Local),
+        kind => matches!(kind, Some(Callee::Fence(_))),
+    }
+}
+
 /// The work on one function.
 struct Resolver<'a> {
     editor: Editor<'a>,
     spaces: Spaces,
+    has_private_tags: bool,
+    foreign: &'a ForeignCalls,
     names: Names,
     cx: &'a mut PassContext,
 }
@@ -65,158 +95,106 @@ impl Resolver<'_> {
     /// Returns whether it changed anything.
     fn visit(&mut self, id: Inst) -> Built<bool> {
         let (ctx, inst) = (self.editor.context(), self.editor.inst(id));
-        let operand_type = |index: usize| self.editor.type_of(inst.operands()[index]);
-        let has_generic = |index: &usize| is_generic(ctx, operand_type(*index));
-        match inst.op() {
-            Op::Cast(CastOp::AddrSpaceCast)
-                if is_generic(ctx, inst.ty()) && Space::of(ctx, operand_type(0)) == Some(Space::Local) =>
-            {
-                self.tag(id)?
+        if let Some(space) = cast_from(inst) {
+            let needs_tag = space == Space::Local || (space == Space::Private && self.has_private_tags);
+            return if needs_tag { self.tag(id, space).map(|()| true) } else { Ok(false) };
+        }
+        let has_generic = |index: &usize| is_generic(ctx, self.editor.type_of(inst.operands()[*index]));
+        if !(0..inst.operands().len()).any(|index| has_generic(&index)) {
+            return Ok(false);
+        }
+        let args = (1..=inst.as_call().map_or(0, |call| call.args().len())).filter(has_generic);
+        match (inst.op(), builtin_kind(inst), Scattered::of(inst).filter(|access| has_generic(&access.pointers))) {
+            (Op::Cast(CastOp::AddrSpaceCast), ..) if self.keeps_private_tag(id.into()) => {
+                self.derive(id, tags::untag_private)?;
             }
-            op @ (Op::Load(_) | Op::Store(_)) => match op.address_operand().filter(has_generic) {
-                Some(index) => self.load_or_store(id, index)?,
-                None => return Ok(false),
-            },
-            Op::Call(_) => {
-                let is_named = inst.as_call().and_then(|call| call.callee_name());
-                let is_cast = is_named.is_some_and(|name| name.starts_with(EXPLICIT_CAST.as_bytes()));
-                match Scattered::of(inst).filter(|access| has_generic(&access.pointers)) {
-                    Some(access) => self.gather_or_scatter(id, access)?,
-                    None if is_cast => self.explicit_cast(id)?,
-                    None => return Ok(false),
-                }
+            (Op::Call(_), _, Some(access)) => self.gather_or_scatter(id, access)?,
+            (Op::Call(_), Some(Callee::Query), _) => self.explicit_cast(id)?,
+            (Op::Call(_), Some(Callee::Fence(values)), _) => self.fence(id, values)?,
+            (Op::Call(_), Some(Callee::Accessor(only)), _) => {
+                let declared = inst.as_call().map_or(0, |call| call.info().function_type().children(ctx).len());
+                let addresses: Vec<usize> =
+                    args.filter(|&i| i < declared && only.is_none_or(|only| only == i)).collect();
+                return self.access(id, &addresses);
             }
-            _ => return Ok(false),
+            (op, kind, _) if op.call_sig().is_some() => return self.check_call(inst, kind, args).map(|()| false),
+            (op, ..) => {
+                let address = if op == Op::VaArg { Some(0) } else { op.address_operand() }.filter(has_generic);
+                return self.access(id, address.as_slice());
+            }
         }
         Ok(true)
+    }
+
+    /// Refuses a call that would use a pointer without knowing of its tag.
+    fn check_call(&self, inst: Instruction<'_>, kind: Option<Callee>, mut args: impl Iterator<Item = usize>) -> Built {
+        let (ctx, Some(call)) = (inst.context(), inst.as_call()) else { return Ok(()) };
+        let declared = call.called_function().map(|callee| self.editor.globals()[callee].attributes());
+        let lists = declared.into_iter().chain([call.info().attributes()]);
+        let is_copied =
+            args.any(|index| lists.clone().any(|list| list.param(ctx, index - 1).has(ctx, AttrKind::ByVal)));
+        let why = match kind {
+            _ if !self.has_private_tags && !self.spaces.contains(Space::Local) => return Ok(()),
+            _ if is_copied => "is passed `byval`",
+            Some(Callee::Unsupported) => "goes to a builtin that exists only for generic pointers",
+            Some(_) if self.has_private_tags && self.foreign.is_foreign(inst) => {
+                "goes to a function of another module, which does not know that private pointers have tags"
+            }
+            _ => return Ok(()),
+        };
+        Err(self.editor.error_at(inst.id(), format_args!("cannot resolve a generic pointer that {why}")))
     }
 
     fn name_of(&self, inst: Inst, suffix: &str) -> Vec<u8> {
         [self.editor.name(inst).map_or(&[][..], |name| name), suffix.as_bytes()].concat()
     }
 
-    fn tag(&mut self, cast: Inst) -> Built {
-        let uses: Vec<Use> = self.editor.all_uses(cast).collect();
-        let tagged = tags::tag_as_local(&mut self.editor.after(cast), cast.into())?;
-        let name = self.name_of(cast, ".tagged");
-        self.names.give(&mut self.editor, tagged, name);
-        uses.into_iter().for_each(|usage| self.editor.set_operand(usage.user(), usage.index(), tagged));
+    /// Gives the users of an instruction a value that is built from it.
+    fn derive(&mut self, inst: Inst, build: impl FnOnce(&mut Builder<'_>, Value) -> Built<Value>) -> Built<Value> {
+        let uses: Vec<Use> = self.editor.all_uses(inst).collect();
+        let derived = build(&mut self.editor.after(inst), inst.into())?;
+        uses.into_iter().for_each(|usage| self.editor.set_operand(usage.user(), usage.index(), derived));
+        Ok(derived)
+    }
+
+    fn tag(&mut self, cast: Inst, space: Space) -> Built {
+        let Some(&source) = self.editor.operands(cast).last() else { return Ok(()) };
+        if self.editor.op(cast).call_sig().is_some() {
+            turn_into(&mut self.editor, cast, Op::Cast(CastOp::AddrSpaceCast), &[source]);
+        }
+        let may_be_null = may_be_null(self.editor.function(), source);
+        let tagged = self.derive(cast, |b, cast| tags::tag(b, cast, space, may_be_null))?;
+        if space == Space::Local {
+            let name = self.name_of(cast, ".tagged");
+            self.names.give(&mut self.editor, tagged, name);
+        } else {
+            // Intel's pass has no such value, so it takes the cast's name for what follows to read the same.
+            let name = self.name_of(cast, "");
+            self.editor.set_name(cast, "");
+            self.editor.set_name(tagged, name);
+        }
         self.cx.count(TAGGED_POINTERS, 1);
         Ok(())
     }
 
-    /// Counts an access, and tells whether it must look at the tag.
-    fn needs_tag(&mut self) -> bool {
-        let can_be_local = self.spaces.contains(Space::Local);
-        self.cx.count(if can_be_local { DYNAMIC_ACCESSES } else { STATIC_ACCESSES }, 1);
-        can_be_local
+    /// Whether a pointer that was cast from a generic one may still have the tag of private memory.
+    fn keeps_private_tag(&self, named: Value) -> bool {
+        self.has_private_tags && Space::of(self.editor.context(), self.editor.type_of(named)) != Some(Space::Local)
     }
 
-    /// An operand, cast just before its instruction.
-    fn cast_operand(&mut self, inst: Inst, index: usize, space: Space) -> Built<Value> {
-        let pointer = self.editor.operands(inst)[index];
-        let ty = self.editor.type_of(pointer).in_address_space(self.editor.context(), space.number());
-        self.editor.before(inst).addrspacecast(pointer, ty)
-    }
-
-    /// Sends a load or a store to one space, and names it if it is a load.
-    fn send(&mut self, inst: Inst, index: usize, space: Space, name: &str) -> Built {
-        let pointer = self.cast_operand(inst, index, space)?;
-        self.editor.set_operand(inst, index, pointer);
-        if self.editor.inst_type(inst) != Type::VOID {
-            self.names.give(&mut self.editor, inst, name);
+    /// A generic pointer as one of type `ty`, made just before an instruction.
+    fn cast_to(&mut self, before: Inst, pointer: Value, ty: Type) -> Built<Value> {
+        let named = self.editor.before(before).addrspacecast(pointer, ty)?;
+        if self.keeps_private_tag(named) {
+            tags::untag_private(&mut self.editor.before(before), named)
+        } else {
+            Ok(named)
         }
-        Ok(())
     }
 
     fn has_tag(&mut self, before: Inst, pointer: Value, space: Space) -> Built<Value> {
         let test = tags::has_tag(&mut self.editor.before(before), pointer, space)?;
         self.names.give(&mut self.editor, test, if space == Space::Local { "isLocalTag" } else { "isPrivateTag" });
         Ok(test)
-    }
-
-    fn load_or_store(&mut self, inst: Inst, index: usize) -> Built {
-        if !self.needs_tag() {
-            return self.send(inst, index, Space::Global, "globalOrPrivateLoad");
-        }
-        let (pointer, name) = (self.editor.operands(inst)[index], self.name_of(inst, ""));
-        let (location, is_local) =
-            (self.editor.location(inst), tags::has_tag(&mut self.editor.before(inst), pointer, Space::Local)?);
-        let fork = fork(&mut self.editor, inst, 2)?;
-        let sides = [(Space::Local, "LocalBlock", "localLoad"), (Space::Global, "GlobalBlock", "globalLoad")];
-        for (&(block, copy), (space, block_name, load_name)) in fork.arms.iter().zip(sides) {
-            self.names.give(&mut self.editor, block, block_name);
-            self.send(copy, index, space, load_name)?;
-        }
-        self.names.give(&mut self.editor, is_local, "isLocalTag");
-        // Intel's phi has a name of its own before it takes the load's, which uses up a number.
-        self.names.unique(&self.editor, &name);
-        self.editor.at_end(fork.head).set_debug_location(location).cond_br(is_local, fork.arms[0].0, fork.arms[1].0)?;
-        Ok(())
-    }
-
-    fn gather_or_scatter(&mut self, call: Inst, access: Scattered) -> Built {
-        let [pointers, mask] = [access.pointers, access.mask].map(|index| self.editor.operands(call)[index]);
-        let parts = if self.needs_tag() {
-            let is_local = self.has_tag(call, pointers, Space::Local)?;
-            let all = each_lane(self.editor.context(), self.editor.type_of(is_local), 1);
-            let is_global = self.editor.before(call).xor(is_local, all)?;
-            vec![(Space::Local, Some(is_local), ".local"), (Space::Global, Some(is_global), ".global")]
-        } else {
-            vec![(Space::Global, None, "")]
-        };
-        let mut last = None;
-        for (space, lanes, suffix) in parts {
-            let mask = lanes.map_or(Ok(mask), |lanes| self.editor.before(call).and(lanes, mask))?;
-            let pointers = self.cast_operand(call, access.pointers, space)?;
-            let copy = *last.insert(access.copy(&mut self.editor, call, pointers, mask, last));
-            if access.fallback.is_some() {
-                let name = self.name_of(call, suffix);
-                self.names.give(&mut self.editor, copy, name);
-            }
-        }
-        if let Some(last) = last {
-            self.editor.replace(call, last);
-        }
-        Ok(())
-    }
-
-    /// The pointer in the result's space if it points there, and null if not.
-    fn explicit_cast(&mut self, call: Inst) -> Built {
-        let (ctx, ty) = (self.editor.context(), self.editor.inst_type(call));
-        let (space, pointer) = match (Space::of(ctx, ty), self.editor.operands(call)) {
-            (Some(space), &[_, pointer]) if is_generic(ctx, self.editor.type_of(pointer)) => (space, pointer),
-            _ => {
-                let message = format!("`{EXPLICIT_CAST}` casts a generic pointer to a private, local or global one");
-                return Err(self.editor.error_at(call, message));
-            }
-        };
-        let mut result = ctx.const_zero(ty).into();
-        if self.spaces.contains(space) {
-            let is_there = match space {
-                Space::Global => self.has_no_tag(call, pointer)?,
-                _ => self.has_tag(call, pointer, space)?,
-            };
-            let b = &mut self.editor.before(call);
-            let cast = b.addrspacecast(pointer, ty)?;
-            result = b.select(is_there, cast, result)?;
-        }
-        self.editor.replace_all_uses(call, result);
-        self.editor.erase(call);
-        Ok(())
-    }
-
-    fn has_no_tag(&mut self, before: Inst, pointer: Value) -> Built<Value> {
-        let ctx = self.editor.context();
-        let never = Value::from(ctx.const_zero(self.editor.type_of(pointer).with_scalar(ctx, Type::I1)));
-        let mut test =
-            |space| if self.spaces.contains(space) { self.has_tag(before, pointer, space) } else { Ok(never) };
-        let (is_private, is_local) = (test(Space::Private)?, test(Space::Local)?);
-        if (is_private, is_local) == (never, never) {
-            return Ok(Const::TRUE.into());
-        }
-        let b = &mut self.editor.before(before);
-        let is_tagged = b.or(is_private, is_local)?;
-        b.icmp(IntPredicate::Eq, is_tagged, never)
     }
 }

@@ -21,15 +21,38 @@ fn halves(b: &mut Builder<'_>, pointer: Value) -> Built {
     b.bitcast(address, ctx.vector_type(Type::I32, lanes))
 }
 
-/// A generic pointer whose high half is the tag of local memory.
-pub(super) fn tag_as_local(b: &mut Builder<'_>, pointer: Value) -> Built {
+/// A generic pointer with the tag of local or of private memory. If it `may_be_null`, null stays null.
+pub(super) fn tag(b: &mut Builder<'_>, pointer: Value, space: Space, may_be_null: bool) -> Built {
     let (ctx, ty) = (b.context(), b.type_of(pointer));
-    let (halves, tag) = (halves(b, pointer)?, high_bits(ctx, ty, Space::Local.tag().unwrap_or(0)));
-    let halves = match ty.is_vector(ctx) {
-        true => Region::HIGH_HALVES.write(b, halves, tag.into())?,
-        false => b.insert_element(halves, tag, ctx.const_int(Type::I64, 1))?,
+    let (integer, bits) = (ty.with_scalar(ctx, Type::I64), space.tag().unwrap_or(0));
+    let mut address = if space == Space::Local {
+        let (halves, tag) = (halves(b, pointer)?, high_bits(ctx, ty, bits));
+        let halves = match ty.is_vector(ctx) {
+            true => Region::HIGH_HALVES.write(b, halves, tag.into())?,
+            false => b.insert_element(halves, tag, ctx.const_int(Type::I64, 1))?,
+        };
+        b.bitcast(halves, integer)?
+    } else {
+        let address = b.ptrtoint(pointer, integer)?;
+        b.add(address, each_lane(ctx, integer, i128::from(bits) << TAG_SHIFT))?
     };
-    let address = b.bitcast(halves, ty.with_scalar(ctx, Type::I64))?;
+    if may_be_null {
+        let is_null = b.icmp(IntPredicate::Eq, pointer, ctx.const_zero(ty))?;
+        address = b.select(is_null, ctx.const_zero(integer), address)?;
+    }
+    b.inttoptr(address, ty)
+}
+
+/// A private or a global pointer that was cast from a generic one, without the tag of private memory if it has that.
+pub(super) fn untag_private(b: &mut Builder<'_>, pointer: Value) -> Built {
+    let (ctx, ty) = (b.context(), b.type_of(pointer));
+    let integer = ty.with_scalar(ctx, Type::I64);
+    let tag = i128::from(Space::Private.tag().unwrap_or(0));
+    let address = b.ptrtoint(pointer, integer)?;
+    let top = b.lshr(address, each_lane(ctx, integer, TAG_SHIFT.into()))?;
+    let is_tagged = b.icmp(IntPredicate::Eq, top, each_lane(ctx, integer, tag))?;
+    let plain = b.sub(address, each_lane(ctx, integer, tag << TAG_SHIFT))?;
+    let address = b.select(is_tagged, plain, address)?;
     b.inttoptr(address, ty)
 }
 

@@ -2,10 +2,11 @@
 
 use irtool_ir::{CastOp, Function, GlobalId, IdMap, Inst, Instruction, Op, Value, ValueKind};
 
-use super::callees::{Callee, Callees, Role, direct_callee, is_made_of_operands};
+use super::callees::{Callees, Role, direct_callee, is_made_of_operands};
 use super::constants::spaces_of;
 use super::types::Types;
 use super::unknown_spaces;
+use crate::callee::Callee;
 use crate::space::{Space, Spaces};
 
 /// A value that holds generic pointers, or one of the places below.

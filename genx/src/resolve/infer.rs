@@ -8,11 +8,11 @@ use irtool_ir::{GlobalId, IdMap, Module};
 use irtool_passes::CallGraph;
 use rustc_hash::FxHashMap;
 
-use super::callees::{Callee, Callees, may_leak_tags};
+use super::callees::Callees;
 use super::constants::Contents;
 use super::flow::{Dependent, Flow, LOADED, Node, RESULT, STORED};
 use super::{Tables, unknown_spaces};
-use crate::dynamic::is_kernel;
+use crate::callee::{Callee, ForeignCalls, is_kernel};
 use crate::space::{Space, Spaces};
 
 /// A function, as it is for some spaces of its arguments.
@@ -91,13 +91,11 @@ fn open_functions(module: &Module, calls: &CallGraph, callees: &Callees, tables:
 /// Whether memory may hold a tagged pointer that no instruction of the module put there.
 fn finds_foreign_tags(module: &Module, calls: &CallGraph, tables: &mut Tables) -> bool {
     let ctx = module.context();
+    let foreign = ForeignCalls::new(module);
     let mut constants = module.globals().iter().flat_map(|(_, global)| global.constants());
     constants.any(|constant| tables.contents(ctx, constant).intersects(Contents::TAG | Contents::INTEGER))
         || module.functions().any(|function| {
-            let is_unknown = |(callee, call): (GlobalId, _)| match module[callee].is_declaration() {
-                true => may_leak_tags(function.inst(call), &module[callee]),
-                false => module.globals().is_interposable(ctx, callee),
-            };
+            let is_unknown = |(_, call)| foreign.may_bring_tags(function.inst(call));
             !calls.indirect_calls(function.id()).is_empty() || calls.calls_from(function.id()).any(is_unknown)
         })
 }

@@ -1,14 +1,12 @@
 //! Changes that let inference see more, and leave it fewer cases. The module stays valid.
 
-use irtool_ir::{
-    Align, AttrKind, AttrList, BuildError, CallSig, Const, ConstMemo, Context, Editor, Flags, GlobalId, Inst, Module,
-    Op, Type, Value,
-};
+use irtool_ir::{Align, AttrKind, AttrList, BuildError, CallSig, Context, Editor, Flags, GlobalId, Module, Op, Type};
 use irtool_passes::{PassContext, PassError};
 
 use super::constants::Contents;
 use super::{Tables, attributes, slots};
-use crate::dynamic::is_kernel;
+use crate::callee::is_kernel;
+use crate::expand::expand_constants;
 use crate::space::{has_room_for_tags, is_generic};
 
 pub(super) fn run(
@@ -29,7 +27,8 @@ pub(super) fn run(
     }
     for &id in functions {
         let editor = &mut module.edit(id);
-        expand_constants(editor, tables)?;
+        let ctx = editor.context();
+        expand_constants(editor, |constant| (tables.contents(ctx, constant) - Contents::GENERIC).is_empty())?;
         copy_byval_arguments(editor)?;
         slots::promote(editor, &mut tables.types, cx)?;
         cx.invalidate(id);
@@ -42,34 +41,6 @@ pub(super) fn run(
         }
     }
     Ok(())
-}
-
-/// Turns the constants that may need a tag into instructions, at the start of the function.
-fn expand_constants(editor: &mut Editor<'_>, tables: &mut Tables) -> Result<(), BuildError> {
-    let ctx = editor.context();
-    let insts: Vec<Inst> = editor.insts().filter(|&inst| !editor.op(inst).is_exception_pad()).collect();
-    let Some(&start) = insts.iter().find(|&&inst| !is_fixed_alloca(editor, inst)) else { return Ok(()) };
-    let mut stays = |constant: Const| (tables.contents(ctx, constant) - Contents::GENERIC).is_empty();
-    let (mut values, mut failure) = (ConstMemo::new(), None);
-    for inst in insts {
-        for index in 0..editor.operands(inst).len() {
-            let Some(root) = editor.operands(inst)[index].as_const().filter(|&it| !stays(it)) else { continue };
-            let expand = |constant: Const, operands: &[Value]| {
-                editor.before(start).expand_constant(constant, operands).unwrap_or_else(|error| {
-                    failure.get_or_insert(error);
-                    constant.into()
-                })
-            };
-            let value = values.compute_pruned(ctx, root, |constant| stays(constant).then_some(constant.into()), expand);
-            editor.set_operand(inst, index, value);
-        }
-    }
-    failure.map_or(Ok(()), Err)
-}
-
-fn is_fixed_alloca(editor: &Editor<'_>, inst: Inst) -> bool {
-    let is_number = |count: &Value| count.as_const().is_some_and(|count| count.as_int(editor.context()).is_some());
-    matches!(editor.op(inst), Op::Alloca { .. }) && editor.operands(inst).iter().all(is_number)
 }
 
 fn without_generic_byval(ctx: &Context, list: AttrList, params: &[Type]) -> AttrList {

@@ -3,10 +3,11 @@
 use irtool_ir::{Global, GlobalId, IdMap, Inst, Linkage, Module, Type, ValueMap, Visibility};
 use irtool_passes::{PassContext, PassError, clone_function};
 
-use super::callees::{Callee, Callees};
+use super::callees::Callees;
 use super::flow::RESULT;
 use super::infer::Version;
 use super::{Tables, attributes, unknown_spaces};
+use crate::callee::Callee;
 use crate::space::{GENERIC, Space, Spaces, is_generic};
 
 /// What rewriting a function needs to know.

@@ -21,41 +21,11 @@ fn assert_has(output: &str, parts: &[&str]) {
 
 const NARROW: &str = "target datalayout = \"p:32:32\"\n";
 
-const KNOWN: &str = "
-    define internal $generic @next($generic %p) noinline optnone {
-      %slot = alloca $generic
-      %generic_slot = addrspacecast ptr %slot to $generic
-      store $generic %p, $generic %generic_slot
-      %loaded = load $generic, $generic %generic_slot
-      store i32 1, $generic %loaded
-      %next = getelementptr inbounds i32, $generic %loaded, i32 1
-      ret $generic %next
-    }
-    define spir_kernel void @k($local %l, $global %out, i1 %c) {
-    entry:
-      %own = alloca [2 x i32]
-      %a = addrspacecast $local %l to $generic
-      %b = addrspacecast ptr %own to $generic
-      %private = call $generic @next($generic %b)
-      br label %loop
-    loop:
-      %p = phi $generic [ %a, %entry ], [ %maybe, %loop ]
-      %q = call $generic @next($generic %p)
-      %maybe = select i1 %c, $generic %q, $generic null
-      %same = icmp eq $generic %maybe, %private
-      br i1 %same, label %end, label %loop
-    end:
-      %to = ptrtoint $generic %q to i64
-      %from = ptrtoint $generic %a to i64
-      %distance = sub i64 %to, %from
-      store i64 %distance, $generic %private
-      ret void
-    }";
+const KNOWN: &str = include_str!("../files/resolve/known.ll");
 
 #[test]
 fn what_is_known_costs_no_tag_and_no_branch() {
-    let (output, counts) = resolve(KNOWN);
-    insta::assert_snapshot!(output);
+    let (_, counts) = resolve(KNOWN);
     assert_eq!(counts, [3, 0]);
 }
 
@@ -71,21 +41,11 @@ fn without_a_budget_calls_share_a_function() {
     assert_eq!(counts, [0, 2]);
 }
 
-const EITHER: &str = "
-    @shared = internal addrspace(3) global i32 undef
-    define spir_kernel void @k($global %g, i1 %c) {
-      %cast = addrspacecast $global %g to $generic
-      %p = select i1 %c, $generic %cast, $generic addrspacecast ($local @shared to $generic)
-      %q = getelementptr inbounds i32, $generic %p, i64 0
-      %old = atomicrmw volatile add $generic %q, i32 1 syncscope(\"workgroup\") acq_rel, align 4, !note !0
-      ret void
-    }
-    !0 = !{}";
+const EITHER: &str = include_str!("../files/resolve/either.ll");
 
 #[test]
 fn an_access_branches_over_the_spaces_that_reach_it() {
-    let (output, counts) = resolve(EITHER);
-    insta::assert_snapshot!(output);
+    let (_, counts) = resolve(EITHER);
     assert_eq!(counts, [0, 1]);
 }
 
@@ -179,22 +139,6 @@ fn builtins_get_the_overload_for_each_space() {
             "@llvm.memcpy.p1.p3.i64($global align 8 %g, $local %l, i64 8, i1 true)",
         ],
     );
-}
-
-#[test]
-fn recursive_structs_keep_their_names_with_typed_pointers() {
-    let (output, _) = resolve(
-        "%node = type { [2 x %node addrspace(4)*], i32 (%node addrspace(4)*)* }
-         @root = addrspace(1) global %node {
-           [2 x %node addrspace(4)*] [%node addrspace(4)* addrspacecast (%node addrspace(1)* @root to %node addrspace(4)*),
-                                      %node addrspace(4)* null],
-           i32 (%node addrspace(4)*)* @visit }
-         declare i32 @visit(%node addrspace(4)*)
-         declare void @take(%node* byval(%node))
-         !kept = !{!0}
-         !0 = !{i32 (%node addrspace(4)*)* @visit}",
-    );
-    insta::assert_snapshot!(output);
 }
 
 #[test]

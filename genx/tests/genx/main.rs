@@ -1,6 +1,7 @@
 //! Tests of the resolution of generic pointers.
 
 mod dynamic;
+mod files;
 mod inference;
 mod meaning;
 mod properties;

@@ -178,3 +178,26 @@ fn a_function_is_called_through_a_generic_pointer() {
     let body = "%f = addrspacecast ptr @get to $generic\n%r = call addrspace(4) i32 %f($generic %p)\nret i32 %r";
     assert_eq!(results(get, body), [10, 20, 30]);
 }
+
+#[test]
+fn a_difference_from_null_leads_back_to_the_pointer() {
+    let body = "%whole = ptrtoint $generic %l to i64
+                %base = ptrtoint $generic %n to i64
+                %distance = sub i64 %whole, %base
+                %sum = add i64 %base, %distance
+                %back = inttoptr i64 %sum to $generic
+                %r = load i32, $generic %back
+                ret i32 %r";
+    assert_eq!(results("", body), [20; 4]);
+}
+
+#[test]
+fn a_pointer_may_step_below_zero_before_it_is_tagged() {
+    let body = "%below = getelementptr i8, $generic %l, i64 -1125899906842624
+                %either = select i1 %is_global, $generic %p, $generic %below
+                %step = select i1 %is_global, i64 0, i64 1125899906842624
+                %back = getelementptr i8, $generic %either, i64 %step
+                %r = load i32, $generic %back
+                ret i32 %r";
+    assert_eq!(results("", body), [20, 20, 30, 20]);
+}

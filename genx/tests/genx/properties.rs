@@ -64,7 +64,8 @@ fn resolve_generic_keeps_meaning_with_narrow_local_pointers() {
 #[test]
 fn dynamic_resolution_keeps_meaning_in_the_genx_model() {
     let checker = Checker::new(with_region_functions(RunOptions::default().with_memory_model(MemoryModel::GenX)));
-    let variants = [plain(), plain().with(Feature::Kernel), plain().with(Feature::TypedPointers)];
+    let variants =
+        [plain(), everywhere(), everywhere().with(Feature::Kernel), everywhere().with(Feature::TypedPointers)];
     let mut dynamic = 0;
     for (series, options) in (5..).zip(&variants) {
         let mut lowers = false;

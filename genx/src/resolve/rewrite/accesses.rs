@@ -1,16 +1,12 @@
 //! Accesses through generic pointers: made in the one space that they can reach, or copied for each.
 
-use irtool_ir::{Const, Global, Inst, Intrinsic, Type};
+use irtool_ir::{Const, Global, Inst, Type};
 use smallvec::SmallVec;
 
-use super::tags::Form;
 use super::{Built, Operand, Rewriter};
-use crate::access::{Scattered, fork};
+use crate::access::{MAX_UNKNOWN, Scattered, fork, may_access_nothing};
 use crate::resolve::callees::Role;
 use crate::space::{DYNAMIC_ACCESSES, STATIC_ACCESSES, Space};
-
-/// How many pointers of unknown space one call may have. Each of them triples the number of copies.
-const MAX_UNKNOWN: usize = 4;
 
 impl Rewriter<'_> {
     /// Resolves the operands that are addresses. `builtin` is the function that the instruction called.
@@ -44,7 +40,7 @@ impl Rewriter<'_> {
     }
 
     fn send(&mut self, inst: Inst, address: Operand, space: Space) -> Built {
-        let pointer = self.convert(inst, address.value, Form::Named(space))?;
+        let pointer = self.address_in(inst, address.value, space)?;
         self.editor.set_operand(inst, address.index, pointer);
         Ok(())
     }
@@ -56,7 +52,7 @@ impl Rewriter<'_> {
             return Err(self.editor.error_at(inst, "cannot resolve a builtin that takes a vector of generic pointers"));
         }
         let mut tag = self.tag_of(inst, address.value, address.spaces)?;
-        if self.may_access_nothing(inst) {
+        if may_access_nothing(self.editor.inst(inst)) {
             tag = self.editor.before(inst).freeze(tag)?;
         }
         let (location, pos) = (self.editor.location(inst), self.editor.pos(inst));
@@ -75,17 +71,6 @@ impl Rewriter<'_> {
         Ok(())
     }
 
-    /// Whether an access may be harmless with a poison address, as a branch on its tag would not be.
-    fn may_access_nothing(&self, inst: Inst) -> bool {
-        let (ctx, inst) = (self.editor.context(), self.editor.inst(inst));
-        match inst.called_intrinsic() {
-            Some(Intrinsic::Memcpy | Intrinsic::Memmove | Intrinsic::Memset) => {
-                inst.operands().get(3).and_then(|size| size.as_const()?.as_u64(ctx)).is_none_or(|size| size == 0)
-            }
-            other => other.is_some(),
-        }
-    }
-
     /// One gather or scatter for each space, with the lanes that point into it.
     fn split_by_mask(&mut self, call: Inst, access: Scattered, pointers: Operand) -> Built {
         let mask = self.editor.operands(call)[access.mask];
@@ -95,7 +80,7 @@ impl Rewriter<'_> {
             let is_there = self.is_tag_of(call, tags, space, pointers.spaces)?;
             // Not `and`: the pointer in a lane that is masked off may be poison.
             let lanes = self.editor.before(call).select(mask, is_there, none)?;
-            let named = self.convert(call, pointers.value, Form::Named(space))?;
+            let named = self.address_in(call, pointers.value, space)?;
             last = Some(access.copy(&mut self.editor, call, named, lanes, last));
         }
         match last.filter(|_| access.fallback.is_some()) {

@@ -1,14 +1,14 @@
 //! Calls: of specialized and unknown functions, of the builtins that ask for a pointer's space, and of overloads.
 
-use irtool_ir::mangling::{ParamType, Signature};
-use irtool_ir::{CallInfo, CallSig, Context, Global, GlobalId, Inst, Intrinsic, Op, Type, Value};
+use irtool_ir::{CallInfo, CallSig, Global, GlobalId, Inst, Intrinsic, Op, Value};
 
 use super::tags::Form;
 use super::{Built, Operand, Rewriter};
-use crate::access::call_overload;
+use crate::access::call_builtin_overload;
+use crate::callee::{Callee, source_name};
 use crate::resolve::attributes;
-use crate::resolve::callees::{Callee, Role, source_name};
-use crate::space::{Space, TAG_SHIFT, each_lane, has_room_for_tags, is_generic, space_number};
+use crate::resolve::callees::Role;
+use crate::space::{Space, TAG_SHIFT, each_lane, has_room_for_tags, space_number};
 
 impl Rewriter<'_> {
     pub(super) fn call(&mut self, inst: Inst, kind: Callee, callee: Option<GlobalId>, operands: &[Operand]) -> Built {
@@ -88,7 +88,7 @@ impl Rewriter<'_> {
     /// The address of a function was made generic, and is called.
     fn call_through_generic(&mut self, call: Inst, callee: Operand) -> Built {
         let space = Space::from_number(self.editor.context().data_layout().program_space()).unwrap_or(Space::Global);
-        let address = self.convert(call, self.editor.operands(call)[callee.index], Form::Named(space))?;
+        let address = self.address_in(call, self.editor.operands(call)[callee.index], space)?;
         self.editor.set_operand(call, 0, address);
         Ok(())
     }
@@ -148,48 +148,8 @@ impl Rewriter<'_> {
     /// Makes a call of `builtin` one of its overload for the pointers that the call has now.
     pub(super) fn call_overload(&mut self, call: Inst, builtin: &Global) {
         let ctx = self.editor.context();
-        let values = std::iter::once(call.into()).chain(self.editor.operands(call)[1..].iter().copied());
-        let old_types = builtin.value_type().children(ctx).iter().copied();
-        let types: Vec<(Type, Type)> = old_types.zip(values.map(|value| self.editor.type_of(value))).collect();
-        let name = builtin.name().and_then(|name| name.as_str(ctx)).unwrap_or_default();
-        let name = match name.starts_with("llvm.") {
-            true => intrinsic_overload(ctx, name, &types),
-            false => builtin_overload(ctx, name, &types[1..]),
-        };
         let mut model = builtin.clone();
         model.set_attributes(attributes::retype(ctx, &mut self.tables.types, builtin.attributes()));
-        call_overload(&mut self.editor, call, &model, name.as_bytes());
+        call_builtin_overload(&mut self.editor, call, &model);
     }
-}
-
-/// An intrinsic's name ends in some of the types of its result and parameters, in order. `types` has the old and the
-/// new of each.
-fn intrinsic_overload(ctx: &Context, name: &str, types: &[(Type, Type)]) -> String {
-    let (mut new_name, mut rest) = (String::new(), format!("{name}."));
-    // A parameter with the type of the result is not spelled again.
-    let spelled = types.iter().enumerate().filter(|&(position, pair)| position != 1 || *pair != types[0]);
-    for (_, (old, new)) in spelled.filter(|(_, (old, new))| old != new) {
-        if let Some((before, after)) = rest.split_once(&format!(".{}.", old.intrinsic_suffix(ctx))) {
-            new_name += &format!("{before}.{}", new.intrinsic_suffix(ctx));
-            rest = format!(".{after}");
-        }
-    }
-    new_name + rest.strip_suffix('.').unwrap_or(&rest)
-}
-
-/// The mangled name for other spaces. A name that cannot be mangled again gets a suffix that says them.
-fn builtin_overload(ctx: &Context, name: &str, params: &[(Type, Type)]) -> String {
-    let new_space = |&(old, new): &(Type, Type)| space_number(ctx, new).filter(|_| is_generic(ctx, old));
-    let mangled = Signature::demangle(name.as_bytes()).and_then(|mut signature| {
-        for (param, new) in signature.params_mut().iter_mut().zip(params.iter().map(new_space)) {
-            let pointer = if let ParamType::Reference(pointer) = param { &mut **pointer } else { param };
-            if let (ParamType::Pointer { space, .. }, Some(new)) = (pointer, new) {
-                *space = new;
-            }
-        }
-        signature.mangle()
-    });
-    mangled.unwrap_or_else(|| {
-        params.iter().filter_map(new_space).fold(name.to_owned(), |name, space| format!("{name}.p{space}"))
-    })
 }

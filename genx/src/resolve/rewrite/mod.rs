@@ -6,7 +6,7 @@
 
 mod accesses;
 mod calls;
-mod origins;
+mod escapes;
 mod tags;
 
 use irtool_ir::{BinaryOp, BuildError, CastOp, Const, Editor, Flags, Inst, IntPredicate, Op, Type, Value, ValueKind};
@@ -16,10 +16,12 @@ use smallvec::SmallVec;
 
 use self::tags::Form;
 use super::Tables;
-use super::callees::{Callee, Callees, Role, direct_callee};
+use super::callees::{Callees, Role, direct_callee};
 use super::constants::{WITHIN_GLOBAL, spaces_of};
 use super::versions::Plan;
 use crate::access::turn_into;
+use crate::callee::Callee;
+use crate::origin::{may_be_null, origin};
 use crate::space::{Space, Spaces, TAG_SHIFT, has_room_for_tags, is_generic, space_number};
 
 type Built<T = ()> = Result<T, BuildError>;
@@ -107,7 +109,7 @@ impl Rewriter<'_> {
         }
     }
 
-    /// The distance between two pointers into one known space does not depend on their tags.
+    /// The distance between two pointers into one known space does not depend on their tags, unless just one is null.
     fn subtract_without_tags(&mut self, inst: Inst) -> Built {
         let (Op::Binary(BinaryOp::Sub), &[lhs, rhs]) = (self.editor.op(inst), self.editor.operands(inst)) else {
             return Ok(());
@@ -120,6 +122,11 @@ impl Rewriter<'_> {
             space.tag().map(|_| (cast, pointer, space))
         };
         let Some(sides) = untagged(lhs).zip(untagged(rhs)).filter(|(lhs, rhs)| lhs.2 == rhs.2) else { return Ok(()) };
+        let (function, pointers) = (self.editor.function(), [sides.0.1, sides.1.1]);
+        let [lhs, rhs] = pointers.map(|pointer| origin(function, pointer).0);
+        if lhs != rhs && pointers.iter().any(|&pointer| may_be_null(function, pointer)) {
+            return Ok(());
+        }
         for (index, (cast, pointer, _)) in <[_; 2]>::from(sides).into_iter().enumerate() {
             let ty = self.editor.inst_type(inst);
             let address = self.editor.before(inst).ptrtoint(pointer, ty)?;

@@ -3,6 +3,7 @@
 use irtool_ir::{Const, Context, Inst, IntPredicate, Type, Value};
 
 use super::{Built, Rewriter};
+use crate::origin::may_be_null;
 use crate::space::{Space, Spaces, TAG_SHIFT, TAGGED_POINTERS, each_lane, has_room_for_tags};
 
 /// What an instruction needs a pointer to be.
@@ -51,14 +52,44 @@ impl Rewriter<'_> {
             (Some(constant), ..) if constant.is_undefined(ctx) => Ok(ctx.const_with_operands(constant, ty, &[]).into()),
             (_, Form::Named(space), Form::Tagged) => self.tag(at, pointer, space),
             (_, own, _) => {
-                let b = &mut self.editor.before(at);
-                let mut address = b.ptrtoint(pointer, from.with_scalar(ctx, Type::I64))?;
-                if own == Form::Tagged && has_room_for_tags(ctx) {
-                    address = b.and(address, word(ctx, from, (1 << TAG_SHIFT) - 1))?;
-                }
-                b.inttoptr(address, ty)
+                let tag = space.tag().filter(|_| own == Form::Tagged && has_room_for_tags(ctx));
+                self.shift(at, pointer, ty, -i128::from(tag.unwrap_or(0)), true)
             }
         }
+    }
+
+    /// A pointer that is about to be accessed, in the space that it points into. It is inside an object, so neither
+    /// null nor beyond the bits of an address.
+    pub(super) fn address_in(&mut self, at: Inst, pointer: Value, space: Space) -> Built<Value> {
+        let (ctx, from) = (self.editor.context(), self.editor.type_of(pointer));
+        if Form::of(ctx, from) != Form::Tagged
+            || space == Space::Global
+            || pointer.as_const().is_some()
+            || !has_room_for_tags(ctx)
+        {
+            return self.convert(at, pointer, Form::Named(space));
+        }
+        let b = &mut self.editor.before(at);
+        let address = b.ptrtoint(pointer, from.with_scalar(ctx, Type::I64))?;
+        let address = b.and(address, word(ctx, from, (1 << TAG_SHIFT) - 1))?;
+        b.inttoptr(address, from.in_address_space(ctx, space.number()))
+    }
+
+    /// A pointer of type `ty` with `tag` added to its top bits. Adding, unlike setting them, is right for a pointer that
+    /// has stepped below zero and will step back. Null stays null, whatever bits the device gives it in either space.
+    fn shift(&mut self, at: Inst, pointer: Value, ty: Type, tag: i128, may_be_null: bool) -> Built<Value> {
+        let (ctx, from) = (self.editor.context(), self.editor.type_of(pointer));
+        let b = &mut self.editor.before(at);
+        let mut address = b.ptrtoint(pointer, from.with_scalar(ctx, Type::I64))?;
+        if tag != 0 {
+            address = b.add(address, word(ctx, from, tag << TAG_SHIFT))?;
+        }
+        let shifted = b.inttoptr(address, ty)?;
+        if !may_be_null {
+            return Ok(shifted);
+        }
+        let is_null = b.icmp(IntPredicate::Eq, pointer, ctx.const_zero(from))?;
+        b.select(is_null, ctx.const_zero(ty), shifted)
     }
 
     /// A null pointer gets no tag, so it is the same in every space.
@@ -69,18 +100,12 @@ impl Rewriter<'_> {
         )?;
         self.cx.count(TAGGED_POINTERS, 1);
         let (ctx, ty) = (self.editor.context(), self.editor.type_of(pointer));
-        let may_be_null = self.may_be_null(pointer);
+        let may_be_null = may_be_null(self.editor.function(), pointer);
         if space == Space::Local {
             self.show_escape(at, pointer)?;
         }
-        let b = &mut self.editor.before(at);
-        let address = b.ptrtoint(pointer, ty.with_scalar(ctx, Type::I64))?;
-        let mut tagged = b.or(address, word(ctx, ty, i128::from(space.tag().unwrap_or(0)) << TAG_SHIFT))?;
-        if may_be_null {
-            let is_null = b.icmp(IntPredicate::Eq, address, word(ctx, ty, 0))?;
-            tagged = b.select(is_null, address, tagged)?;
-        }
-        b.inttoptr(tagged, ty.in_address_space(ctx, Space::Global.number()))
+        let tagged = ty.in_address_space(ctx, Space::Global.number());
+        self.shift(at, pointer, tagged, space.tag().unwrap_or(0).into(), may_be_null)
     }
 
     /// The top three bits of a tagged pointer, as an `i32`.
