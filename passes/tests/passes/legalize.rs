@@ -249,7 +249,7 @@ fn what_has_no_legal_form_is_named() {
         ("%r = atomicrmw add ptr addrspace(1) null, i128 1 monotonic", "`atomicrmw` with the type `i128`"),
         ("%r = load atomic i128, ptr addrspace(1) null monotonic, align 16", "atomic `load` with the type `i128`"),
         (
-            "%g = addrspacecast ptr %p to ptr addrspace(4)\natomicrmw or ptr addrspace(4) %g, i16 1 monotonic, align 1",
+            "%g = load ptr addrspace(4), ptr %p\natomicrmw or ptr addrspace(4) %g, i16 1 monotonic, align 1",
             "`atomicrmw`",
         ),
         ("%r = load i65600, ptr %p", "`load` with the type `i65600` is too large"),
@@ -610,4 +610,25 @@ fn poison_does_no_more_harm_after_an_expansion() {
             .check_module(&module, "main", &[], |module| Ok(legalize(module, &Target::default())?))
             .unwrap();
     }
+}
+
+#[test]
+fn a_kernel_has_no_atomic_on_memory_that_it_shows_to_be_private() {
+    let module = legalized(
+        "define void @helper(ptr %p) {
+           store atomic i32 1, ptr %p release, align 4
+           cmpxchg ptr %p, i32 1, i32 2 seq_cst seq_cst
+           ret void
+         }
+         define spir_kernel void @k() {
+           %own = alloca [2 x i32]
+           %generic = addrspacecast ptr %own to ptr addrspace(4)
+           %second = getelementptr i32, ptr addrspace(4) %generic, i32 1
+           atomicrmw xchg ptr addrspace(4) %second, i32 1 monotonic
+           load atomic i32, ptr %own acquire, align 4
+           ret void
+         }",
+    );
+    let text = module.to_string();
+    assert!(!text.contains("atomic") && !text.contains("cmpxchg"), "{text}");
 }

@@ -1,16 +1,19 @@
 //! Which steps an instruction, a constant, a function or a global needs.
 
 use irtool_ir::{
-    BinaryOp, CastOp, Cfg, Const, Context, DomTree, Flags, Function, Global, GlobalKind, IdMap, Inst, IntPredicate, Op,
-    RmwOp, Type,
+    BinaryOp, CallingConv, CastOp, Cfg, Const, Context, DomTree, Flags, Function, Global, GlobalKind, IdMap, Inst,
+    IntPredicate, Op, RmwOp, Type, Value,
 };
 
-use super::{LIMB, Rules};
+use super::{GENERIC, LIMB, Rules};
 use crate::legalize::Feature;
 use crate::legalize::steps::Steps;
 
 /// The widest product that is written out limb by limb, which takes quadratic code. A wider one is a loop.
 pub(in crate::legalize) const MAX_UNROLLED_PRODUCT: u32 = 512;
+
+/// How many offsets and casts a generic pointer is followed through.
+const MAX_POINTER_STEPS: usize = 16;
 
 impl Rules {
     /// The steps that a global needs, apart from its body.
@@ -62,6 +65,9 @@ impl Rules {
                 let is_fixed = operands.iter().all(|count| count.as_const().is_some_and(|n| n.as_int(ctx).is_some()));
                 Steps::ALLOCAS.when(is_fixed && function.block_of(inst) != function.entry())
             }
+            Op::Load(access) if access.ordering().is_some() => self.of_atomic(function, operands[0]),
+            Op::Store(access) if access.ordering().is_some() => self.of_atomic(function, operands[1]),
+            Op::CmpXchg(..) | Op::AtomicRmw(..) => self.of_atomic(function, operands[0]),
             Op::Freeze => {
                 let is_read_once = function.definition(operands[0]).is_some_and(|source| {
                     matches!(source.op(), Op::Load(access) if access.ordering().is_none())
@@ -138,12 +144,12 @@ impl Rules {
             Op::Load(access) | Op::Store(access) => {
                 let accessed = if let Op::Load(_) = op { ty } else { operand(0) };
                 match access.ordering() {
-                    Some(_) => Self::of_atomic(ctx, operand(count - 1), self.is_atomic_type(ctx, accessed)),
+                    Some(_) => Steps::ATOMICS.when(!self.is_atomic_type(ctx, accessed)),
                     None => self.of_access(ctx, accessed),
                 }
             }
-            Op::CmpXchg(..) => Self::of_atomic(ctx, operand(0), self.is_atomic_type(ctx, operand(1))),
-            Op::AtomicRmw(op, _) => Self::of_atomic(ctx, operand(0), self.has_atomic(ctx, op, ty)),
+            Op::CmpXchg(..) => Steps::ATOMICS.when(!self.is_atomic_type(ctx, operand(1))),
+            Op::AtomicRmw(op, _) => Steps::ATOMICS.when(!self.has_atomic(ctx, op, ty)),
             _ => Steps::empty(),
         }
     }
@@ -179,14 +185,26 @@ impl Rules {
             | Steps::TOO_LARGE.when(facts.oversized)
     }
 
-    /// The steps for an atomic operation through a `pointer`. `exists` says that the target has an opcode for it.
-    fn of_atomic(ctx: &Context, pointer: Type, exists: bool) -> Steps {
-        Steps::ATOMICS.when(!exists || Self::is_private(ctx, pointer))
+    /// Whether a function shows that a pointer leads to memory that no other work-item can see.
+    pub(in crate::legalize) fn is_private(function: Function<'_>, pointer: Value) -> bool {
+        let ctx = function.context();
+        let source = |&pointer: &Value| {
+            let is_generic = function.type_of(pointer).address_space(ctx) == Some(GENERIC);
+            let source = function.definition(pointer).filter(|_| is_generic)?;
+            let is_offset = matches!(source.op(), Op::Gep { .. } | Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast));
+            is_offset.then(|| source.operands()[0])
+        };
+        let mut pointers = std::iter::successors(Some(pointer), source).take(MAX_POINTER_STEPS);
+        pointers.any(|pointer| function.type_of(pointer).address_space(ctx) == Some(ctx.data_layout().alloca_space()))
     }
 
-    /// Whether a pointer leads to memory that no other work-item can see.
-    pub(in crate::legalize) fn is_private(ctx: &Context, pointer: Type) -> bool {
-        pointer.address_space(ctx) == Some(ctx.data_layout().alloca_space())
+    /// OpenCL does not define an atomic instruction on private memory. A module with no kernel keeps one all the
+    /// same, as it does with the Khronos translator.
+    #[cold]
+    fn of_atomic(&self, function: Function<'_>, pointer: Value) -> Steps {
+        let is_kernel = |(_, global): (_, &Global)| global.calling_conv() == CallingConv::SPIR_KERNEL;
+        let has_kernel = || *self.has_kernel.get_or_init(|| function.globals().iter().any(is_kernel));
+        Steps::ATOMICS.when(Self::is_private(function, pointer) && has_kernel())
     }
 
     /// Whether the target can load, store and exchange a value of this type atomically.

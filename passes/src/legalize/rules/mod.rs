@@ -9,7 +9,7 @@ mod storage;
 mod types;
 mod variables;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use irtool_ir::{CallSig, Const, ConstMemo, IdMap, Type};
 
@@ -33,6 +33,7 @@ pub(super) struct Rules {
     nested: RefCell<ConstMemo<Steps>>,
     signatures: RefCell<IdMap<CallSig, Option<Steps>>>,
     storage: RefCell<IdMap<Type, Option<Type>>>,
+    has_kernel: OnceCell<bool>,
 }
 
 impl Rules {
@@ -44,6 +45,7 @@ impl Rules {
             nested: RefCell::default(),
             signatures: RefCell::default(),
             storage: RefCell::default(),
+            has_kernel: OnceCell::new(),
         }
     }
 }

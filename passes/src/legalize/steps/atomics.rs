@@ -21,10 +21,9 @@ pub(super) fn run(module: &mut Module, rules: &Rules, functions: &[GlobalId]) ->
             let bits = value_type(&old, |value| editor.type_of(value)).size_in_bits(ctx);
             let is_narrow =
                 bits.is_some_and(|bits| bits <= 16 && !rules.is_atomic_type(ctx, ctx.int_type(bits as u32)));
-            let pointer = old.op.address_operand().map(|index| editor.type_of(old.operands[index]));
-            spaces.extend(
-                pointer.filter(|&it| is_narrow && !Rules::is_private(ctx, it)).and_then(|it| it.address_space(ctx)),
-            );
+            let pointer = old.op.address_operand().map(|index| old.operands[index]);
+            let pointer = pointer.filter(|&pointer| is_narrow && !Rules::is_private(editor.function(), pointer));
+            spaces.extend(pointer.and_then(|pointer| editor.type_of(pointer).address_space(ctx)));
         }
         rewrite_each(&mut editor, rules, Steps::ATOMICS, rewrite)?;
         remove_unused(&mut editor, first_new);
@@ -44,7 +43,7 @@ fn value_type(old: &Old, type_of: impl Fn(Value) -> Type) -> Type {
 fn rewrite(e: &Emit<'_>, old: &Old) -> Option<Value> {
     let ty = value_type(old, |value| e.ty(value));
     let address = e.address(old)?;
-    if Rules::is_private(e.ctx, e.ty(address.pointer)) {
+    if e.with(|editor| Rules::is_private(editor.function(), address.pointer)) {
         return plain(e, old, ty, address);
     }
     let cell = Cell::new(e, old, ty, address)?;

@@ -201,8 +201,8 @@ fn without_promises(ctx: &Context, list: AttrList) -> AttrList {
 /// Keeps other modules from reaching a global by its name. One that they may define too becomes the module's own.
 pub(super) fn hide(module: &mut Module, id: GlobalId, suffix: &str) {
     match (module[id].linkage(), module[id].name()) {
-        (Linkage::External, Some(name)) => {
-            let name = [&name.text(module.context())[..], suffix.as_bytes()].concat();
+        (Linkage::External, Some(_)) => {
+            let name = suffixed_name(module.context(), &module[id], suffix);
             module[id].set_comdat(None);
             module.rename_global(id, name);
         }

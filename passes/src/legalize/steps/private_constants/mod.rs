@@ -7,25 +7,18 @@
 //!   points that share a user have the same block.
 
 mod demand;
+mod shared;
 
-use irtool_ir::{
-    Align, CallSig, CastOp, Const, ConstMemo, Editor, Flags, GlobalId, Inst, Intrinsic, Module, Op, Type, Value,
-};
+use irtool_ir::{Align, CallSig, CastOp, Const, ConstMemo, Editor, GlobalId, Inst, Intrinsic, Module, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
 use self::demand::{Demand, demands};
-use super::callers::{Callers, Reason, add_procedure};
+use self::shared::share;
 use super::initializers::{Mentions, add_image, alignment, copy_image, expand};
 use crate::CallGraph;
-use crate::legalize::emit::{Address, Emit};
+use crate::legalize::emit::Emit;
 use crate::legalize::error::Result;
 use crate::legalize::rules::{CONSTANT, Rules, TOOLS_SECTION};
-
-const REASON: Reason = Reason {
-    clause: "needs the one address of a constant in address space 0",
-    suffix: ".with_constants",
-    feature: None,
-};
 
 /// An operand that is the address of a constant.
 struct Usage {
@@ -225,95 +218,4 @@ fn read_constant_memory(editor: &mut Editor<'_>, first: Inst) {
 /// The address of a copy, with the type of the constant's.
 fn address_of(e: &Emit<'_>, constant: &Constant, copy: Value) -> Value {
     e.cast(CastOp::AddrSpaceCast, e.pointer_to(constant.ty, copy), constant.address.ty(e.ctx))
-}
-
-/// The copies that some entry points make.
-#[derive(Clone, Default)]
-struct Block {
-    members: Vec<usize>,
-    size: u64,
-    align: Option<Align>,
-    /// The function that fills it.
-    initializer: Option<GlobalId>,
-}
-
-/// Rewrites the uses that need the one copy of the work-item.
-fn share(
-    module: &mut Module,
-    rules: &Rules,
-    mentions: &mut Mentions,
-    constants: &[Option<Constant>],
-    links: &[Vec<usize>],
-    uses: &[Usage],
-) -> Result<()> {
-    let mut callers = Callers::isolate(module, &Vec::from_iter(uses.iter().map(|usage| usage.function)), &REASON)?;
-    let (first, mut groups) = (callers.all.len(), callers.groups(constants.len()));
-    let mut uses_in = vec![Vec::new(); first];
-    for usage in uses {
-        groups.union(callers.position(usage.function), first + usage.constant);
-        uses_in[callers.position(usage.function)].push(usage);
-    }
-    let shared = || {
-        constants
-            .iter()
-            .enumerate()
-            .filter_map(|(at, it)| Some((at, it.as_ref().filter(|it| it.demand == Demand::Escapes)?)))
-    };
-    shared()
-        .for_each(|(holder, _)| links[holder].iter().for_each(|&held| _ = groups.union(first + holder, first + held)));
-    let (mut blocks, mut offsets) = (vec![Block::default(); first + constants.len()], vec![0; constants.len()]);
-    for (position, constant) in shared() {
-        let block = &mut blocks[groups.find_mut(first + position)];
-        offsets[position] = block.size.checked_next_multiple_of(constant.align.bytes()).unwrap_or(u64::MAX);
-        block.size = offsets[position].saturating_add(constant.ty.alloc_size(module.context()).unwrap_or(0).max(1));
-        block.align = block.align.max(Some(constant.align));
-        block.members.push(position);
-    }
-    let address = |e: &Emit<'_>, pointer: Value, position: usize| {
-        let copy = e.offset(Address { pointer, align: Align::ONE, flags: Flags::empty() }, offsets[position]).pointer;
-        constants[position].as_ref().map_or(copy, |constant| address_of(e, constant, copy))
-    };
-
-    let pointer = module.context().pointer_to(Type::I8, module.context().data_layout().alloca_space());
-    callers.add_parameter(module, "constants", pointer);
-    for (position, caller) in callers.all.iter().enumerate() {
-        let block = &mut blocks[groups.find_mut(position)];
-        if caller.is_entry && block.initializer.is_none() {
-            let (id, end) = add_procedure(module, "copy_constants", &[pointer])?;
-            block.initializer = Some(id);
-            Emit::before(&mut module.edit(id), rules, end, |e| {
-                let (base, mut expanded) = (e.with(|editor| editor.arg(0)), ConstMemo::new());
-                for (at, constant) in block.members.iter().filter_map(|&at| Some((at, constants[at].as_ref()?))) {
-                    let to = Address { pointer: address(e, base, at), align: constant.align, flags: Flags::empty() };
-                    match constant.contents {
-                        Contents::Image(image) => copy_image(e, image, to.pointer),
-                        Contents::Linked(value) => {
-                            _ = e.store(expand(e, mentions, &mut expanded, value, |at| address(e, base, at)), to)
-                        }
-                    }
-                }
-            })?;
-        }
-        let mut editor = module.edit(caller.id);
-        let Some(start) = editor.insts().next() else { continue };
-        let base = Emit::before(&mut editor, rules, start, |e| {
-            let base = match block.initializer.filter(|_| caller.is_entry) {
-                Some(initializer) => {
-                    let bytes = e.variable(e.ctx.array_type(Type::I8, block.size), block.align);
-                    let base = e.pointer_to(Type::I8, bytes);
-                    e.build(|builder| builder.call(initializer, &[base]));
-                    base
-                }
-                None => e.with(|editor| editor.arg(editor.arg_types().len() - 1)),
-            };
-            let mut addresses = FxHashMap::default();
-            for usage in &uses_in[position] {
-                let copy = *addresses.entry(usage.constant).or_insert_with(|| address(e, base, usage.constant));
-                e.with(|editor| editor.set_operand(usage.user, usage.index, copy));
-            }
-            base
-        })?;
-        callers.redirect_calls(&mut editor, caller, Some(base));
-    }
-    Ok(())
 }
