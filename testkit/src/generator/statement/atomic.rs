@@ -75,7 +75,9 @@ impl Writer<'_, '_> {
         let access = access.with_ordering(self.dice.pick(&[Monotonic, SeqCst]));
         let (first, operand) = (self.storable(ty)?, self.value(ty)?);
         self.b.store_with(first, pointer, access)?;
-        let op = self.dice.choose(RmwOp::ALL.iter().copied().filter(|op| op.is_float())).unwrap_or(RmwOp::FAdd);
+        // LLVM 22, which judges the programs, does not read the newest two.
+        let is_chosen = |op: &RmwOp| op.is_float() && !matches!(op, RmwOp::FMaximumNum | RmwOp::FMinimumNum);
+        let op = self.dice.choose(RmwOp::ALL.iter().copied().filter(is_chosen)).unwrap_or(RmwOp::FAdd);
         let old = self.b.atomic_rmw(op, pointer, operand, access)?;
         let new = self.b.atomic_rmw(RmwOp::Xchg, pointer, old, access)?;
         let new = self.without_zero_sign(new)?;
