@@ -6,6 +6,7 @@
 //! |---|---|
 //! | `passes` | `irtool::passes`: the pass manager, analyses, transforms and legalization |
 //! | `pipeline-text` | pipelines from text, such as `mem2reg,repeat<2>(simplifycfg,dce)` |
+//! | `conventions` | `irtool::conventions`: address spaces, kernels, builtins and their mangled names |
 //! | `spirv` | `irtool::spirv`: translation, and SPIR-V modules in their own right |
 //! | `genx` | `irtool::genx`: resolution of generic pointers |
 //! | `collectives` | `irtool::collectives`: the registry of collectives, and the checker |
@@ -19,6 +20,9 @@
 #[cfg(feature = "collectives")]
 #[doc(inline)]
 pub use irtool_collectives as collectives;
+#[cfg(feature = "conventions")]
+#[doc(inline)]
+pub use irtool_conventions as conventions;
 #[cfg(feature = "genx")]
 #[doc(inline)]
 pub use irtool_genx as genx;
@@ -60,6 +64,8 @@ pub fn pass_registry() -> passes::Registry {
 mod manual {
     #[doc = include_str!("../README.md")]
     struct Readme;
+    #[doc = include_str!("../docs/conventions.md")]
+    struct Conventions;
     #[doc = include_str!("../docs/embedding.md")]
     struct Embedding;
     #[doc = include_str!("../docs/fuzzing.md")]

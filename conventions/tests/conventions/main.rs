@@ -1,0 +1,6 @@
+//! Tests of the conventions.
+
+mod builtins;
+mod clang;
+mod common;
+mod tables;
