@@ -2,7 +2,11 @@
 
 use irtool_ir::{CallingConv, Context, Global, GlobalId, IdMap, Module};
 
-const CONVENTIONS: [CallingConv; 3] = [CallingConv::SPIR_KERNEL, CallingConv::PTX_KERNEL, CallingConv::AMDGPU_KERNEL];
+/// Whether a calling convention is one that only kernels have. It is all that an indirect call says of its callee.
+#[inline]
+pub fn is_kernel_convention(convention: CallingConv) -> bool {
+    [CallingConv::SPIR_KERNEL, CallingConv::PTX_KERNEL, CallingConv::AMDGPU_KERNEL].contains(&convention)
+}
 
 /// Whether a function's header marks it as a kernel: by `spir_kernel`, `ptx_kernel` or `amdgpu_kernel`, or by the
 /// attribute `"CMGenxMain"`. It may be a declaration.
@@ -10,7 +14,7 @@ const CONVENTIONS: [CallingConv; 3] = [CallingConv::SPIR_KERNEL, CallingConv::PT
 /// Before LLVM 20, CUDA marked its kernels in the module's metadata instead. [`kernels`] finds those too.
 #[inline]
 pub fn is_kernel(ctx: &Context, function: &Global) -> bool {
-    CONVENTIONS.contains(&function.calling_conv())
+    is_kernel_convention(function.calling_conv())
         || function.attributes().function(ctx).string(ctx, "CMGenxMain").is_some()
 }
 

@@ -27,5 +27,7 @@ pub mod mangling;
 mod memory_model;
 
 pub use address_space::{AddressSpace, Numbering};
-pub use kernel::{is_kernel, kernels};
+/// The crate whose opcodes and enumerants the tables hold.
+pub use irtool_spirv as spirv;
+pub use kernel::{is_kernel, is_kernel_convention, kernels};
 pub use memory_model::{FenceFlags, MemoryOrder, MemoryScope};

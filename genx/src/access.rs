@@ -1,6 +1,6 @@
 //! What both resolving passes do to an access: copy it into one block for each space, and call another overload.
 
-use irtool_ir::mangling::{ParamType, Signature};
+use irtool_conventions::mangling::{ParamType, Signature};
 use irtool_ir::{
     Block, BuildError, CallSig, Context, Editor, Flags, Global, Inst, Instruction, Intrinsic, Op, Type, Value,
 };

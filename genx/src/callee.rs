@@ -1,9 +1,11 @@
-//! What a function is, by its name and its calling convention.
+//! What a function does with the generic pointers that it is given.
 
-use irtool_ir::mangling::base_name;
-use irtool_ir::{CallingConv, Context, Global, GlobalId, IdMap, Instruction, Intrinsic, Module, Type};
+use irtool_conventions::FenceFlags;
+use irtool_conventions::builtin::{Access, AddressQuery, Builtin, Declaration, Operation, Spelling};
+use irtool_conventions::spirv::Op;
+use irtool_ir::{Context, Global, GlobalId, IdMap, Instruction, Intrinsic, Module, Type};
 
-use crate::space::is_generic;
+use crate::space::{Space, is_generic};
 
 /// The start of the names of the intrinsics behind `to_private`, `to_local` and `to_global`.
 pub(crate) const EXPLICIT_CAST: &str = "llvm.vc.internal.cast.to.ptr.explicit";
@@ -33,139 +35,62 @@ pub(crate) enum Callee {
     Unsupported,
 }
 
-/// Whether a function is entered from the host.
-pub(crate) fn is_kernel(ctx: &Context, function: &Global) -> bool {
-    function.calling_conv() == CallingConv::SPIR_KERNEL
-        || function.attributes().function(ctx).string(ctx, "CMGenxMain").is_some()
-}
-
-/// OpenCL C's math functions with a second result, and its other builtins that take a pointer.
-const ACCESSORS: [&str; 11] = [
-    "fract",
-    "frexp",
-    "lgamma_r",
-    "modf",
-    "remquo",
-    "sincos",
-    "prefetch",
-    "wait_group_events",
-    "ndrange_2D",
-    "ndrange_3D",
-    "printf",
-];
-
-/// What follows `atomic_` or `atom_`, and may be followed by `_explicit`.
-#[rustfmt::skip]
-const ATOMICS: [&str; 19] = [
-    "init", "load", "store", "exchange", "compare_exchange_strong", "compare_exchange_weak", "flag_test_and_set",
-    "flag_clear", "add", "sub", "and", "or", "xor", "min", "max", "inc", "dec", "xchg", "cmpxchg",
-];
-
-/// The starts of the names of the builtins for pipes and for enqueueing, which SPIR-V defines on generic pointers.
-#[rustfmt::skip]
-const GENERIC_ONLY: [&str; 11] = [
-    "__read_pipe_", "__write_pipe_", "__enqueue_kernel_", "__get_kernel_", "enqueue_marker", "__spirv_ReadPipe",
-    "__spirv_WritePipe", "__spirv_ReservedReadPipe", "__spirv_ReservedWritePipe", "__spirv_Enqueue", "__spirv_GetKernel",
-];
-
-/// The starts of the names of other builtins that may write memory, but never write a pointer that they were not given.
-const HARMLESS: [&str; 10] = [
-    "barrier",
-    "mem_fence",
-    "read_mem_fence",
-    "write_mem_fence",
-    "atomic_work_item_fence",
-    "work_group_",
-    "sub_group_",
-    "write_image",
-    "async_work_group_",
-    "__translate_sampler_initializer",
-];
-
-/// OpenCL C's builtins that only compute a value from their arguments or from the work-item. One that is missing here
-/// costs tests of tags, and changes no result.
-const COMPUTING: &str = "get_work_dim get_global_size get_global_id get_local_size get_enqueued_local_size get_local_id \
-    get_num_groups get_group_id get_global_offset get_global_linear_id get_local_linear_id get_sub_group_size \
-    get_max_sub_group_size get_num_sub_groups get_enqueued_num_sub_groups get_sub_group_id get_sub_group_local_id \
-    get_image_width get_image_height get_image_depth get_image_dim get_image_array_size read_imagef read_imagei \
-    read_imageui read_imageh acos acosh acospi asin asinh asinpi atan atan2 atanh atanpi atan2pi cbrt ceil copysign cos \
-    cosh cospi erf erfc exp exp2 exp10 expm1 fabs fdim floor fma fmax fmin fmod hypot ilogb ldexp lgamma log log2 log10 \
-    log1p logb mad maxmag minmag nan nextafter pow pown powr remainder rint rootn round rsqrt sin sinh sinpi sqrt tan \
-    tanh tanpi tgamma trunc divide recip abs abs_diff add_sat hadd rhadd clamp clz ctz mad_hi mad_sat max min mul_hi \
-    rotate sub_sat upsample popcount mad24 mul24 degrees mix radians step smoothstep sign cross dot distance length \
-    normalize isequal isnotequal isgreater isgreaterequal isless islessequal islessgreater isfinite isinf isnan \
-    isnormal isordered isunordered signbit any all bitselect select shuffle shuffle2";
-
-fn is_computing(name: &str) -> bool {
-    let conversion = name.strip_prefix("convert_").map(|ty| ty.trim_start_matches('u'));
-    let plain = ["native_", "half_", "fast_"].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
-    let types = ["char", "short", "int", "long", "half", "float", "double"];
-    conversion.is_some_and(|ty| types.iter().any(|start| ty.starts_with(start)))
-        || COMPUTING.split(' ').any(|known| known == plain)
-}
-
-fn is_atomic(name: &str) -> bool {
-    let operation = name.strip_prefix("atomic_").or_else(|| name.strip_prefix("atom_")).unwrap_or_default();
-    ATOMICS.contains(&operation.trim_start_matches("fetch_").trim_end_matches("_explicit"))
-}
-
-/// `vload4`, `vstorea_half8_rtz` and their kin.
-fn is_vector_access(name: &str) -> bool {
-    let Some(rest) = name.strip_prefix("vload").or_else(|| name.strip_prefix("vstore")) else { return false };
-    let rest =
-        rest.trim_start_matches("a_half").trim_start_matches("_half").trim_start_matches(|c: char| c.is_ascii_digit());
-    ["", "_rte", "_rtz", "_rtp", "_rtn"].contains(&rest)
-}
-
-/// The name of a function without its mangling, and whether it had any.
-pub(crate) fn source_name<'c>(ctx: &'c Context, function: &Global) -> (&'c str, bool) {
-    let name = function.name().and_then(|name| name.as_str(ctx)).unwrap_or_default();
-    base_name(name.as_bytes()).map_or((name, false), |name| (name, true))
-}
-
 pub(crate) fn classify_declaration(ctx: &Context, function: &Global) -> Callee {
     use Intrinsic::*;
-    let (name, is_mangled) = source_name(ctx, function);
-    let starts_with = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
-    let gives_generic = function.value_type().as_function(ctx).is_some_and(|ty| is_generic(ctx, ty.result()));
-    match (function.intrinsic(), name) {
-        (Some(MaskedLoad | MaskedGather | MaskedExpandload), _) => Callee::Accessor(Some(1)),
-        (Some(MaskedStore | MaskedScatter | MaskedCompressstore), _) => Callee::Accessor(Some(2)),
-        (Some(VectorInsert), _) => Callee::Passing(2),
-        (Some(FakeUse | IsConstant | Stacksave), _) => Callee::Carrier,
-        (Some(_), _) if gives_generic => Callee::Passing(1),
-        (Some(_), _) => Callee::Accessor(None),
-        (_, "__to_private" | "__to_local" | "__to_global") => Callee::Query,
-        (_, "to_private" | "to_local" | "to_global") if is_mangled => Callee::Query,
-        _ if starts_with(&[EXPLICIT_CAST, "__spirv_GenericCastToPtr"]) => Callee::Query,
-        _ if starts_with(&["__spirv_PtrCastToGeneric"]) => Callee::Cast,
-        (_, "get_fence") if is_mangled => Callee::Fence([0, 1, 2]),
-        _ if starts_with(&["__spirv_GenericPtrMemSemantics"]) => Callee::Fence([0, 0x100, 0x200]),
-        _ if starts_with(&GENERIC_ONLY) => Callee::Unsupported,
-        _ if starts_with(&["__spirv_Atomic", "__spirv_Load", "__spirv_Store"]) => Callee::Accessor(Some(1)),
-        _ if starts_with(&["__spirv_Ptr", "__spirv_ConvertPtrToU"]) => Callee::Carrier,
-        _ if starts_with(&["llvm.genx.rdregion", "llvm.genx.wrregion"]) => Callee::Carrier,
-        _ if starts_with(&["__spirv_", "llvm."]) => {
-            if gives_generic {
-                Callee::Carrier
-            } else {
-                Callee::Accessor(None)
-            }
-        }
-        _ if !is_mangled => Callee::Tagged,
-        _ if ACCESSORS.contains(&name) || is_atomic(name) || is_vector_access(name) => Callee::Accessor(None),
-        _ if starts_with(&["intel_sub_group_block_"]) => Callee::Accessor(None),
-        _ => Callee::Tagged,
+    let Some(declaration) = Declaration::of(ctx, function) else { return Callee::Tagged };
+    let gives_generic = is_generic(ctx, declaration.result());
+    let overloaded = if gives_generic { Callee::Carrier } else { Callee::Accessor(None) };
+    let starts_with = |prefix| declaration.name().starts_with(prefix);
+    match function.intrinsic() {
+        Some(MaskedLoad | MaskedGather | MaskedExpandload) => Callee::Accessor(Some(1)),
+        Some(MaskedStore | MaskedScatter | MaskedCompressstore) => Callee::Accessor(Some(2)),
+        Some(VectorInsert) => Callee::Passing(2),
+        Some(FakeUse | IsConstant | Stacksave) => Callee::Carrier,
+        Some(_) if gives_generic => Callee::Passing(1),
+        Some(_) => Callee::Accessor(None),
+        None if starts_with(EXPLICIT_CAST) => Callee::Query,
+        None if starts_with("llvm.genx.rdregion") || starts_with("llvm.genx.wrregion") => Callee::Carrier,
+        None => match Builtin::recognize(&declaration) {
+            Some(builtin) => classify_builtin(&declaration, builtin).unwrap_or(overloaded),
+            None if starts_with("llvm.") || declaration.spirv_name().is_some() => overloaded,
+            None => Callee::Tagged,
+        },
     }
 }
 
-/// Whether a declared function is one that the device provides, as far as its name says.
+/// `None` for an instruction of SPIR-V that needs no special care.
+fn classify_builtin(declaration: &Declaration<'_>, builtin: Builtin) -> Option<Callee> {
+    let parameters = || builtin.parameters(declaration.params().len());
+    let flags = Space::ALL.map(|space| FenceFlags::of_space(space.into()));
+    Some(match builtin.operation() {
+        _ if builtin == Builtin::AddressQuery(AddressQuery::Fence) => Callee::Fence(flags.map(|it| it.bits())),
+        Operation::Core(Op::GenericPtrMemSemantics) => Callee::Fence(flags.map(|it| it.semantics().0)),
+        Operation::Core(Op::GenericCastToPtr | Op::GenericCastToPtrExplicit) => Callee::Query,
+        Operation::Core(Op::PtrCastToGeneric) => Callee::Cast,
+        _ if parameters().any(|parameter| parameter.is_generic_only()) => Callee::Unsupported,
+        _ if builtin.spelling() == Spelling::OpenCl => {
+            let accesses = parameters().any(|parameter| parameter.access() != Access::None);
+            if accesses && declaration.is_mangled() { Callee::Accessor(None) } else { Callee::Tagged }
+        }
+        Operation::Core(Op::Load | Op::Store) => Callee::Accessor(Some(1)),
+        operation if operation.is_atomic() => Callee::Accessor(Some(1)),
+        Operation::Core(Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff | Op::ConvertPtrToU) => Callee::Carrier,
+        Operation::Core(Op::PtrAccessChain | Op::PtrCastToCrossWorkgroupINTEL) => Callee::Carrier,
+        _ => return None,
+    })
+}
+
+/// Whether a declared function is one that the device provides.
 fn is_builtin(ctx: &Context, function: &Global) -> bool {
-    let (name, is_mangled) = source_name(ctx, function);
     classify_declaration(ctx, function) != Callee::Tagged
-        || name == "printf"
-        || HARMLESS.iter().any(|prefix| name.starts_with(prefix))
-        || (is_mangled && is_computing(name))
+        || Declaration::of(ctx, function).and_then(|it| Builtin::recognize(&it.with_plain_names())).is_some_and(
+            |builtin| {
+                // The program may have a `min` of its own, but hardly a `barrier`.
+                builtin.other_memory().writes()
+                    || builtin.convergence().is_some()
+                    || Builtin::of(ctx, function).is_some()
+            },
+        )
 }
 
 /// Tells the calls that run code from outside the module.

@@ -3,10 +3,11 @@
 use std::fmt;
 use std::ops::{BitOr, BitOrAssign};
 
+use irtool_conventions::AddressSpace;
 use irtool_ir::{Const, Context, Type};
 
 /// The number of the generic address space.
-pub(crate) const GENERIC: u32 = 4;
+pub(crate) const GENERIC: u32 = AddressSpace::Generic.number();
 
 /// Where a tag starts in a 64-bit pointer. It takes the three bits from there up.
 pub(crate) const TAG_SHIFT: u32 = 61;
@@ -29,7 +30,7 @@ pub enum Space {
 }
 
 impl Space {
-    const ALL: [Self; 3] = [Self::Private, Self::Local, Self::Global];
+    pub(crate) const ALL: [Self; 3] = [Self::Private, Self::Local, Self::Global];
 
     /// The space with this number in LLVM IR.
     pub fn from_number(number: u32) -> Option<Self> {
@@ -38,12 +39,12 @@ impl Space {
 
     /// Its number in LLVM IR.
     pub fn number(self) -> u32 {
-        [0, 3, 1][self as usize]
+        AddressSpace::from(self).number()
     }
 
     /// Its name in OpenCL C.
     pub fn name(self) -> &'static str {
-        ["private", "local", "global"][self as usize]
+        AddressSpace::from(self).name()
     }
 
     /// The top three bits of a tagged pointer into it. A global pointer has no tag.
@@ -54,6 +55,12 @@ impl Space {
     /// The space of a pointer or of a vector of pointers.
     pub(crate) fn of(ctx: &Context, ty: Type) -> Option<Self> {
         Self::from_number(space_number(ctx, ty)?)
+    }
+}
+
+impl From<Space> for AddressSpace {
+    fn from(space: Space) -> Self {
+        [Self::Private, Self::Local, Self::Global][space as usize]
     }
 }
 

@@ -1,7 +1,9 @@
 //! OpenCL's address spaces, which generated programs use and the interpreter keeps apart.
 
-pub(crate) const PRIVATE: u32 = 0;
-pub(crate) const GLOBAL: u32 = 1;
-pub(crate) const CONSTANT: u32 = 2;
-pub(crate) const LOCAL: u32 = 3;
-pub(crate) const GENERIC: u32 = 4;
+use irtool_conventions::AddressSpace;
+
+pub(crate) const PRIVATE: u32 = AddressSpace::Private.number();
+pub(crate) const GLOBAL: u32 = AddressSpace::Global.number();
+pub(crate) const CONSTANT: u32 = AddressSpace::Constant.number();
+pub(crate) const LOCAL: u32 = AddressSpace::Local.number();
+pub(crate) const GENERIC: u32 = AddressSpace::Generic.number();

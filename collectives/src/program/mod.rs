@@ -3,9 +3,8 @@
 mod outline;
 mod summary;
 
-use irtool_ir::{
-    CallingConv, Const, ConstKind, Context, Function, Global, GlobalId, GlobalKind, IdMap, Instruction, Module, Type,
-};
+use irtool_conventions::kernels;
+use irtool_ir::{Const, ConstKind, Context, Function, Global, GlobalId, GlobalKind, IdMap, Instruction, Module, Type};
 use irtool_passes::CallGraph;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -200,21 +199,10 @@ impl<'m> Program<'m> {
     }
 
     pub(crate) fn kernels(&self) -> Vec<Symbol> {
-        let mut annotated = FxHashSet::default();
-        for (module, unit) in self.modules.iter().zip(0..) {
-            let ctx = module.context();
-            for annotation in module.named_metadata("nvvm.annotations") {
-                let Some((function, keys)) = annotation.operands(ctx).split_first() else { continue };
-                if keys.iter().filter_map(|key| key.as_string()).any(|key| key.text(ctx) == "kernel") {
-                    annotated
-                        .extend(function.as_const().and_then(|it| it.as_global(ctx)).map(|id| self.link(unit, id)));
-                }
-            }
-        }
-        let conventions = [CallingConv::PTX_KERNEL, CallingConv::SPIR_KERNEL, CallingConv::AMDGPU_KERNEL];
-        let is_kernel =
-            |&symbol: &Symbol| conventions.contains(&self.global(symbol).calling_conv()) || annotated.contains(&symbol);
-        self.functions.iter().copied().filter(is_kernel).collect()
+        let units = self.modules.iter().zip(0..);
+        let kernels = units.flat_map(|(module, unit)| kernels(module).map(move |id| self.link(unit, id)));
+        let kernels = FxHashSet::from_iter(kernels);
+        self.functions.iter().copied().filter(|symbol| kernels.contains(symbol)).collect()
     }
 
     /// The functions whose address is used other than to call them.

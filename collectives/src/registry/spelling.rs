@@ -1,6 +1,6 @@
 //! The names under which a collective appears in IR.
 
-use irtool_ir::mangling;
+use irtool_conventions::mangling;
 use irtool_ir::views::Call;
 use irtool_passes::CallGraph;
 

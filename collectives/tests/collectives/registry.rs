@@ -107,3 +107,25 @@ fn argument_positions_are_those_of_the_header() {
         }
     }
 }
+
+#[test]
+fn each_opencl_entry_is_a_builtin_of_the_same_work_items() {
+    use irtool_collectives::Scope;
+    use irtool_conventions::builtin::{Builtin, Convergence};
+    use irtool_conventions::mangling::{ParamType, Primitive};
+
+    let int = ParamType::Primitive(Primitive::Int);
+    let row = |builtin: Builtin| {
+        let name = builtin.signature(&[], &int)?.name().trim_start_matches('_').to_owned();
+        Some((name, builtin.convergence()?))
+    };
+    let builtins: HashMap<_, _> = Builtin::all().filter_map(row).collect();
+    for entry in Collective::all().iter().filter(|entry| entry.paradigm() == Paradigm::OpenCl) {
+        let expected = match entry.scope() {
+            Scope::Team => Convergence::WorkGroup,
+            Scope::SubGroup => Convergence::SubGroup,
+            _ => Convergence::Stated,
+        };
+        assert_eq!(builtins.get(entry.name().trim_start_matches('_')), Some(&expected), "{}", entry.name());
+    }
+}

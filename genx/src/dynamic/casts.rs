@@ -1,9 +1,10 @@
 //! Which spaces can reach a generic pointer in each function, judged by the casts in the kernels that reach it.
 
+use irtool_conventions::is_kernel;
 use irtool_ir::{CastOp, Const, ConstMemo, Context, Function, GlobalId, IdMap, Instruction, Module, Op, Type};
 use irtool_passes::{Analyses, CallGraph, ModuleAnalysis};
 
-use crate::callee::{Callee, ForeignCalls, classify_declaration, is_kernel};
+use crate::callee::{Callee, ForeignCalls, classify_declaration};
 use crate::space::{Space, Spaces, is_generic};
 
 /// The spaces that are made generic in a kernel's call graph, by instructions and constants, for each function in it.

@@ -1,10 +1,11 @@
 //! What each function, and each instruction, does with the generic pointers that it is given.
 
+use irtool_conventions::is_kernel;
 use irtool_ir::{CastOp, Flags, Function, GlobalId, IdMap, Instruction, Module, Op};
 use irtool_passes::CallGraph;
 
 use super::types::Types;
-use crate::callee::{Callee, classify_declaration, is_kernel};
+use crate::callee::{Callee, classify_declaration};
 
 /// What an instruction does with an operand that holds generic pointers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

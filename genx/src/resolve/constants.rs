@@ -1,12 +1,13 @@
 //! Constants with tagged pointers in the place of generic ones.
 
+use irtool_conventions::AddressSpace;
 use irtool_ir::{BinaryOp, CastOp, Const, ConstExpr, ConstKind, ConstMemo, Context, Flags, GlobalId, IdMap, Op, Type};
 
 use super::types::Types;
 use crate::space::{Space, Spaces, TAG_SHIFT, each_lane, has_room_for_tags, is_generic, space_number};
 
 /// The spaces for memory of the device and of the host, which are parts of global memory.
-pub(super) const WITHIN_GLOBAL: [u32; 2] = [5, 6];
+pub(super) const WITHIN_GLOBAL: [u32; 2] = [AddressSpace::GlobalDevice.number(), AddressSpace::GlobalHost.number()];
 
 bitflags::bitflags! {
     /// What there is in a constant.

@@ -4,6 +4,7 @@
 
 use std::rc::Rc;
 
+use irtool_conventions::is_kernel;
 use irtool_ir::{GlobalId, IdMap, Module};
 use irtool_passes::CallGraph;
 use rustc_hash::FxHashMap;
@@ -12,7 +13,7 @@ use super::callees::Callees;
 use super::constants::Contents;
 use super::flow::{Dependent, Flow, LOADED, Node, RESULT, STORED};
 use super::{Tables, unknown_spaces};
-use crate::callee::{Callee, ForeignCalls, is_kernel};
+use crate::callee::{Callee, ForeignCalls};
 use crate::space::{Space, Spaces};
 
 /// A function, as it is for some spaces of its arguments.

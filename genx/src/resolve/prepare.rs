@@ -1,11 +1,11 @@
 //! Changes that let inference see more, and leave it fewer cases. The module stays valid.
 
+use irtool_conventions::is_kernel;
 use irtool_ir::{Align, AttrKind, AttrList, BuildError, CallSig, Context, Editor, Flags, GlobalId, Module, Op, Type};
 use irtool_passes::{PassContext, PassError};
 
 use super::constants::Contents;
 use super::{Tables, attributes, slots};
-use crate::callee::is_kernel;
 use crate::expand::expand_constants;
 use crate::space::{has_room_for_tags, is_generic};
 

@@ -1,8 +1,9 @@
 //! `globaldce`: removes the globals that nothing visible needs.
 
+use irtool_conventions::is_kernel;
 use irtool_ir::{
-    CallingConv, Const, ConstKind, ConstMemo, Context, Function, Global, GlobalId, GlobalKind, IdMap, MdKind, MdNode,
-    Metadata, Module, Symbol,
+    Const, ConstKind, ConstMemo, Context, Function, Global, GlobalId, GlobalKind, IdMap, MdKind, MdNode, Metadata,
+    Module, Symbol,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -127,9 +128,8 @@ fn comdat_members(module: &Module) -> FxHashMap<Symbol, Vec<GlobalId>> {
     comdats
 }
 
-fn is_discardable(global: &Global) -> bool {
-    const KERNELS: [CallingConv; 3] = [CallingConv::SPIR_KERNEL, CallingConv::PTX_KERNEL, CallingConv::AMDGPU_KERNEL];
-    global.is_declaration() || (global.linkage().is_discardable() && !KERNELS.contains(&global.calling_conv()))
+fn is_discardable(ctx: &Context, global: &Global) -> bool {
+    global.is_declaration() || (global.linkage().is_discardable() && !is_kernel(ctx, global))
 }
 
 fn find_live(
@@ -138,8 +138,11 @@ fn find_live(
     may_remove: impl Fn(GlobalId) -> bool,
 ) -> IdMap<GlobalId, bool> {
     let (ctx, mut comdats) = (module.context(), comdat_members(module));
-    let mut globals: Vec<GlobalId> =
-        module.globals().ids().filter(|&id| !(is_discardable(&module[id]) && may_remove(id))).collect();
+    let mut globals: Vec<GlobalId> = module
+        .globals()
+        .ids()
+        .filter(|&id| !(is_discardable(module.context(), &module[id]) && may_remove(id)))
+        .collect();
     let mut nodes: Vec<MdNode> = module.all_named_metadata().flat_map(|(_, nodes)| nodes).copied().collect();
     let mut constants: Vec<Const> = Vec::new();
     let (mut is_live, mut is_seen) = (IdMap::<GlobalId, bool>::new(), IdMap::<MdNode, bool>::new());

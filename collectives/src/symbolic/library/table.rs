@@ -1,5 +1,7 @@
 //! What is known of library functions and variables, by name.
 
+use irtool_conventions::builtin::WorkItem;
+use irtool_conventions::spirv::BuiltIn;
 use irtool_ir::IntPredicate;
 
 use super::handles::open_mpi_handle;
@@ -116,32 +118,38 @@ const MODELS: &[(&str, Model)] = &[
     // UPC
     ("gasneti_mynode", Model::Query(Query::Rank)),
     ("gasneti_nodes", Model::Query(Query::Size)),
-    // CUDA, OpenCL and SPIR-V
+    // CUDA
     ("llvm.nvvm.read.ptx.sreg.tid.x", Model::Query(Query::LocalId(Some(0)))),
     ("llvm.nvvm.read.ptx.sreg.tid.y", Model::Query(Query::LocalId(Some(1)))),
     ("llvm.nvvm.read.ptx.sreg.tid.z", Model::Query(Query::LocalId(Some(2)))),
     ("llvm.nvvm.read.ptx.sreg.ntid.x", Model::Query(Query::LocalSize(Some(0)))),
     ("llvm.nvvm.read.ptx.sreg.ntid.y", Model::Query(Query::LocalSize(Some(1)))),
     ("llvm.nvvm.read.ptx.sreg.ntid.z", Model::Query(Query::LocalSize(Some(2)))),
-    ("get_local_id __spirv_BuiltInLocalInvocationId", Model::Query(Query::LocalId(None))),
-    ("get_local_size get_enqueued_local_size __spirv_BuiltInWorkgroupSize __spirv_BuiltInEnqueuedWorkgroupSize",
-        Model::Query(Query::LocalSize(None))),
-    ("get_global_id __spirv_BuiltInGlobalInvocationId", Model::Query(Query::GlobalId)),
-    ("get_global_size __spirv_BuiltInGlobalSize", Model::Query(Query::GlobalSize)),
-    ("get_group_id __spirv_BuiltInWorkgroupId", Model::Query(Query::GroupId)),
-    ("get_num_groups __spirv_BuiltInNumWorkgroups", Model::Query(Query::GroupCount)),
-    ("get_local_linear_id get_global_linear_id __spirv_BuiltInLocalInvocationIndex __spirv_BuiltInGlobalLinearId",
-        Model::Query(Query::LinearId)),
-    ("get_sub_group_id __spirv_BuiltInSubgroupId llvm.nvvm.read.ptx.sreg.warpid", Model::Query(Query::SubGroupId)),
-    ("get_sub_group_local_id __spirv_BuiltInSubgroupLocalInvocationId llvm.nvvm.read.ptx.sreg.laneid",
-        Model::Query(Query::Lane)),
-    ("get_sub_group_size get_max_sub_group_size __spirv_BuiltInSubgroupSize __spirv_BuiltInSubgroupMaxSize \
-      llvm.nvvm.read.ptx.sreg.warpsize", Model::Query(Query::SubGroupSize)),
+    ("llvm.nvvm.read.ptx.sreg.warpid", Model::Query(Query::SubGroupId)),
+    ("llvm.nvvm.read.ptx.sreg.laneid", Model::Query(Query::Lane)),
+    ("llvm.nvvm.read.ptx.sreg.warpsize", Model::Query(Query::SubGroupSize)),
+    // The atomic functions of any library, and not only the builtins.
     ("atomic_load* __spirv_AtomicLoad", PURE),
     ("atomic_* atom_* __spirv_Atomic* llvm.nvvm.atomic.*", thread_effects("v>V")),
     ("llvm.*", Model::Intrinsic(Intrinsic::Other)),
     ("__kmpc_* omp_* _upcr_* upcr_* vload*", PURE),
 ];
+
+fn work_item_query(variable: BuiltIn) -> Option<Query> {
+    Some(match variable {
+        BuiltIn::LocalInvocationId => Query::LocalId(None),
+        BuiltIn::WorkgroupSize | BuiltIn::EnqueuedWorkgroupSize => Query::LocalSize(None),
+        BuiltIn::GlobalInvocationId => Query::GlobalId,
+        BuiltIn::GlobalSize => Query::GlobalSize,
+        BuiltIn::WorkgroupId => Query::GroupId,
+        BuiltIn::NumWorkgroups => Query::GroupCount,
+        BuiltIn::LocalInvocationIndex | BuiltIn::GlobalLinearId => Query::LinearId,
+        BuiltIn::SubgroupId => Query::SubGroupId,
+        BuiltIn::SubgroupLocalInvocationId => Query::Lane,
+        BuiltIn::SubgroupSize | BuiltIn::SubgroupMaxSize => Query::SubGroupSize,
+        _ => return None,
+    })
+}
 
 impl Model {
     pub(crate) fn of(name: &[u8]) -> Option<Self> {
@@ -153,6 +161,9 @@ impl Model {
             return Some(Self::Handle(handle));
         }
         let name = builtin_name(name)?;
+        if let Some(query) = WorkItem::named(name).and_then(|function| work_item_query(function.variable)) {
+            return Some(Self::Query(query));
+        }
         let matches =
             |pattern: &str| pattern.strip_suffix('*').map_or(pattern == name, |prefix| name.starts_with(prefix));
         MODELS.iter().find(|(patterns, _)| patterns.split_ascii_whitespace().any(matches)).map(|entry| entry.1)

@@ -1,11 +1,12 @@
 //! Calls: of specialized and unknown functions, of the builtins that ask for a pointer's space, and of overloads.
 
+use irtool_conventions::builtin::Declaration;
 use irtool_ir::{CallInfo, CallSig, Global, GlobalId, Inst, Intrinsic, Op, Value};
 
 use super::tags::Form;
 use super::{Built, Operand, Rewriter};
 use crate::access::call_builtin_overload;
-use crate::callee::{Callee, source_name};
+use crate::callee::Callee;
 use crate::resolve::attributes;
 use crate::resolve::callees::Role;
 use crate::space::{Space, TAG_SHIFT, each_lane, has_room_for_tags, space_number};
@@ -32,7 +33,7 @@ impl Rewriter<'_> {
             }
             (Callee::Cast, [], Some(_)) if arguments == 1 => self.cast_to_generic(inst)?,
             (Callee::Query | Callee::Fence(_) | Callee::Cast | Callee::Unsupported, _, Some(builtin)) => {
-                let (name, _) = source_name(ctx, builtin);
+                let name = Declaration::of(ctx, builtin).map_or("", |builtin| builtin.name());
                 let why =
                     if kind == Callee::Unsupported { "exists only for generic pointers" } else { "has the wrong type" };
                 return Err(self.editor.error_at(inst, format_args!("cannot resolve `{name:.200}`, which {why}")));

@@ -1,9 +1,9 @@
 //! Making the address of local memory escape.
 
+use irtool_conventions::is_kernel;
 use irtool_ir::{Flags, Inst, Value};
 
 use super::{Built, Rewriter};
-use crate::callee::is_kernel;
 use crate::origin::{is_global, origin};
 
 impl Rewriter<'_> {

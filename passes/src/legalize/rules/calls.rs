@@ -1,8 +1,8 @@
 //! Which signatures are legal, and which intrinsics the target has.
 
-use irtool_ir::{
-    AttrKind, AttrList, AttrSet, CallSig, CallingConv, Context, Function, Global, Inst, Intrinsic, Type, Value,
-};
+use irtool_conventions::builtin::Declaration;
+use irtool_conventions::is_kernel;
+use irtool_ir::{AttrKind, AttrList, AttrSet, CallSig, Context, Function, Global, Inst, Intrinsic, Type, Value};
 
 use super::Rules;
 use crate::legalize::Feature;
@@ -13,9 +13,7 @@ const MAX_CONSTANT_FILL: u64 = 256;
 
 /// Whether a function is an intrinsic or may be a builtin, whose signature is not the module's to change.
 pub(in crate::legalize) fn is_builtin(ctx: &Context, function: &Global) -> bool {
-    let name = function.name().map_or(&[][..], |name| name.text(ctx));
-    let is_unscoped_mangled = matches!(name, [b'_', b'Z', b'0'..=b'9', ..]);
-    function.is_declaration() && (is_unscoped_mangled || name.starts_with(b"__") || name.starts_with(b"llvm."))
+    Declaration::is_reserved(ctx, function)
 }
 
 /// The attribute that gives the type behind a pointer parameter, and that type.
@@ -48,7 +46,7 @@ impl Rules {
     /// [`Steps::SIGNATURES`], if a function is a kernel with a parameter that OpenCL does not allow it.
     #[inline]
     pub(super) fn of_kernel(&self, ctx: &Context, function: &Global) -> Steps {
-        if function.calling_conv() != CallingConv::SPIR_KERNEL {
+        if !is_kernel(ctx, function) {
             return Steps::empty();
         }
         let params =

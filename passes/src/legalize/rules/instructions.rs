@@ -1,8 +1,8 @@
 //! Which steps an instruction, a constant, a function or a global needs.
 
 use irtool_ir::{
-    BinaryOp, CallingConv, CastOp, Cfg, Const, Context, DomTree, Flags, Function, Global, GlobalKind, IdMap, Inst,
-    IntPredicate, Op, RmwOp, Type, Value,
+    BinaryOp, CastOp, Cfg, Const, Context, DomTree, Flags, Function, Global, GlobalKind, IdMap, Inst, IntPredicate, Op,
+    RmwOp, Type, Value,
 };
 
 use super::{GENERIC, LIMB, Rules};
@@ -202,7 +202,7 @@ impl Rules {
     /// same, as it does with the Khronos translator.
     #[cold]
     fn of_atomic(&self, function: Function<'_>, pointer: Value) -> Steps {
-        let is_kernel = |(_, global): (_, &Global)| global.calling_conv() == CallingConv::SPIR_KERNEL;
+        let is_kernel = |(_, global)| irtool_conventions::is_kernel(function.context(), global);
         let has_kernel = || *self.has_kernel.get_or_init(|| function.globals().iter().any(is_kernel));
         Steps::ATOMICS.when(Self::is_private(function, pointer) && has_kernel())
     }

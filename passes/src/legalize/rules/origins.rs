@@ -1,5 +1,6 @@
 //! Where a generic pointer came from, as far as one step shows.
 
+use irtool_conventions::builtin::{AddressQuery, Builtin};
 use irtool_ir::{CastOp, Function, Global, Inst, Op, Type, Value};
 
 use crate::is_promotable;
@@ -45,7 +46,7 @@ pub(in crate::legalize) fn origin(function: Function<'_>, mut pointer: Value) ->
 pub(super) fn is_traceable_query(function: Function<'_>, inst: Inst, callee: &Global) -> bool {
     let &[_, pointer] = function.operands(inst) else { return false };
     function.inst_type(inst) == Type::I32
-        && callee.is_declaration()
-        && callee.name().is_some_and(|name| name.text(function.context()).starts_with(b"_Z9get_fenceP"))
+        && function.type_of(pointer).is_pointer(function.context())
+        && Builtin::of(function.context(), callee) == Some(Builtin::AddressQuery(AddressQuery::Fence))
         && !matches!(origin(function, pointer).1, Origin::Unknown)
 }

@@ -1,15 +1,16 @@
 //! Which steps a global variable needs.
 
+use irtool_conventions::AddressSpace;
 use irtool_ir::{Const, ConstKind, Context, Global, Linkage};
 
 use super::Rules;
 use crate::legalize::steps::{Steps, constructors};
 
 /// OpenCL's address spaces.
-const PRIVATE: u32 = 0;
-pub(in crate::legalize) const CONSTANT: u32 = 2;
-const LOCAL: u32 = 3;
-pub(in crate::legalize) const GENERIC: u32 = 4;
+const PRIVATE: u32 = AddressSpace::Private.number();
+pub(in crate::legalize) const CONSTANT: u32 = AddressSpace::Constant.number();
+const LOCAL: u32 = AddressSpace::Local.number();
+pub(in crate::legalize) const GENERIC: u32 = AddressSpace::Generic.number();
 
 /// The size of the narrowest atomic operation that every target has.
 pub(in crate::legalize) const WORD_BYTES: u64 = 4;

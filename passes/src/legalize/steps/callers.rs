@@ -4,6 +4,7 @@
 //! is needed, and every function between it and a user relies on that. Such a function must not be reached in any
 //! other way: a call from another module finds no function of its name, and taking its address is refused.
 
+use irtool_conventions::is_kernel;
 use irtool_ir::{
     AttrKind, AttrList, AttrSet, Attribute, CallInfo, CallSig, CallingConv, ConstMemo, Context, Editor, Flags, Global,
     GlobalId, GlobalKind, IdMap, Inst, Linkage, Module, Op, Type, Value, Visibility,
@@ -57,7 +58,7 @@ impl Callers {
         constructors::listed_functions(module).for_each(|id| is_listed[id] = true);
         for &id in &ids {
             let calls = graph.calls_from(id).filter_map(|(callee, call)| Some((call, this.positions[callee]?)));
-            let is_entry = is_listed[id] || module[id].calling_conv() == CallingConv::SPIR_KERNEL;
+            let is_entry = is_listed[id] || is_kernel(module.context(), &module[id]);
             this.all.push(Caller { id, is_entry, calls: calls.collect() });
         }
         this.check_calls(module, &graph, reason)?;

@@ -3,6 +3,7 @@
 //! A runtime with one flat memory cannot tell the spaces apart, and answers "global" for every pointer. The answer
 //! follows the pointer through selects, phis and stack slots, and the target is asked only about pointers from elsewhere.
 
+use irtool_conventions::{AddressSpace, FenceFlags};
 use irtool_ir::{Editor, Inst, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
@@ -11,9 +12,6 @@ use crate::legalize::emit::{Emit, Old};
 use crate::legalize::error::Result;
 use crate::legalize::rules::{Origin, Rules, origin};
 use crate::{Analyses, promote_allocas};
-
-/// `cl_mem_fence_flags` by address space: private, global, constant and local.
-const FLAGS: [u32; 4] = [0, 2, 2, 1];
 
 pub(super) fn run(editor: &mut Editor<'_>, rules: &Rules) -> Result<()> {
     let queries = needing(editor, rules, Steps::FENCE_QUERIES);
@@ -56,7 +54,8 @@ impl Answers {
         }
         let answer = match origin {
             Origin::Space(space) => {
-                ctx.const_int(Type::I32, FLAGS.get(space as usize).map_or(2, |&it| it).into()).into()
+                let flags = AddressSpace::from_number(space).map_or(FenceFlags::GLOBAL, FenceFlags::of_space);
+                ctx.const_int(Type::I32, flags.bits().into()).into()
             }
             Origin::Merge(merge) => {
                 let (op, ty) = (editor.op(merge), editor.inst_type(merge));

@@ -4,10 +4,11 @@
 //! The search stops at arguments, loads and calls. One that is not known to be defined is read by a volatile load,
 //! which a consumer cannot see through and does not repeat. The `freeze` of such a load is the only one that is legal.
 
-use irtool_ir::mangling::base_name;
+use irtool_conventions::builtin::Builtin;
+use irtool_conventions::is_kernel;
 use irtool_ir::{
-    AttrKind, BinaryOp, CallingConv, CastOp, Const, ConstExpr, ConstMemo, Context, Editor, Flags, GlobalId, IdMap,
-    Inst, Instruction, Intrinsic, Module, Op, Value,
+    AttrKind, BinaryOp, CastOp, Const, ConstExpr, ConstMemo, Context, Editor, Flags, GlobalId, IdMap, Inst,
+    Instruction, Intrinsic, Module, Op, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -17,22 +18,10 @@ use crate::legalize::emit::{Emit, Old};
 use crate::legalize::error::Result;
 use crate::legalize::rules::Rules;
 
-/// The builtins whose result is defined if their argument is.
-const QUERIES: [&str; 8] = [
-    "get_global_id",
-    "get_global_offset",
-    "get_global_size",
-    "get_group_id",
-    "get_local_id",
-    "get_local_size",
-    "get_num_groups",
-    "get_work_dim",
-];
-
 pub(super) fn run(module: &mut Module, rules: &Rules, functions: &[GlobalId]) -> Result<()> {
     let mut graph = None;
     for &id in functions {
-        let is_from_host = module[id].calling_conv() == CallingConv::SPIR_KERNEL
+        let is_from_host = is_kernel(module.context(), &module[id])
             && graph.get_or_insert_with(|| CallGraph::new(module)).calls_to(id).next().is_none();
         lower(&mut module.edit(id), rules, is_from_host)?;
     }
@@ -134,8 +123,8 @@ fn is_defined(inst: Instruction<'_>) -> bool {
             || inst.metadata("noundef").is_some();
     };
     let callee = call.called_function().map(|id| &globals[id]);
-    let is_query = callee.is_some_and(|callee| callee.is_declaration())
-        && call.callee_name().and_then(|name| base_name(name)).is_some_and(|name| QUERIES.contains(&name))
+    // The result of a work-item function is defined if its argument is.
+    let is_query = matches!(callee.and_then(|callee| Builtin::of(ctx, callee)), Some(Builtin::WorkItem(_)))
         && call.args().iter().all(|arg| arg.as_const().is_some_and(|arg| arg.as_int(ctx).is_some()));
     let mut lists = callee.map(|callee| callee.attributes()).into_iter().chain([call.info().attributes()]);
     is_query || lists.any(|list| list.result(ctx).has(ctx, AttrKind::NoUndef))

@@ -3,6 +3,10 @@
 //! So each kernel that leads to a use starts with a call, in which the first work-item of the group stores the
 //! initializers and all wait for it. Kernels that share a user share that function.
 
+use irtool_conventions::FenceFlags;
+use irtool_conventions::builtin::{Barrier, Builtin, Spelling, WorkItem};
+use irtool_conventions::mangling::{ParamType, Primitive};
+use irtool_conventions::spirv::BuiltIn;
 use irtool_ir::{AttrKind, Const, ConstMemo, Flags, GlobalId, Module, Type, Value};
 
 use super::callers::{Callers, Reason, add_procedure, hide};
@@ -15,8 +19,8 @@ use crate::legalize::rules::Rules;
 const REASON: Reason =
     Reason { clause: "uses local memory with an initializer", suffix: ".initialized", feature: None };
 
-/// OpenCL C's `CLK_LOCAL_MEM_FENCE`.
-const LOCAL_FENCE: u32 = 1;
+const LOCAL_ID: Builtin =
+    Builtin::WorkItem(WorkItem { variable: BuiltIn::LocalInvocationId, spelling: Spelling::OpenCl });
 
 pub(super) fn run(module: &mut Module, rules: &Rules, variables: &[GlobalId]) -> Result<()> {
     let (ctx, mut mentions) = (module.context(), Mentions::of(variables));
@@ -84,14 +88,16 @@ fn add_initializer(
     let (ctx, attributes) = (editor.context(), editor.function().global().attributes());
     editor.global_mut().set_attributes(attributes.with_function(ctx, ctx.attr_set([AttrKind::Convergent.into()])));
     Emit::before(&mut editor, rules, end, |e| {
-        let builtin = |name: &str, result, arg: u32| {
+        let builtin = |builtin: Builtin, result, arg: u32| {
+            let int = ParamType::Primitive(Primitive::Int);
+            let name = builtin.symbol(std::slice::from_ref(&int), &int).expect("these names depend on no type");
             let arg = e.int(Type::I32, arg);
-            e.build(|builder| builder.call_named(name, result, &[arg]))
+            e.build(|builder| builder.call_named(&name, result, &[arg]))
         };
         let address =
             |position| Value::from(e.with(|editor| -> Const { editor.globals()[variables[position]].address() }));
         let size = ctx.int_type(ctx.data_layout().pointer_width(0));
-        let [x, y, z] = [0, 1, 2].map(|dimension| builtin("_Z12get_local_idj", size, dimension));
+        let [x, y, z] = [0, 1, 2].map(|dimension| builtin(LOCAL_ID, size, dimension));
         let store_all = || {
             for (to, value, image) in stores {
                 match image {
@@ -103,7 +109,7 @@ fn add_initializer(
             e.nothing()
         };
         e.when(e.eq(e.or(e.or(x, y), z), 0), store_all, None);
-        builtin("_Z7barrierj", Type::VOID, LOCAL_FENCE);
+        builtin(Builtin::Barrier(Barrier::Plain), Type::VOID, FenceFlags::LOCAL.bits());
     })?;
     Ok(id)
 }

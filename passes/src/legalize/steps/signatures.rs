@@ -4,9 +4,9 @@
 //! OpenCL allows a kernel neither booleans nor arrays, and Intel's CPU runtime crashes on a struct. So there a
 //! boolean travels in a byte, and an aggregate in a `byval` struct, as clang passes one.
 
+use irtool_conventions::{is_kernel, is_kernel_convention};
 use irtool_ir::{
-    AttrKind, AttrList, AttrSet, AttrValue, Attribute, CallSig, CallingConv, Context, Editor, GlobalId, Module, Op,
-    Type, Use, Value,
+    AttrKind, AttrList, AttrSet, AttrValue, Attribute, CallSig, Context, Editor, GlobalId, Module, Op, Type, Use, Value,
 };
 
 use super::carriers::{carrier, pack, unpack};
@@ -29,7 +29,7 @@ pub(super) fn run(module: &mut Module, rules: &Rules, functions: &[GlobalId]) ->
         if !rules.of_global(ctx, old).contains(Steps::SIGNATURES) {
             continue;
         }
-        let (ty, attributes) = legal_signature(ctx, rules, old.value_type(), old.attributes(), old.calling_conv());
+        let (ty, attributes) = legal_signature(ctx, rules, old.value_type(), old.attributes(), is_kernel(ctx, old));
         let mut new = old.retyped(ty, old.address_space());
         new.set_attributes(attributes);
         let new = module.replace_global(id, new);
@@ -42,18 +42,12 @@ pub(super) fn run(module: &mut Module, rules: &Rules, functions: &[GlobalId]) ->
     Ok(())
 }
 
-fn legal_signature(
-    ctx: &Context,
-    rules: &Rules,
-    ty: Type,
-    attributes: AttrList,
-    convention: CallingConv,
-) -> (Type, AttrList) {
+fn legal_signature(ctx: &Context, rules: &Rules, ty: Type, attributes: AttrList, is_kernel: bool) -> (Type, AttrList) {
     let mut types = ty.children(ctx).to_vec();
     let mut sets = [&[attributes.result(ctx)], attributes.params(ctx)].concat();
     sets.resize(sets.len().max(types.len()), AttrSet::EMPTY);
     for (index, (ty, set)) in types.iter_mut().zip(&mut sets).enumerate() {
-        if convention == CallingConv::SPIR_KERNEL && index > 0 && !rules.is_kernel_parameter(ctx, *ty) {
+        if is_kernel && index > 0 && !rules.is_kernel_parameter(ctx, *ty) {
             (*ty, *set) = kernel_parameter(ctx, rules, *ty);
         } else if !rules.is_legal(ctx, *ty) {
             (*ty, *set) = (carrier(ctx, rules, *ty), AttrSet::EMPTY);
@@ -137,8 +131,10 @@ fn receive(e: &Emit<'_>, value: Value, ty: Type) -> Value {
 fn rewrite_call(e: &Emit<'_>, old: &Old) -> Option<Value> {
     let mut info = old.op.call_sig()?.info(e.ctx).clone();
     let callee = old.operands[0].as_const().and_then(|callee| callee.as_global(e.ctx));
-    let convention = callee.map_or(info.calling_conv(), |id| e.with(|editor| editor.globals()[id].calling_conv()));
-    let (ty, attributes) = legal_signature(e.ctx, e.rules, info.function_type(), info.attributes(), convention);
+    let to_kernel = callee.map_or(is_kernel_convention(info.calling_conv()), |id| {
+        e.with(|editor| is_kernel(e.ctx, &editor.globals()[id]))
+    });
+    let (ty, attributes) = legal_signature(e.ctx, e.rules, info.function_type(), info.attributes(), to_kernel);
     info.set_function_type(ty).set_attributes(attributes);
     let mut operands = old.operands.clone();
     operands[0] = match (operands[0].as_const(), e.ty(operands[0]).address_space(e.ctx)) {

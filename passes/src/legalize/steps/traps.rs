@@ -7,7 +7,7 @@
 //! returned. So the flag is also tested there, with volatile accesses, since a compiler can prove that it is clear.
 //! A function that may wait is to be inlined, or a work-item that never called it would not find its flag.
 
-use irtool_ir::mangling::base_name;
+use irtool_conventions::builtin::{Builtin, Convergence, Declaration};
 use irtool_ir::{AttrKind, Editor, Flags, GlobalId, Inst, Instruction, IntPredicate, Intrinsic, Module, Op, Type};
 
 use super::callers::{Caller, Callers, Reason, reached};
@@ -18,22 +18,12 @@ use crate::legalize::rules::Rules;
 
 const REASON: Reason = Reason { clause: "may trap", suffix: ".may_trap", feature: Some(Feature::Abort) };
 
-/// The starts of the names of the builtins at which a work-group may wait.
-const BARRIERS: [&str; 7] = [
-    "async_work_group_",
-    "barrier",
-    "intel_work_group_barrier_wait",
-    "wait_group_events",
-    "work_group_",
-    "__spirv_ControlBarrier",
-    "__spirv_Group",
-];
-
+/// Whether it calls a builtin at which a work-group may wait.
 fn is_barrier(inst: Instruction<'_>) -> bool {
-    let Some(call) = inst.as_call() else { return false };
-    let is_declared = call.called_function().is_some_and(|id| inst.function().globals()[id].is_declaration());
-    let name = call.callee_name().filter(|_| is_declared).map(|name| base_name(name).map_or(&**name, str::as_bytes));
-    name.is_some_and(|name| BARRIERS.iter().any(|start| name.starts_with(start.as_bytes())))
+    let callee = inst.as_call().and_then(|call| call.called_function());
+    let declaration = callee.and_then(|id| Declaration::of(inst.context(), &inst.function().globals()[id]));
+    let convergence = declaration.and_then(|it| Builtin::recognize(&it.with_plain_names())?.convergence());
+    matches!(convergence, Some(Convergence::WorkGroup | Convergence::Stated))
 }
 
 fn is_trap(inst: Instruction<'_>) -> bool {

@@ -1,5 +1,6 @@
 //! `memset`, `memcpy` and `memmove`: a few accesses if the length is short and known, and a loop if not.
 
+use irtool_conventions::AddressSpace;
 use irtool_ir::{Align, ApInt, CastOp, Const, Flags, Intrinsic, Type, Value};
 
 use super::Call;
@@ -8,8 +9,6 @@ use crate::legalize::rules::{CONSTANT, GENERIC};
 
 /// The most accesses that are written out.
 const MAX_UNROLLED: u64 = 8;
-/// The address space of global memory, and those of the parts of it that belong to the device and to the host.
-const GLOBAL: [u32; 3] = [1, 5, 6];
 
 /// A run of memory, in the widest units that its alignment and its length allow.
 struct Run {
@@ -87,10 +86,11 @@ pub(super) fn copy(e: &Emit<'_>, call: &Call<'_>) -> Option<Value> {
 /// Whether `a` comes after `b`, if they can point into the same object.
 fn is_above(e: &Emit<'_>, a: Value, b: Value) -> Option<Value> {
     let (space_a, space_b) = (e.ty(a).address_space(e.ctx)?, e.ty(b).address_space(e.ctx)?);
+    let is_global = |space| AddressSpace::from_number(space).is_some_and(|it| it.whole() == AddressSpace::Global);
     let space = match space_a == space_b {
         true => space_a,
         false if (space_a == GENERIC || space_b == GENERIC) && space_b != CONSTANT => GENERIC,
-        false if GLOBAL.contains(&space_a) && GLOBAL.contains(&space_b) => GENERIC,
+        false if is_global(space_a) && is_global(space_b) => GENERIC,
         false => return Some(Const::FALSE.into()),
     };
     let bytes = |pointer| e.cast(CastOp::AddrSpaceCast, e.pointer_to(Type::I8, pointer), e.ctx.pointer_type(space));

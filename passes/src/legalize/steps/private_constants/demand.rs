@@ -3,7 +3,8 @@
 //! The addresses are followed forwards, through each value once, and what the uses demand then flows backwards. So
 //! the time is linear however many constants meet in a phi or a parameter.
 
-use irtool_ir::mangling::base_name;
+use irtool_conventions::builtin::{Builtin, Operation};
+use irtool_conventions::spirv::ext::opencl;
 use irtool_ir::views::Call;
 use irtool_ir::{AttrKind, AttrSet, CastOp, GlobalId, Instruction, Intrinsic, Module, Op, Value};
 use petgraph::Direction;
@@ -101,13 +102,13 @@ fn of_argument(module: &Module, call: Call<'_>, arg: usize) -> (Demand, Option<H
             || set.has(ctx, AttrKind::ByVal)
             || set.int(ctx, AttrKind::Captures) == Some(0)
     };
-    let is_printf = |name: &[u8]| name == b"printf" || matches!(base_name(name), Some("printf" | "__spirv_ocl_printf"));
+    let is_printf = |builtin: Builtin| builtin.operation() == Operation::Extended(opencl::Op::printf);
     match (call.intrinsic(), module.function(callee).and_then(|body| body.args().nth(arg))) {
         (Some(Memcpy | MemcpyInline | Memmove), _) if arg == 1 => (Demand::Contents, None),
         (Some(_), _) => (Demand::Private, result),
         (_, Some(param)) => (Demand::Private, Some(Holder::Value(callee, param))),
         _ if [call.info().attributes(), module[callee].attributes()].iter().any(|it| forgets(it.param(ctx, arg)))
-            || call.callee_name().is_some_and(|name| is_printf(name)) =>
+            || Builtin::of(ctx, &module[callee]).is_some_and(is_printf) =>
         {
             (Demand::Private, None)
         }
