@@ -60,8 +60,7 @@ impl Translator<'_> {
     /// The integer that a load of a constant variable gives, which is how older compilers name a sampler.
     fn loaded_constant(&self, value: Value) -> Option<u64> {
         let (irtool_ir::Op::Load(_), operands) = self.operation_of(value)? else { return None };
-        let variable = &self.module[self.global_at(operands[0])?];
-        variable.initializer().filter(|_| variable.is_constant())?.as_u64(self.ctx)
+        self.module.globals().constant_value(self.ctx, self.global_at(operands[0])?)?.as_u64(self.ctx)
     }
 
     /// A pointer of the IR, as a pointer to `pointee` in its own storage class.

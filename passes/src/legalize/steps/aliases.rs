@@ -15,7 +15,7 @@ pub(super) fn run(module: &mut Module, _: &Rules, aliases: &[GlobalId]) -> Resul
         let alias = module[id].clone();
         module.remove_global(id);
         if let Some(target) = targets[id].filter(|_| !alias.linkage().is_discardable()) {
-            export(module, &alias, target)?;
+            export(module, id, &alias, target)?;
         }
     }
     Ok(())
@@ -42,7 +42,7 @@ fn resolve(module: &Module, aliases: &[GlobalId]) -> IdMap<GlobalId, Option<Cons
 }
 
 /// Exports an address under the name of an alias that has been removed.
-fn export(module: &mut Module, alias: &Global, address: Const) -> Result<()> {
+fn export(module: &mut Module, removed: GlobalId, alias: &Global, address: Const) -> Result<()> {
     let ctx = module.context();
     let Some(name) = alias.name().map(|name| name.text(ctx).to_vec()) else { return Ok(()) };
     let refuse = |what| {
@@ -57,7 +57,9 @@ fn export(module: &mut Module, alias: &Global, address: Const) -> Result<()> {
         Some(signature) if !signature.is_variadic() => forward(module, alias, &name, id, signature.result()),
         _ if !target.linkage().is_local() => refuse("a second exported name for a variable or a variadic function"),
         // If linking replaced it, the uses of the target would be replaced too.
-        _ if alias.linkage().is_interposable() => refuse("a `weak` alias of a variable or a variadic function"),
+        _ if module.globals().is_interposable(ctx, removed) => {
+            refuse("a `weak` alias of a variable or a variadic function")
+        }
         _ if alias.address_space() != target.address_space() => refuse("an exported alias in another address space"),
         _ => {
             module.rename_global(id, name);

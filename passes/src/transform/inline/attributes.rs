@@ -5,7 +5,7 @@
 
 use std::str::Split;
 
-use irtool_ir::{AttrKind, AttrSet, Attribute, Context};
+use irtool_ir::{AttrKind, AttrSet, Attribute, Context, DenormalKind, FloatKind, Global};
 
 use super::summary::Needs;
 
@@ -40,8 +40,8 @@ const RULES: &[(Rule, &[&str])] = &[
         "branch-protection-pauth-lr",
     ]),
     (Rule::FloatMode, &[
-        "strictfp", "denormal_fpenv", "correctly-rounded-divide-sqrt-fp-math", "amdgpu-ieee", "amdgpu-dx10-clamp",
-        "nvptx-f32ftz", "VCFloatControl",
+        "strictfp", "correctly-rounded-divide-sqrt-fp-math", "amdgpu-ieee", "amdgpu-dx10-clamp", "nvptx-f32ftz",
+        "VCFloatControl",
     ]),
     (Rule::Target, &["target-cpu", "target-features", "use-soft-float"]),
     (Rule::Inherited, &["null_pointer_is_valid", "null-pointer-is-valid", "no-builtin*"]),
@@ -109,15 +109,11 @@ fn protector(ctx: &Context, set: AttrSet) -> Option<usize> {
 }
 
 /// Whether the callee treats subnormal results and operands as the caller does, or as whoever calls it does.
-fn agree_on_denormals(ctx: &Context, caller: AttrSet, callee: AttrSet) -> bool {
-    const GENERAL: &str = "denormal-fp-math";
-    [GENERAL, "denormal-fp-math-f32"].into_iter().all(|key| {
-        let [outer, inner] = [caller, callee].map(|set| {
-            let mode = set.string(ctx, key).or(set.string(ctx, GENERAL)).and_then(|mode| mode.as_str(ctx));
-            let mode = mode.unwrap_or("ieee");
-            <[&str; 2]>::from(mode.split_once(',').unwrap_or((mode, mode)))
-        });
-        outer.into_iter().zip(inner).all(|(outer, inner)| inner == outer || inner == "dynamic")
+fn agree_on_denormals(ctx: &Context, headers: [&Global; 2]) -> bool {
+    [FloatKind::Float, FloatKind::Double].into_iter().all(|format| {
+        let [outer, inner] = headers.map(|header| header.denormal_mode(ctx, format));
+        let kinds = [(outer.output(), inner.output()), (outer.input(), inner.input())];
+        kinds.into_iter().all(|(outer, inner)| inner == outer || inner == DenormalKind::Dynamic)
     })
 }
 
@@ -138,21 +134,17 @@ fn suits(ctx: &Context, difference: &Difference<'_>, needs: Needs) -> bool {
 }
 
 /// What in their attributes keeps a callee out of a caller.
-pub(super) fn conflict(
-    ctx: &Context,
-    [caller, callee]: [AttrSet; 2],
-    needs: Needs,
-    is_forced: bool,
-) -> Option<&'static str> {
+pub(super) fn conflict(ctx: &Context, headers: [&Global; 2], needs: Needs, is_forced: bool) -> Option<&'static str> {
     const FLOAT_MODE: &str = "a function with another float mode";
     const POLICY: &str = "a function with other instrumentation or restrictions";
+    let [caller, callee] = headers.map(|header| header.attributes().function(ctx));
     if caller == callee {
         return None;
     }
     let may_change_mode = is_forced && !needs.contains(Needs::FLOATS);
     // What a `strictfp` function calls may look at the environment, even if it computes nothing itself.
     let loses_strictness = callee.has(ctx, AttrKind::StrictFp) && !caller.has(ctx, AttrKind::StrictFp);
-    if loses_strictness || !(may_change_mode || agree_on_denormals(ctx, caller, callee)) {
+    if loses_strictness || !(may_change_mode || agree_on_denormals(ctx, headers)) {
         return Some(FLOAT_MODE);
     }
     if !is_forced && protector(ctx, caller).is_none() && protector(ctx, callee).is_some() {

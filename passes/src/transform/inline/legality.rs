@@ -84,7 +84,9 @@ pub(super) fn obstacle(
         (outer.gc() != inner.gc(), "a function with another garbage collector"),
         (outer.has_attribute(ctx, AttrKind::Naked), "a call in a function that has no frame"),
     ];
-    obstacles.iter().find(|(applies, _)| *applies).map(|&(_, what)| what).or_else(|| {
-        attributes::conflict(ctx, [outer, inner].map(|it| it.attributes().function(ctx)), summary.needs, is_forced)
-    })
+    obstacles
+        .iter()
+        .find(|(applies, _)| *applies)
+        .map(|&(_, what)| what)
+        .or_else(|| attributes::conflict(ctx, [outer, inner], summary.needs, is_forced))
 }
