@@ -94,9 +94,12 @@ pub(super) fn builtin_kind(inst: Instruction<'_>) -> Option<Callee> {
     callee.is_declaration().then(|| classify_declaration(inst.context(), callee))
 }
 
-/// The space that an instruction casts to a generic pointer.
+/// The space that an instruction casts to a generic pointer, or allocates one in.
 pub(super) fn cast_from(inst: Instruction<'_>) -> Option<Space> {
     let ctx = inst.context();
+    if let Op::Alloca { .. } = inst.op() {
+        return is_generic(ctx, inst.ty()).then_some(Space::Private);
+    }
     let is_cast = is_generic(ctx, inst.ty())
         && (inst.op() == Op::Cast(CastOp::AddrSpaceCast) || builtin_kind(inst) == Some(Callee::Cast));
     Some(space_of(ctx, inst.function().type_of(*inst.operands().last().filter(|_| is_cast)?)))

@@ -99,6 +99,10 @@ impl Resolver<'_> {
             let needs_tag = space == Space::Local || (space == Space::Private && self.has_private_tags);
             return if needs_tag { self.tag(id, space).map(|()| true) } else { Ok(false) };
         }
+        if inst.is_lifetime_marker() {
+            // A marker cannot name an alloca by its tagged address. With all of them gone, objects only live longer.
+            return Ok(self.has_private_tags.then(|| self.editor.erase(id)).is_some());
+        }
         let has_generic = |index: &usize| is_generic(ctx, self.editor.type_of(inst.operands()[*index]));
         if !(0..inst.operands().len()).any(|index| has_generic(&index)) {
             return Ok(false);
@@ -158,7 +162,8 @@ impl Resolver<'_> {
     }
 
     fn tag(&mut self, cast: Inst, space: Space) -> Built {
-        let Some(&source) = self.editor.operands(cast).last() else { return Ok(()) };
+        let is_cast = !matches!(self.editor.op(cast), Op::Alloca { .. });
+        let source = self.editor.operands(cast).last().copied().filter(|_| is_cast).unwrap_or(cast.into());
         if self.editor.op(cast).call_sig().is_some() {
             turn_into(&mut self.editor, cast, Op::Cast(CastOp::AddrSpaceCast), &[source]);
         }

@@ -81,7 +81,9 @@ impl Module {
         ids: &[GlobalId],
         edit: impl FnOnce(&Self, Vec<Editor<'_>>) -> R,
     ) -> Result<R, BuildError> {
-        self.mark_edited();
+        if !ids.is_empty() {
+            self.mark_edited();
+        }
         let (old_count, structs) = (self.globals.capacity(), self.ctx.identified_structs.len());
         let empty = Draft {
             reservations: Arc::new(Mutex::new(Reservations { next: old_count, functions: FxHashMap::default() })),

@@ -1,6 +1,6 @@
 //! Parallel passes that follow one another, which each function goes through while it is in the processor's cache.
 
-use irtool_ir::{Editor, Module};
+use irtool_ir::{Editor, Function, Module};
 
 use super::context::Counts;
 use super::pass::is_optnone;
@@ -41,7 +41,9 @@ impl<'p> Sequence<'p> {
         is_last: bool,
     ) -> Result<bool, PassError> {
         self.passes.iter().for_each(|pass| pass.prepare(module, cx));
-        let results = cx.edit_functions(module, &module.function_ids(), |_, editor, cx| {
+        let is_required = self.passes.iter().any(|pass| pass.is_required());
+        let ids: Vec<_> = module.functions().filter(|&it| is_required || !is_optnone(it)).map(Function::id).collect();
+        let results = cx.edit_functions(module, &ids, |_, editor, cx| {
             let mut counts = vec![Counts::default(); self.passes.len()];
             let changed = self.run_stages(&self.stages, editor, cx, &mut counts)?;
             if is_last {

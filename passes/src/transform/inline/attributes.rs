@@ -74,10 +74,17 @@ fn text<'c>(ctx: &'c Context, attribute: &Attribute) -> &'c str {
     value.as_str(ctx).unwrap_or_default()
 }
 
-/// The attribute of this name, unless it only spells out the default.
-fn find<'c>(ctx: &'c Context, set: AttrSet, key: &[u8]) -> Option<&'c Attribute> {
-    let default = if ON_BY_DEFAULT.iter().any(|name| name.as_bytes() == key) { "true" } else { "false" };
-    set.attributes(ctx).iter().find(|attribute| name(ctx, attribute) == key).filter(|it| text(ctx, it) != default)
+/// The attribute of a set that has the name of another.
+fn namesake<'c>(ctx: &'c Context, set: AttrSet, of: &Attribute) -> Option<&'c Attribute> {
+    let order = |it: &Attribute| (it.kind().map_or(usize::MAX, |kind| kind as usize), name(ctx, it));
+    let attributes = set.attributes(ctx);
+    attributes.binary_search_by_key(&order(of), order).ok().map(|index| &attributes[index])
+}
+
+/// Whether an attribute only spells out what holds without it.
+fn is_default(ctx: &Context, attribute: &Attribute) -> bool {
+    let is_on = ON_BY_DEFAULT.iter().any(|key| key.as_bytes() == name(ctx, attribute));
+    text(ctx, attribute) == if is_on { "true" } else { "false" }
 }
 
 /// An attribute with a rule, on which a caller and a callee differ.
@@ -90,7 +97,7 @@ struct Difference<'c> {
 
 fn differences(ctx: &Context, caller: AttrSet, callee: AttrSet) -> impl Iterator<Item = Difference<'_>> {
     let only_in = move |one: AttrSet, other: AttrSet| {
-        one.attributes(ctx).iter().filter(move |attribute| !other.attributes(ctx).contains(attribute))
+        one.attributes(ctx).iter().filter(move |&attribute| namesake(ctx, other, attribute) != Some(attribute))
     };
     only_in(caller, callee).chain(only_in(callee, caller)).filter_map(move |attribute| {
         let key = name(ctx, attribute);
@@ -99,7 +106,8 @@ fn differences(ctx: &Context, caller: AttrSet, callee: AttrSet) -> impl Iterator
             None => key == pattern.as_bytes(),
         };
         let &(rule, _) = RULES.iter().find(|(_, patterns)| patterns.iter().any(fits))?;
-        let (caller, callee) = (find(ctx, caller, key), find(ctx, callee, key));
+        let [caller, callee] =
+            [caller, callee].map(|set| namesake(ctx, set, attribute).filter(|it| !is_default(ctx, it)));
         (caller != callee).then_some(Difference { rule, key, caller, callee })
     })
 }
