@@ -1,4 +1,4 @@
-//! A parser for the textual IR of LLVM 7 to 22.
+//! A parser for the textual IR of LLVM 7 to 23.
 //!
 //! [`parse`] reads a module as it was written: nothing is dropped, upgraded or folded. It checks the syntax, that
 //! every name is defined, and the types of operands. The rest is for the verifier.

@@ -89,6 +89,7 @@ impl Token {
 
 impl<'a> Parser<'a> {
     /// Notes that no LLVM before `version` reads a spelling which the module will not show.
+    #[inline]
     pub(crate) fn note_spelling(&mut self, version: LlvmVersion) {
         self.deferred.spelling = self.deferred.spelling.max(version);
     }

@@ -155,10 +155,12 @@ impl<'t> Reader<'t> {
         for header in structs.into_iter().chain(aliases) {
             let Some(name) = self.error.check(header.name.name(self.source)) else { continue };
             let ctx = self.module.context();
+            let new_struct =
+                |name| NamedType { ty: ctx.new_struct_at(name, Some(header.name.pos())), height: 0, size: 0 };
             let named = match &name {
                 _ if !header.is_struct => self.parser().whole(header.definition, Parser::type_alias),
-                Name::Text(text) => Ok(NamedType { ty: ctx.new_struct(Some(ctx.symbol(text))), height: 0, size: 0 }),
-                Name::Number(_) => Ok(NamedType { ty: ctx.new_struct(None), height: 0, size: 0 }),
+                Name::Text(text) => Ok(new_struct(Some(ctx.symbol(text)))),
+                Name::Number(_) => Ok(new_struct(None)),
             };
             let Some(named) = self.error.check(named) else { continue };
             bodies.extend(header.is_struct.then_some((header.definition, named.ty)));

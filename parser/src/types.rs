@@ -1,6 +1,6 @@
 //! Types, and their definitions.
 
-use irtool_ir::{FloatKind, Type, TypeRole};
+use irtool_ir::{FloatKind, LlvmVersion, Type, TypeRole};
 use smallvec::SmallVec;
 
 use crate::cursor::Parser;
@@ -97,6 +97,7 @@ impl Parser<'_> {
         if ctx.has_typed_pointers() {
             return Err(first.error("`ptr` cannot stand in a module with typed pointers"));
         }
+        self.note_spelling(LlvmVersion::V15);
         let ty = match self.optional_address_space()? {
             None => Type::PTR,
             Some(space) => self.made_of_parts(first, 0, || ctx.pointer_type(space))?,

@@ -10,8 +10,8 @@
 
 use smallvec::SmallVec;
 
-use super::signatures::SIGNATURES;
-use crate::{Context, FunctionType, Type};
+use super::signatures::{NEW_NAMES, SIGNATURES};
+use crate::{Context, FunctionType, LlvmVersion, Type};
 
 /// The signatures that go with a name.
 #[derive(Clone, Copy)]
@@ -52,7 +52,23 @@ impl Signatures {
 
     /// If `ty` fits one of them: a bit for each parameter that must be a constant.
     pub(crate) fn fit(self, ctx: &Context, ty: &FunctionType) -> Option<u32> {
-        self.patterns.split(" | ").find_map(|pattern| fit(ctx, pattern, ty))
+        self.each().find_map(|(_, pattern)| fit(ctx, pattern, ty))
+    }
+
+    /// The release that brought the intrinsic, with this type if it has had several.
+    pub(crate) fn since(self, ctx: &Context, ty: &FunctionType) -> LlvmVersion {
+        let name = [self.family, self.stem].concat();
+        let lists =
+            |names: &str| names.split(' ').any(|new| new == name || new.ends_with('.') && name.starts_with(new));
+        let of_name = NEW_NAMES.iter().find(|(_, names)| lists(names)).map(|&(version, _)| version);
+        let of_type = self.each().find(|(_, pattern)| fit(ctx, pattern, ty).is_some()).and_then(|(version, _)| version);
+        of_name.max(of_type).map_or(LlvmVersion::OLDEST, LlvmVersion::at)
+    }
+
+    fn each(self) -> impl Iterator<Item = (Option<u8>, &'static str)> {
+        let split =
+            |pattern: &'static str| pattern.split_once(' ').map_or((None, pattern), |(n, rest)| (n.parse().ok(), rest));
+        self.patterns.split(" | ").map(split)
     }
 }
 
@@ -119,6 +135,14 @@ mod tests {
         for intrinsic in Intrinsic::ALL {
             let row = Signatures::of(intrinsic.name().as_bytes()).unwrap_or_else(|| panic!("{intrinsic} has none"));
             assert_eq!(format!("llvm.{}{}", row.family, row.stem), intrinsic.name());
+        }
+    }
+
+    #[test]
+    fn every_new_name_has_signatures() {
+        for new in NEW_NAMES.iter().flat_map(|(_, names)| names.split(' ')) {
+            let mut names = rows_with("").map(|row| [row.family, row.stem].concat());
+            assert!(names.any(|name| name == new || new.ends_with('.') && name.starts_with(new)), "{new}");
         }
     }
 

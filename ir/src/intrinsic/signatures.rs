@@ -1,7 +1,8 @@
 //! The signatures of intrinsics, in the notation that [`super::pattern`] explains.
 //!
-//! Each row is the signatures that some LLVM from 7 to 22 takes, newest first, and the names that have them,
-//! without `llvm.`. A name that ends in a dot is a prefix for those after it.
+//! Each row is the signatures that some LLVM from 7 to 23 takes, newest first, and the names that have them,
+//! without `llvm.`. A name that ends in a dot is a prefix for those after it. A signature that is younger than its name
+//! starts with the number of the release that brought it.
 
 #[rustfmt::skip]
 pub(super) const SIGNATURES: &[(&str, &str)] = &[
@@ -9,7 +10,7 @@ pub(super) const SIGNATURES: &[(&str, &str)] = &[
     ("I(I)", "bswap bitreverse ctpop"),
     ("I(I,#i1) | I(I)", "ctlz cttz"),
     ("I(I,#i1)", "abs"),
-    ("I(I,I)", "smax smin umax umin sadd.sat ssub.sat uadd.sat usub.sat sshl.sat ushl.sat expect"),
+    ("I(I,I)", "smax smin umax umin sadd.sat ssub.sat uadd.sat usub.sat sshl.sat ushl.sat expect clmul"),
     ("I(I,I,I)", "fshl fshr"),
     ("I(I,I,#i32)", "smul.fix umul.fix smul.fix.sat umul.fix.sat sdiv.fix udiv.fix sdiv.fix.sat udiv.fix.sat"),
     ("{I,i1@I}(I,I) | {I,i1}(I,I)",
@@ -17,7 +18,12 @@ pub(super) const SIGNATURES: &[(&str, &str)] = &[
          umul.with.overflow"),
     ("I(I2,I2)", "scmp ucmp get.active.lane.mask"),
     ("I(I,I,#double)", "expect.with.probability"),
-    ("I()", "vscale get.dynamic.area.offset"),
+    ("I()", "vscale get.dynamic.area.offset get.fpenv get.fpmode"),
+    ("void(I)", "set.fpenv set.fpmode set.loop.iterations"),
+    ("i64(i64,#i32,i64)", "ptrauth. sign auth"),
+    ("i64(i64,#i32,i64,#i32,i64)", "ptrauth.resign"),
+    ("i64(i64,#i32)", "ptrauth.strip"),
+    ("i64(i64,i64)", "ptrauth. blend sign.generic"),
     // Floats.
     ("F(F)",
         "sqrt sin cos tan asin acos atan sinh cosh tanh exp exp2 exp10 log log2 log10 fabs floor ceil trunc rint \
@@ -56,24 +62,24 @@ pub(super) const SIGNATURES: &[(&str, &str)] = &[
     ("void(P,T,I,#i1)", "experimental.memset.pattern"),
     ("void(P,P2,I,#i32)", "memcpy.element.unordered.atomic memmove.element.unordered.atomic"),
     ("void(P,i8,I,#i32)", "memset.element.unordered.atomic"),
-    ("void(P) | void(#i64,P)", "lifetime.start lifetime.end"),
+    ("22 void(P) | void(#i64,P)", "lifetime.start lifetime.end"),
     ("ptr(#i64,P)", "invariant.start"),
     ("void(ptr,#i64,P)", "invariant.end"),
     ("P(P)", "launder.invariant.group strip.invariant.group threadlocal.address"),
     ("Q(Q,I)", "ptrmask"),
     ("I(P,#i1,#i1,#i1) | I(P,#i1,#i1) | I(P,#i1)", "objectsize"),
     ("void(P,#i32,#i32,#i32)", "prefetch"),
-    ("P()", "stacksave addressofreturnaddress sponentry thread.pointer"),
+    ("P()", "stacksave addressofreturnaddress sponentry thread.pointer stackaddress"),
     ("void(P)", "stackrestore va_start va_end"),
     ("void(P,P)", "va_copy"),
     ("P(#i32)", "returnaddress frameaddress"),
     ("void(ptr,ptr)", "stackprotector clear_cache"),
     ("ptr()", "stackguard localaddress"),
     ("ptr(ptr,I)", "load.relative"),
-    ("V(P,i1@V,V) | V(P,#i32,i1@V,V)", "masked.load"),
-    ("void(V,P,i1@V) | void(V,P,#i32,i1@V)", "masked.store"),
-    ("V(pointer@V,i1@V,V) | V(pointer@V,#i32,i1@V,V)", "masked.gather"),
-    ("void(V,pointer@V,i1@V) | void(V,pointer@V,#i32,i1@V)", "masked.scatter"),
+    ("22 V(P,i1@V,V) | V(P,#i32,i1@V,V)", "masked.load"),
+    ("22 void(V,P,i1@V) | void(V,P,#i32,i1@V)", "masked.store"),
+    ("22 V(pointer@V,i1@V,V) | V(pointer@V,#i32,i1@V,V)", "masked.gather"),
+    ("22 void(V,pointer@V,i1@V) | void(V,pointer@V,#i32,i1@V)", "masked.scatter"),
     ("V(P,i1@V,V)", "masked.expandload"),
     ("void(V,P,i1@V)", "masked.compressstore"),
     // Vectors.
@@ -88,44 +94,72 @@ pub(super) const SIGNATURES: &[(&str, &str)] = &[
     ("W()", "stepvector experimental.stepvector"),
     ("V(V2,V2)", "vector.interleave2 experimental.vector.interleave2"),
     ("{V2,V2}(V)", "vector.deinterleave2 experimental.vector.deinterleave2"),
+    ("V(V2,V2,V2)", "vector.interleave3"),
+    ("{V2,V2,V2}(V)", "vector.deinterleave3"),
+    ("V(V2,V2,V2,V2)", "vector.interleave4"),
+    ("{V2,V2,V2,V2}(V)", "vector.deinterleave4"),
+    ("V(V2,V2,V2,V2,V2)", "vector.interleave5"),
+    ("{V2,V2,V2,V2,V2}(V)", "vector.deinterleave5"),
+    ("V(V2,V2,V2,V2,V2,V2)", "vector.interleave6"),
+    ("{V2,V2,V2,V2,V2,V2}(V)", "vector.deinterleave6"),
+    ("V(V2,V2,V2,V2,V2,V2,V2)", "vector.interleave7"),
+    ("{V2,V2,V2,V2,V2,V2,V2}(V)", "vector.deinterleave7"),
+    ("V(V2,V2,V2,V2,V2,V2,V2,V2)", "vector.interleave8"),
+    ("{V2,V2,V2,V2,V2,V2,V2,V2}(V)", "vector.deinterleave8"),
+    ("V(V,V2)", "vector.partial.reduce.add experimental.vector.partial.reduce.add"),
+    ("X(X,X2)", "vector.partial.reduce.fadd"),
+    ("i1@W(W,W2,i1@W)", "experimental.vector.match"),
+    ("void(V,I,i1@V)", "experimental.vector.histogram. add uadd.sat umin umax"),
+    ("i32(I,#i32,#i1)", "experimental.get.vector.length"),
+    ("V(P,P,#i64) | 23 V(I,I,I)", "loop.dependence. raw.mask war.mask"),
     ("V(V,i1@V,V)", "experimental.vector.compress"),
     ("lane@V(V,i1@V,lane@V)", "experimental.vector.extract.last.active"),
-    ("I(W,#i1)", "experimental.cttz.elts"),
+    ("I(V,#i1)", "experimental.cttz.elts"),
     ("V(V,#i32,#i32)", "matrix.transpose"),
     ("V(V2,V3,#i32,#i32,#i32)", "matrix.multiply"),
     ("V(P,I,#i1,#i32,#i32)", "matrix.column.major.load"),
     ("void(V,P,I,#i1,#i32,#i32)", "matrix.column.major.store"),
     ("V(V,V,i1@V,i32)",
         "vp. add sub mul sdiv udiv srem urem ashr lshr shl or and xor fadd fsub fmul fdiv frem smin smax umin umax \
-         copysign minnum maxnum"),
-    ("V(V,i1@V,i32)", "vp. fneg fabs sqrt"),
-    ("V(V,V,V,i1@V,i32)", "vp. fma fmuladd"),
-    ("V(V2,i1@V,i32)", "vp. trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint inttoptr"),
-    ("i1@X(X,X,metadata,i1@X,i32)", "vp.fcmp"),
-    ("i1@V(V,V,metadata,i1@V,i32)", "vp.icmp"),
+         copysign minnum maxnum minimum maximum sadd.sat uadd.sat ssub.sat usub.sat"),
+    ("V(V,i1@V,i32)",
+        "vp. fneg fabs sqrt bswap bitreverse ctpop ceil floor round roundeven roundtozero rint nearbyint"),
+    ("V(V,i1@V,i32)", "experimental.vp.reverse"),
+    ("V(V,V,#i32,i1@V,i32,i32) | V(V,V,i32,i1@V,i32,i32)", "experimental.vp.splice"),
+    ("i1@V(V,#i32,i1@V,i32)", "vp. is.fpclass"),
+    ("V(V,i1,i1@V,i32)", "vp. abs ctlz cttz"),
+    ("I(V,i1,i1@V,i32)", "vp.cttz.elts"),
+    ("{V,i32}(P,i1@V,i32)", "vp.load.ff"),
+    ("V(P,I,i1@V,i32)", "experimental.vp.strided.load"),
+    ("void(V,P,I,i1@V,i32)", "experimental.vp.strided.store"),
+    ("V(V,V,V,i1@V,i32)", "vp. fma fmuladd fshl fshr"),
+    ("V(V2,i1@V,i32)", "vp. trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint inttoptr lrint llrint"),
+    ("i1@X(X,X,metadata,i1@X,i32)", "vp. fcmp"),
+    ("i1@V(V,V,metadata,i1@V,i32)", "vp. icmp"),
     ("V(i1@V,V,V,i32)", "vp. select merge"),
-    ("lane@V(lane@V,V,i1@V,i32)", "vp.reduce. add mul and or xor smax smin umax umin fadd fmul fmax fmin"),
+    ("lane@V(lane@V,V,i1@V,i32)",
+        "vp.reduce. add mul and or xor smax smin umax umin fadd fmul fmax fmin fmaximum fminimum"),
     ("V(P,i1@V,i32)", "vp.load"),
     ("void(V,P,i1@V,i32)", "vp.store"),
     ("V(pointer@V,i1@V,i32)", "vp.gather"),
     ("void(V,pointer@V,i1@V,i32)", "vp.scatter"),
     // Hints and debugging.
-    ("void()", "trap debugtrap donothing sideeffect"),
+    ("void()", "trap debugtrap donothing sideeffect reset.fpenv reset.fpmode"),
     ("void(#i8)", "ubsantrap"),
     ("void(i1)", "assume"),
     ("void(...)", "fake.use localescape"),
-    ("T(T)", "ssa.copy"),
+    ("T(T)", "ssa.copy callbr.landingpad"),
     ("i1(T)", "is.constant"),
     ("void(i64,i64,i32,i64)", "pseudoprobe"),
     ("I(I,P,P,i32)", "annotation"),
     ("P(P,P2,P2,i32,P2) | P(P,P2,P2,i32)", "ptr.annotation"),
     ("void(P,P2,P2,i32,P2) | void(P,P2,P2,i32)", "var.annotation"),
-    ("void(metadata)", "dbg.label experimental.noalias.scope.decl codeview.annotation"),
+    ("void(metadata)", "dbg.label experimental.noalias.scope.decl codeview.annotation reloc.none"),
     ("void(metadata,metadata,metadata)", "dbg.declare dbg.addr"),
     ("void(metadata,metadata,metadata) | void(metadata,i64,metadata,metadata)", "dbg.value"),
     ("void(metadata,metadata,metadata,metadata,metadata,metadata)", "dbg.assign"),
     ("i64()", "readcyclecounter readsteadycounter"),
-    ("I(metadata)", "read_register read_volatile_register"),
+    ("I(metadata)", "read_register read_volatile_register alloc.token.id"),
     ("void(metadata,I)", "write_register"),
     ("i1(ptr,metadata)", "type.test public.type.test"),
     // Runtimes: exceptions, garbage collection, deoptimisation.
@@ -144,6 +178,12 @@ pub(super) const SIGNATURES: &[(&str, &str)] = &[
     ("T(...)", "experimental.deoptimize"),
     ("i1()", "experimental.widenable.condition"),
     ("i1(metadata)", "allow.runtime.check"),
+    ("i1()", "allow.sanitize. address thread memory hwaddress"),
+    ("P(P,i64,#i1)", "protected.field.ptr"),
+    ("ptr(ptr)", "preserve.static.offset"),
+    ("{ptr,i1}(ptr,i32,metadata)", "type.checked.load type.checked.load.relative"),
+    ("P(P)", "experimental.gc.get.pointer.base"),
+    ("i64(P)", "experimental.gc.get.pointer.offset"),
     ("i1(#i8)", "allow.ubsan.check"),
     ("void(#i64,#i32,...)", "experimental.stackmap"),
     ("token(i32)", "call.preallocated.setup"),
@@ -161,4 +201,31 @@ pub(super) const SIGNATURES: &[(&str, &str)] = &[
     ("{V,V}(V,V,i64,P)", "aarch64.neon.ld2lane"),
     ("{V,V,V}(V,V,V,i64,P)", "aarch64.neon.ld3lane"),
     ("{V,V,V,V}(V,V,V,V,i64,P)", "aarch64.neon.ld4lane"),
+];
+
+/// The names that each release from LLVM 16 on has brought. One that ends in a dot stands for all that start with it.
+#[rustfmt::skip]
+pub(super) const NEW_NAMES: &[(u8, &str)] = &[
+    (16, "dbg.assign get.rounding threadlocal.address vp.abs vp.bitreverse vp.bswap vp.ceil vp.copysign vp.ctlz \
+          vp.ctpop vp.cttz vp.fabs vp.floor vp.fmuladd vp.fshl vp.fshr vp.maxnum vp.minnum vp.nearbyint vp.rint \
+          vp.round vp.roundeven vp.roundtozero vp.smax vp.smin vp.sqrt vp.umax vp.umin"),
+    (17, "callbr.landingpad experimental.constrained.ldexp experimental.convergence. experimental.get.vector.length \
+          experimental.vector.deinterleave2 experimental.vector.interleave2 frexp get.fpenv ldexp reset.fpenv \
+          set.fpenv type.checked.load.relative vector.reduce.fmaximum vector.reduce.fminimum"),
+    (18, "exp10 experimental.cttz.elts experimental.vp.reverse get.fpmode preserve.static.offset reset.fpmode \
+          set.fpmode vp.is.fpclass vp.maximum vp.minimum"),
+    (19, "acos asin atan cosh sinh tan tanh allow.runtime.check allow.ubsan.check experimental.constrained.acos \
+          experimental.constrained.asin experimental.constrained.atan experimental.constrained.cosh \
+          experimental.constrained.sinh experimental.constrained.tan experimental.constrained.tanh \
+          experimental.vector.compress experimental.vector.histogram.add experimental.vector.partial.reduce.add \
+          readsteadycounter scmp ucmp vector.deinterleave2 vector.interleave2 vector.reverse vector.splice \
+          vp.cttz.elts vp.llrint vp.lrint vp.reduce.fmaximum vp.reduce.fminimum vp.sadd.sat vp.ssub.sat vp.uadd.sat \
+          vp.usub.sat"),
+    (20, "atan2 experimental.constrained.atan2 experimental.memset.pattern experimental.vector.extract.last.active \
+          experimental.vector.match fake.use maximumnum minimumnum sincos stepvector"),
+    (21, "experimental.vector.histogram. modf sincospi vector.interleave3 vector.interleave4 vector.interleave5 \
+          vector.interleave6 vector.interleave7 vector.interleave8 vector.deinterleave3 vector.deinterleave4 \
+          vector.deinterleave5 vector.deinterleave6 vector.deinterleave7 vector.deinterleave8"),
+    (22, "alloc.token.id allow.sanitize. clmul loop.dependence. protected.field.ptr reloc.none stackaddress \
+          vector.partial.reduce. vector.splice.left vector.splice.right vp.load.ff"),
 ];

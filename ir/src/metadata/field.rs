@@ -1,7 +1,7 @@
 //! The fields of specialised nodes: their names, and how a schema describes them.
 
 use super::schema::SCHEMAS;
-use crate::{Context, FlagNames, MdKind, Metadata, MetadataKind, Vocabulary};
+use crate::{Context, FlagNames, LlvmVersion, MdKind, Metadata, MetadataKind, Vocabulary};
 
 keywords! {
     /// The name of a field of a specialised node.
@@ -87,6 +87,7 @@ pub struct FieldSpec {
     required: bool,
     may_be_empty: bool,
     default: u32,
+    since: u8,
     /// What the field may hold in well-formed debug information.
     pub(crate) shapes: Shapes,
     /// What a tuple in the field may hold.
@@ -101,6 +102,7 @@ impl FieldSpec {
             required: false,
             may_be_empty: true,
             default: 0,
+            since: 7,
             shapes: Shapes::ANY,
             elements: Shapes::ANY,
         }
@@ -116,6 +118,10 @@ impl FieldSpec {
 
     pub(super) const fn or(self, default: u32) -> Self {
         Self { default, ..self }
+    }
+
+    pub(super) const fn new_in(self, since: u8) -> Self {
+        Self { since, ..self }
     }
 
     pub(super) const fn holding(self, shapes: Shapes) -> Self {
@@ -136,6 +142,12 @@ impl FieldSpec {
     #[inline]
     pub fn form(&self) -> Form {
         self.form
+    }
+
+    /// The release that brought it, if that is later than its node's, and not before LLVM 15.
+    #[inline]
+    pub fn since(&self) -> LlvmVersion {
+        LlvmVersion::at(self.since)
     }
 
     /// Whether it must be written.
@@ -196,6 +208,17 @@ impl MdKind {
     pub fn position(self, field: Field) -> Option<usize> {
         let position = self.schema().positions[field as usize];
         (position != u8::MAX).then_some(position.into())
+    }
+
+    /// The release that brought it, or the oldest that is known.
+    pub fn since(self) -> LlvmVersion {
+        LlvmVersion::at(match self {
+            Self::CommonBlock => 9,
+            Self::StringType | Self::GenericSubrange => 12,
+            Self::AssignId => 16,
+            Self::FixedPointType | Self::SubrangeType => 21,
+            _ => 7,
+        })
     }
 
     /// Whether it describes a type.

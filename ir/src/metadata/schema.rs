@@ -96,7 +96,7 @@ schemas! {
     Tuple = "" [];
     Location = "DILocation" [
         LINE, COLUMN, LOCAL_SCOPE, node(InlinedAt, only(MdKind::Location)), boolean(IsImplicitCode),
-        unsigned(AtomGroup, 64), unsigned(AtomRank, 8),
+        unsigned(AtomGroup, 64).new_in(21), unsigned(AtomRank, 8).new_in(21),
     ];
     Expression = "DIExpression" [];
     LocalVariable = "DILocalVariable" [NAME, unsigned(Arg, 16), LOCAL_SCOPE, FILE, LINE, TYPE, FLAGS, ALIGN, ANNOTATIONS];
@@ -105,11 +105,13 @@ schemas! {
         node(Declaration, only(MdKind::DerivedType)), node(TemplateParams, ANY), ALIGN, ANNOTATIONS,
     ];
     GlobalVariableExpression = "DIGlobalVariableExpression" [
-        node(Var, ANY).holding(only(MdKind::GlobalVariable)).required(), node(Expr, only(MdKind::Expression)).required(),
+        node(Var, ANY).holding(only(MdKind::GlobalVariable)).required(),
+        node(Expr, only(MdKind::Expression)).required(),
     ];
     Label = "DILabel" [
-        LOCAL_SCOPE, NAME.required(), FILE.required(), LINE.required(), COLUMN, boolean(IsArtificial),
-        unsigned(CoroSuspendIdx, 64),
+        LOCAL_SCOPE, NAME.required(), FILE.required(), LINE.required(), COLUMN.new_in(21),
+        boolean(IsArtificial).new_in(21),
+        unsigned(CoroSuspendIdx, 64).new_in(21),
     ];
     AssignId = "DIAssignID" [];
 
@@ -118,14 +120,15 @@ schemas! {
         text(Source),
     ];
     CompileUnit = "DICompileUnit" [
-        word(Language, &LANGUAGES), word(SourceLanguageName, &LANGUAGE_NAMES), unsigned(SourceLanguageVersion, 32),
+        word(Language, &LANGUAGES), word(SourceLanguageName, &LANGUAGE_NAMES).new_in(22),
+        unsigned(SourceLanguageVersion, 32).new_in(22),
         FILE.holding(only(MdKind::File)).never_empty().required(), text(Producer), boolean(IsOptimized), text(Flags),
         unsigned(RuntimeVersion, 32), text(SplitDebugFilename), word(EmissionKind, &EMISSION_KINDS),
         list(Enums, only(MdKind::CompositeType)), list(RetainedTypes, TYPES.or(only(MdKind::Subprogram))),
         list(Globals, only(MdKind::GlobalVariableExpression)), list(Imports, only(MdKind::ImportedEntity)),
         list(Macros, MACROS), unsigned(DwoId, 64), boolean(SplitDebugInlining).or(1), boolean(DebugInfoForProfiling),
         boolean(GnuPubnames), word(NameTableKind, &NAME_TABLE_KINDS), boolean(DebugBaseAddress),
-        boolean(RangesBaseAddress), text(Sysroot), text(Sdk), word(Dialect, &DIALECTS),
+        boolean(RangesBaseAddress), text(Sysroot), text(Sdk), word(Dialect, &DIALECTS).new_in(23),
     ];
     Subprogram = "DISubprogram" [
         NAME, text(LinkageName), SCOPE, FILE, LINE, node(Type, only(MdKind::SubroutineType)), boolean(IsLocal),
@@ -134,7 +137,7 @@ schemas! {
         FieldSpec::new(SpFlags, Form::Flags(&SUBPROGRAM_FLAGS)), boolean(IsOptimized),
         node(Unit, only(MdKind::CompileUnit)), TEMPLATE_PARAMS, node(Declaration, only(MdKind::Subprogram)),
         list(RetainedNodes, LOCAL_ENTITIES),
-        list(ThrownTypes, TYPES), ANNOTATIONS, text(TargetFuncName), boolean(KeyInstructions),
+        list(ThrownTypes, TYPES), ANNOTATIONS, text(TargetFuncName).new_in(15), boolean(KeyInstructions).new_in(21),
     ] numbered [
         File, Scope, Type, Unit, Declaration, RetainedNodes, ContainingType, TemplateParams, ThrownTypes, Annotations
     ];
@@ -152,8 +155,8 @@ schemas! {
     ];
 
     BasicType = "DIBasicType" [
-        TAG.or(DW_TAG_base_type), NAME, bit_count(Size, CONSTANTS), ALIGN, unsigned(DataSize, 32), ENCODING,
-        unsigned(NumExtraInhabitants, 32), FLAGS,
+        TAG.or(DW_TAG_base_type), NAME, bit_count(Size, CONSTANTS), ALIGN, unsigned(DataSize, 32).new_in(22), ENCODING,
+        unsigned(NumExtraInhabitants, 32).new_in(20), FLAGS,
     ];
     FixedPointType = "DIFixedPointType" [
         TAG.or(DW_TAG_base_type), NAME, bit_count(Size, CONSTANTS), ALIGN, ENCODING, FLAGS,
@@ -166,22 +169,26 @@ schemas! {
     ] numbered [Size, StringLength, StringLengthExpression, StringLocationExpression];
     DerivedType = "DIDerivedType" [
         TAG.required(), NAME, SCOPE, FILE, LINE, BASE_TYPE.required(), SIZE, ALIGN, OFFSET, FLAGS, node(ExtraData, ANY),
-        unsigned(DwarfAddressSpace, 32), ANNOTATIONS, unsigned(PtrAuthKey, 3), boolean(PtrAuthIsAddressDiscriminated),
-        unsigned(PtrAuthExtraDiscriminator, 16), boolean(PtrAuthIsaPointer), boolean(PtrAuthAuthenticatesNullValues),
+        unsigned(DwarfAddressSpace, 32), ANNOTATIONS, unsigned(PtrAuthKey, 3).new_in(19),
+        boolean(PtrAuthIsAddressDiscriminated).new_in(19),
+        unsigned(PtrAuthExtraDiscriminator, 16).new_in(19), boolean(PtrAuthIsaPointer).new_in(19),
+        boolean(PtrAuthAuthenticatesNullValues).new_in(19),
     ] numbered [File, Scope, Size, Offset, BaseType, ExtraData, Annotations];
     CompositeType = "DICompositeType" [
-        TAG.required(), NAME, SCOPE, FILE, LINE, BASE_TYPE, SIZE, ALIGN, OFFSET, unsigned(NumExtraInhabitants, 32),
+        TAG.required(), NAME, SCOPE, FILE, LINE, BASE_TYPE, SIZE, ALIGN, OFFSET,
+        unsigned(NumExtraInhabitants, 32).new_in(20),
         FLAGS, list(Elements, ANY), word(RuntimeLang, &LANGUAGES), node(VtableHolder, TYPES), TEMPLATE_PARAMS,
         text(Identifier), node(Discriminator, only(MdKind::DerivedType)), node(DataLocation, ANY),
-        node(Associated, ANY), node(Allocated, ANY), bound(Rank, ANY), ANNOTATIONS, node(Specification, ANY),
-        word(EnumKind, &ENUM_KINDS), node(BitStride, ANY),
+        node(Associated, ANY), node(Allocated, ANY), bound(Rank, ANY), ANNOTATIONS, node(Specification, ANY).new_in(20),
+        word(EnumKind, &ENUM_KINDS).new_in(21), node(BitStride, ANY).new_in(21),
     ] numbered [
         File, Scope, Size, Offset, BaseType, Elements, VtableHolder, TemplateParams, Discriminator, DataLocation,
         Associated, Allocated, Rank, Annotations, Specification, BitStride
     ];
     SubroutineType = "DISubroutineType" [FLAGS, word(Cc, &CONVENTIONS), list(Types, TYPES.or(Shapes::NULL)).required()];
     SubrangeType = "DISubrangeType" [
-        NAME, node(Scope, ANY), node(File, ANY), LINE, SIZE, ALIGN, FLAGS, BASE_TYPE, bound(LowerBound, SUBRANGE_BOUNDS),
+        NAME, node(Scope, ANY), node(File, ANY), LINE, bit_count(Size, CONSTANTS), ALIGN, FLAGS, BASE_TYPE,
+        bound(LowerBound, SUBRANGE_BOUNDS),
         bound(UpperBound, SUBRANGE_BOUNDS), bound(Stride, AMOUNTS), bound(Bias, AMOUNTS),
     ] numbered [File, Scope, Size, BaseType, LowerBound, UpperBound, Stride, Bias];
     Subrange = "DISubrange" [
@@ -199,7 +206,8 @@ schemas! {
     ];
 
     ImportedEntity = "DIImportedEntity" [
-        TAG.required(), NAME, SCOPE.required(), node(Entity, Shapes::ENTITIES), node(File, ANY), LINE, node(Elements, ANY),
+        TAG.required(), NAME, SCOPE.required(), node(Entity, Shapes::ENTITIES), node(File, ANY), LINE,
+        node(Elements, ANY),
     ];
     ObjCProperty = "DIObjCProperty" [NAME, FILE, LINE, text(Setter), text(Getter), unsigned(Attributes, 32), TYPE];
     Macro = "DIMacro" [word(Type, &MACRO_KINDS).required(), LINE, NAME.required(), text(Value)];

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
 use super::size::{Era, Layout};
-use crate::{BuildError, Context, Place, Symbol};
+use crate::{BuildError, Context, Place, SourcePos, Symbol};
 
 define_id! {
     /// An interned type. Two types are the same exactly when their ids are.
@@ -96,6 +96,7 @@ pub enum TypeKind {
 pub struct StructType {
     identified: bool,
     name: Option<Symbol>,
+    pub(crate) pos: Option<SourcePos>,
     body: OnceLock<(Box<[Type]>, bool)>,
 }
 
@@ -310,13 +311,19 @@ impl Context {
     /// The literal struct `{ fields }`, or `<{ fields }>` if packed.
     pub fn struct_type(&self, fields: &[Type], packed: bool) -> Type {
         let body = OnceLock::from((fields.into(), packed));
-        self.intern_type(TypeKind::Struct(StructType { identified: false, name: None, body }))
+        self.intern_type(TypeKind::Struct(StructType { identified: false, name: None, pos: None, body }))
     }
 
     /// A new identified struct, opaque until [`set_struct_body`](Self::set_struct_body). One with no name is
     /// numbered, and names that clash get a suffix, when they are printed.
     pub fn new_struct(&self, name: Option<Symbol>) -> Type {
-        let kind = TypeKind::Struct(StructType { identified: true, name, body: OnceLock::new() });
+        self.new_struct_at(name, None)
+    }
+
+    /// The same, for a struct that is defined at a place in a text.
+    #[doc(hidden)]
+    pub fn new_struct_at(&self, name: Option<Symbol>, pos: Option<SourcePos>) -> Type {
+        let kind = TypeKind::Struct(StructType { identified: true, name, pos, body: OnceLock::new() });
         let ty = Type::at(self.types.values.push(TypeEntry::new(kind)));
         self.identified_structs.push(ty);
         ty

@@ -7,6 +7,7 @@ mod kind;
 mod query;
 mod role;
 mod size;
+mod target;
 mod target_layouts;
 
 pub use align::Align;
@@ -16,3 +17,4 @@ pub(crate) use kind::TypeEntry;
 pub use kind::{FloatKind, FunctionType, StructType, TargetType, Type, TypeKind};
 pub use role::TypeRole;
 pub(crate) use size::Era;
+pub(crate) use target::TargetUses;

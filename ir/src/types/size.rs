@@ -185,6 +185,7 @@ fn representation(ctx: &Context, target: &TargetType) -> Option<Type> {
         }
         (b"amdgcn.named.barrier", _) => Some(ctx.vector_type(Type::I32, 4)),
         (b"llvm.test.vectorelement", _) => Some(Type::I32),
+        (b"wasm.externref" | b"wasm.funcref", _) => Some(ctx.pointer_type(0)),
         (name, _) => (name.starts_with(b"spirv.") || name.starts_with(b"dx.")).then(|| ctx.pointer_type(0)),
     }
 }

@@ -1,11 +1,11 @@
-//! The metadata on instructions and globals, but for debug information and type-based alias analysis.
+//! The metadata on instructions, but for debug information and type-based alias analysis.
 
 use smallvec::SmallVec;
 
-use super::Check;
 use super::function::Checker;
+use super::{Check, profile};
 use crate::{
-    ApInt, BinaryOp, CastOp, Context, Global, Inst, Instruction, IntPredicate, MdNode, Metadata, Op, Symbol, Type,
+    ApInt, AttrKind, BinaryOp, CastOp, Context, Inst, Instruction, IntPredicate, MdNode, Metadata, Op, Symbol, Type,
 };
 
 /// A message from one follows the name of the attachment.
@@ -25,18 +25,36 @@ const RULES: &[(&str, UseRule, NodeRule)] = &[
     ("dereferenceable_or_null", on_new_pointer, check_byte_count),
     ("invariant.group", on_load_or_store, any_node),
     ("fpmath", on_float, check_accuracy),
-    ("prof", check_profile, any_node),
+    ("prof", profile::check_weights, any_node),
     ("annotation", anywhere, check_annotation),
     ("memprof", on_call, check_memory_profile),
     ("callsite", on_call, check_call_stack),
+    ("llvm.loop", anywhere, check_loop),
+    ("mmra", on_memory_operation, check_tags),
+    ("noalias.addrspace", on_pointer_user, |ctx, node| check_ranges(ctx, node, Some(32))),
+    ("nofree", on_inttoptr, check_empty),
+    ("captures", on_pointer_store, check_captures),
+    ("callee_type", on_call, check_callee_types),
+    ("alloc_token", on_call, check_allocation_token),
+    ("nofpclass", on_float_load, check_float_classes),
 ];
 
-/// The rules for the kinds that a module has.
-pub(super) struct Rules(SmallVec<[(Symbol, usize); 8]>);
+/// The rules that LLVM added for kinds that it already had, each with the release that did.
+const DATED_RULES: &[(&str, u8, UseRule)] = &[
+    ("nonnull", 16, |inst, node| check_empty(inst.context(), node)),
+    ("prof", 21, profile::check_kind),
+    ("prof", 22, profile::check_unknown),
+    ("memprof", 22, check_context_sizes),
+];
+
+/// Each kind that a module has: its row, and whether it has dated rules too.
+pub(super) struct Rules(SmallVec<[(Symbol, usize, bool); 8]>);
 
 impl Rules {
     pub(super) fn of(ctx: &Context) -> Self {
-        Self(RULES.iter().enumerate().filter_map(|(index, rule)| Some((ctx.find_symbol(rule.0)?, index))).collect())
+        let is_dated = |name| DATED_RULES.iter().any(|rule| rule.0 == name);
+        let rows = RULES.iter().enumerate();
+        Self(rows.filter_map(|(index, rule)| Some((ctx.find_symbol(rule.0)?, index, is_dated(rule.0)))).collect())
     }
 }
 
@@ -45,7 +63,9 @@ impl Checker<'_> {
         let (ctx, checked) = (self.ctx, &mut self.tables.checked);
         for attachment in self.f.body().attachments(inst) {
             let (kind, node) = (attachment.kind(), attachment.node());
-            let Some(&(_, index)) = self.facts.attachment_rules.0.iter().find(|rule| rule.0 == kind) else { continue };
+            let Some(&(_, index, is_dated)) = self.facts.attachment_rules.0.iter().find(|rule| rule.0 == kind) else {
+                continue;
+            };
             let (name, use_rule, node_rule) = RULES[index];
             let mut check = use_rule(self.f.inst(inst), node);
             if check.is_ok() && !checked.nodes.contains(&(kind, node)) {
@@ -53,25 +73,17 @@ impl Checker<'_> {
                 checked.nodes.extend(check.is_ok().then_some((kind, node)));
             }
             check.map_err(|fault| fault.after(format_args!("`!{name}`")))?;
+            for &(_, since, rule) in DATED_RULES.iter().filter(|rule| is_dated && rule.0 == name) {
+                if let Err(fault) = rule(self.f.inst(inst), node) {
+                    ensure_since!(self.facts.release, since, false, "`!{name}` {}", fault.into_message());
+                }
+            }
         }
         Ok(())
     }
 }
 
-pub(super) fn check_on_global(ctx: &Context, global: &Global) -> Check {
-    let mut profiles = global.attachments().iter().filter(|attachment| attachment.kind().text(ctx) == "prof");
-    let Some(profile) = profiles.next().filter(|_| global.is_function()) else { return Ok(()) };
-    ensure!(!global.is_declaration() && profiles.next().is_none(), "only a definition can have `!prof`, and only one");
-    let node = profile.node();
-    let fits = match text(ctx, node.operand(ctx, 0)) {
-        Some(b"function_entry_count" | b"synthetic_function_entry_count") => node.operand(ctx, 1).as_const().is_some(),
-        name => name == Some(b"unknown"),
-    };
-    ensure!(fits, "the `!prof` of a function must give its entry count");
-    Ok(())
-}
-
-fn text(ctx: &Context, operand: Metadata) -> Option<&[u8]> {
+pub(super) fn text(ctx: &Context, operand: Metadata) -> Option<&[u8]> {
     operand.as_string().map(|text| &**text.text(ctx))
 }
 
@@ -120,6 +132,102 @@ fn on_call(inst: Instruction<'_>, _: MdNode) -> Check {
     Ok(())
 }
 
+fn on_inttoptr(inst: Instruction<'_>, _: MdNode) -> Check {
+    ensure!(
+        inst.op() == Op::Cast(CastOp::IntToPtr) && inst.ty().is_pointer(inst.context()),
+        "is only for a scalar `inttoptr`"
+    );
+    Ok(())
+}
+
+fn on_pointer_user(inst: Instruction<'_>, _: MdNode) -> Check {
+    let op = inst.op();
+    ensure!(op.address_operand().is_some() || matches!(op, Op::Call(_)), "cannot be on `{}`", op.name());
+    Ok(())
+}
+
+fn on_memory_operation(inst: Instruction<'_>, _: MdNode) -> Check {
+    let ctx = inst.context();
+    let may_access = inst.as_call().is_some_and(|call| {
+        let callee = call.called_function().map(|id| inst.function().globals()[id].attributes());
+        let mut sets = callee.into_iter().chain([call.info().attributes()]).map(|list| list.function(ctx));
+        sets.all(|set| set.int(ctx, AttrKind::Memory) != Some(0) && !set.has(ctx, AttrKind::ReadNone))
+    });
+    ensure!(inst.op().access().is_some() || may_access, "is only for fences, and for what may access memory");
+    Ok(())
+}
+
+fn on_pointer_store(inst: Instruction<'_>, _: MdNode) -> Check {
+    let fits =
+        matches!(inst.op(), Op::Store(_)) && inst.function().type_of(inst.operands()[0]).is_pointer(inst.context());
+    ensure!(fits, "is only for stores of pointers");
+    Ok(())
+}
+
+fn on_float_load(inst: Instruction<'_>, node: MdNode) -> Check {
+    ensure!(matches!(inst.op(), Op::Load(_)), "is only for loads");
+    on_float(inst, node)
+}
+
+fn check_empty(ctx: &Context, node: MdNode) -> Check {
+    ensure!(node.operands(ctx).is_empty(), "must be empty");
+    Ok(())
+}
+
+fn check_float_classes(ctx: &Context, node: MdNode) -> Check {
+    let is_mask = |mask: &ApInt| mask.width() == 32 && matches!(mask.to_u64(), Some(1..1024));
+    ensure!(
+        matches!(*node.operands(ctx), [mask] if integer(ctx, mask).is_some_and(is_mask)),
+        "needs one `i32` from 1 to 1023"
+    );
+    Ok(())
+}
+
+fn check_loop(ctx: &Context, node: MdNode) -> Check {
+    for property in node.operands(ctx).iter().filter_map(|operand| operand.as_node()) {
+        if text(ctx, property.operand(ctx, 0)) == Some(b"llvm.loop.estimated_trip_count") {
+            let fits =
+                matches!(*property.operands(ctx), [_, count] if integer(ctx, count).is_some_and(|n| n.width() <= 32));
+            ensure!(fits, "needs one integer of at most 32 bits as its estimated trip count");
+        }
+    }
+    Ok(())
+}
+
+fn check_tags(ctx: &Context, node: MdNode) -> Check {
+    let is_tag = |node: MdNode| matches!(*node.operands(ctx), [prefix, suffix] if prefix.as_string().and(suffix.as_string()).is_some());
+    let fits = is_tag(node) || node.operands(ctx).iter().all(|tag| tag.as_node().is_some_and(is_tag));
+    ensure!(fits, "needs a pair of strings, or a list of those");
+    Ok(())
+}
+
+fn check_captures(ctx: &Context, node: MdNode) -> Check {
+    let is_part = |&part| text(ctx, part).and_then(|word| AttrKind::Captures.form().bits(word)) > Some(0);
+    let fits = !node.operands(ctx).is_empty() && node.operands(ctx).iter().all(is_part);
+    ensure!(fits, "needs parts of a pointer, such as \"address\"");
+    Ok(())
+}
+
+fn check_callee_types(ctx: &Context, node: MdNode) -> Check {
+    let is_type = |ty: &Metadata| match ty.as_node().map(|ty| ty.operands(ctx)) {
+        Some(&[offset, name]) => {
+            integer(ctx, offset).is_some_and(ApInt::is_zero)
+                && text(ctx, name).is_some_and(|name| name.ends_with(b".generalized"))
+        }
+        // Later releases name a type by its string alone.
+        operands => matches!(operands, Some([name]) if name.as_string().is_some()),
+    };
+    ensure!(node.operands(ctx).iter().all(is_type), "needs a list of generalized types, each at offset zero");
+    Ok(())
+}
+
+fn check_allocation_token(ctx: &Context, node: MdNode) -> Check {
+    let fits =
+        matches!(*node.operands(ctx), [name, flag] if name.as_string().is_some() && integer(ctx, flag).is_some());
+    ensure!(fits, "needs a string and an integer");
+    Ok(())
+}
+
 fn check_byte_count(ctx: &Context, node: MdNode) -> Check {
     let fits = matches!(*node.operands(ctx), [bytes] if integer(ctx, bytes).is_some_and(|bytes| bytes.width() == 64));
     ensure!(fits, "needs one `i64`");
@@ -141,13 +249,17 @@ fn check_accuracy(ctx: &Context, node: MdNode) -> Check {
 }
 
 fn check_range(inst: Instruction<'_>, node: MdNode) -> Check {
-    let (ctx, operands) = (inst.context(), node.operands(inst.context()));
+    let ctx = inst.context();
     ensure!(matches!(inst.op(), Op::Load(_) | Op::Call(_) | Op::Invoke(_)), "is only for loads and calls");
-    let width = inst.ty().scalar(ctx).int_width(ctx);
+    check_ranges(ctx, node, inst.ty().scalar(ctx).int_width(ctx))
+}
+
+pub(super) fn check_ranges(ctx: &Context, node: MdNode, width: Option<u32>) -> Check {
+    let operands = node.operands(ctx);
     let bound = |&operand| integer(ctx, operand).filter(|bound| Some(bound.width()) == width);
     let bounds: Option<SmallVec<[&ApInt; 4]>> = operands.iter().map(bound).collect();
     let bounds = bounds.filter(|bounds| !bounds.is_empty() && bounds.len().is_multiple_of(2));
-    let Some(bounds) = bounds else { fail!("needs pairs of integers of the instruction's type") };
+    let Some(bounds) = bounds else { fail!("needs pairs of integers of the right type") };
     let ranges: SmallVec<[_; 2]> = bounds.chunks_exact(2).map(|pair| (pair[0], pair[1])).collect();
     ensure!(ranges.iter().all(|(low, high)| low != high), "cannot have a range that is empty or full");
     // A range may wrap, so it touches another if it holds that one's start, or ends there.
@@ -159,27 +271,6 @@ fn check_range(inst: Instruction<'_>, node: MdNode) -> Check {
     let are_ordered = ranges.windows(2).all(|r| r[0].0.compare(IntPredicate::Slt, r[1].0) && is_apart(r[0], r[1]));
     let ends_are_apart = ranges.len() <= 2 || is_apart(ranges[0], ranges[ranges.len() - 1]);
     ensure!(are_ordered && ends_are_apart, "needs ranges that are in order and apart");
-    Ok(())
-}
-
-fn check_profile(inst: Instruction<'_>, node: MdNode) -> Check {
-    let (ctx, op) = (inst.context(), inst.op());
-    let Some(name) = text(ctx, node.operand(ctx, 0)) else { fail!("must start with its name") };
-    ensure!(name == b"unknown" || node.operands(ctx).len() >= 2, "needs at least two operands");
-    if name != b"branch_weights" {
-        return Ok(());
-    }
-    let weights = &node.operands(ctx)[1 + usize::from(text(ctx, node.operand(ctx, 1)) == Some(b"expected"))..];
-    let fits = match op {
-        Op::Invoke(_) => matches!(weights.len(), 1 | 2),
-        Op::Call(_) => weights.len() == 1,
-        Op::Select => weights.len() == 2,
-        Op::Br | Op::CondBr | Op::Switch | Op::IndirectBr | Op::CallBr(_) => {
-            weights.len() == inst.operands().iter().filter_map(|operand| operand.as_block()).count()
-        }
-        _ => fail!("cannot give branch weights to `{}`", op.name()),
-    };
-    ensure!(fits && weights.iter().all(|&weight| integer(ctx, weight).is_some()), "needs an integer for each outcome");
     Ok(())
 }
 
@@ -232,6 +323,18 @@ fn check_memory_profile(ctx: &Context, node: MdNode) -> Check {
             fail!("needs contexts that each have a call stack and then a string")
         };
         check_call_stack(ctx, stack)?;
+        let sizes = context.map_or(&[][..], |context| &context.operands(ctx)[2..]);
+        let is_pair =
+            |pair: MdNode| matches!(*pair.operands(ctx), [a, b] if integer(ctx, a).and(integer(ctx, b)).is_some());
+        ensure!(sizes.iter().filter_map(|size| size.as_node()).all(is_pair), "needs sizes that are pairs of integers");
     }
+    Ok(())
+}
+
+fn check_context_sizes(inst: Instruction<'_>, node: MdNode) -> Check {
+    let ctx = inst.context();
+    let mut sizes =
+        node.operands(ctx).iter().filter_map(|one| one.as_node()).flat_map(|one| one.operands(ctx).iter().skip(2));
+    ensure!(sizes.all(|size| size.as_node().is_some()), "needs contexts that end in pairs of integers");
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! The attributes of parameters and results.
 
-use super::Check;
+use super::{Check, Facts};
 use crate::{
     AttrForm, AttrKind, AttrList, AttrSet, AttrSites, AttrSubject, AttrValue, Attribute, Context, FunctionType,
     IntPredicate, Type, TypeKind,
@@ -22,7 +22,7 @@ const EXCLUSIVE: &[&[AttrKind]] = {
         &[ByVal, InAlloca, Preallocated, InReg, Nest, ByRef],
         &[InAlloca, ReadOnly],
         &[StructRet, Returned],
-        &[ZExt, SExt, NoExt],
+        &[ZExt, SExt],
         &[ReadNone, ReadOnly, WriteOnly],
         &[ReadNone, ReadOnly, Writable],
     ]
@@ -35,14 +35,33 @@ const UNIQUE: [AttrKind; 6] = {
 };
 
 /// Checks the attributes of a result, and of parameters or arguments of these `types`.
-pub(super) fn check_list(ctx: &Context, list: AttrList, ty: &FunctionType, types: &[Type], holder: Holder) -> Check {
-    let params = list.params(ctx);
+pub(super) fn check_list(
+    facts: &Facts<'_>,
+    list: AttrList,
+    ty: &FunctionType,
+    types: &[Type],
+    holder: Holder,
+) -> Check {
+    let (ctx, params) = (facts.ctx, list.params(facts.ctx));
     ensure!(params.len() <= types.len(), "there are attributes after the last parameter");
     check_set(ctx, list.result(ctx), AttrSites::RESULT, ty.result())?;
     let mut seen = [false; UNIQUE.len()];
     for (index, (&set, &param)) in params.iter().zip(types).enumerate() {
         check_set(ctx, set, AttrSites::PARAM, param)?;
-        for (kind, _) in set.known(ctx) {
+        for (kind, value) in set.known(ctx) {
+            if let (&AttrValue::Type(held), false) =
+                (value, matches!(kind, AttrKind::ElementType | AttrKind::StructRet))
+            {
+                ensure_since!(
+                    facts.release,
+                    19,
+                    held.alloc_size(ctx) < Some(1 << 32),
+                    "`{kind}` cannot pass 4 GiB or more"
+                );
+                if kind == AttrKind::ByVal {
+                    facts.check_on_stack(held)?;
+                }
+            }
             if let Some(unique) = UNIQUE.iter().position(|&unique| unique == kind) {
                 ensure!(!std::mem::replace(&mut seen[unique], true), "only one parameter can be `{kind}`");
             }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::Check;
 use super::function::Checker;
 use crate::views::Call;
-use crate::{AttrForm, AttrKind, Op, Type, Value};
+use crate::{AttrForm, AttrKind, Const, Op, Type, Value};
 
 /// A call can have only one bundle with each of these tags.
 const UNIQUE: [&str; 10] = [
@@ -83,18 +83,27 @@ impl Checker<'_> {
     pub(super) fn check_assumptions(&self, call: Call<'_>) -> Check {
         let (f, ctx) = (self.f, self.ctx);
         for (tag, operands) in call.bundles() {
-            let tag = tag.text(ctx);
+            let (tag, release) = (tag.text(ctx), self.facts.release);
+            ensure_since!(
+                release,
+                22,
+                call.args() == [Const::TRUE.into()],
+                "with bundles needs `true` as its condition"
+            );
             let is_pointer = |value: &Value| f.type_of(*value).is_pointer(ctx);
             let is_int = |value: &Value| f.type_of(*value).is_int(ctx);
             let fits = match (AttrKind::from_name(tag), operands) {
-                (None, _) if tag == "ignore" => true,
+                (None, _) if tag == "ignore" => operands.len() <= 2,
                 (None, _) if tag == "separate_storage" => operands.len() == 2 && operands.iter().all(is_pointer),
                 (None, _) => fail!("has a bundle \"{tag:.200}\", which is not an attribute"),
                 (Some(AttrKind::Align), [pointer, rest @ ..]) => {
                     is_pointer(pointer) && matches!(rest.len(), 1 | 2) && rest.iter().all(is_int)
                 }
+                (Some(AttrKind::DeadOnReturn), [_]) => true,
                 (Some(kind), _) if !matches!(kind.form(), AttrForm::Flag | AttrForm::Type | AttrForm::OptionalType) => {
                     let is_dynamic = kind == AttrKind::Dereferenceable;
+                    let fits = !is_dynamic || operands.first().is_none_or(is_pointer);
+                    ensure_since!(release, 21, fits, "needs a pointer in its \"{tag}\" bundle");
                     matches!(operands, [_, amount] if is_int(amount) && (is_dynamic || amount.as_const().is_some()))
                 }
                 (Some(kind), _) => operands.len() == usize::from(kind.sites().contains(crate::AttrSites::PARAM)),

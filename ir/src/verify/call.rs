@@ -12,6 +12,15 @@ fn concerns_each_call(kind: AttrKind) -> bool {
     matches!(kind, Speculatable | Preallocated | InAlloca | SwiftError | ImmArg | ElementType)
 }
 
+/// The LLVM since which a function with this calling convention can only be an entry point.
+fn uncallable_since(convention: &str) -> Option<u8> {
+    match convention.strip_prefix("amdgpu_") {
+        Some("cs_chain" | "cs_chain_preserve" | "gfx_whole_wave") => Some(7),
+        Some("kernel" | "vs" | "gs" | "ps" | "cs" | "hs" | "ls" | "es") => Some(21),
+        _ => (convention == "spir_kernel").then_some(21),
+    }
+}
+
 impl Checker<'_> {
     /// Whether a constant operand of a call escapes the rules for constants: a callee that is an intrinsic or
     /// inline assembly, or the intrinsic that a bundle attaches.
@@ -46,13 +55,17 @@ impl Checker<'_> {
                 self.tables.checked.plain_calls.insert(sig);
             }
             self.check_bundles(call, intrinsic.is_some())?;
+            self.notes.has_convergence_control |= super::convergence::token_of(call).is_some();
         }
         if let Some(asm) = asm {
-            inline_asm::check(call, asm, ty)?;
+            inline_asm::check(self.facts.release, call, asm, ty)?;
         }
         match call.op() {
             Op::Invoke(_) => self.notes.has_exceptions = true,
-            Op::CallBr(_) => ensure!(is_special, "`callbr` can only call inline assembly or an intrinsic"),
+            Op::CallBr(_) => {
+                let can_branch = asm.is_some() || call.callee_name().is_some_and(|name| name == "llvm.amdgcn.kill");
+                ensure!(can_branch, "`callbr` can only call inline assembly or `llvm.amdgcn.kill`")
+            }
             _ if call.flags().contains(Flags::MUSTTAIL) => tail_call::check(call, ty, intrinsic.is_some())?,
             _ => {}
         }
@@ -69,14 +82,27 @@ impl Checker<'_> {
     ) -> Check<bool> {
         let (ctx, info) = (self.ctx, call.info());
         let (list, types) = (info.attributes(), &self.tables.operand_types[1..=call.args().len()]);
-        attribute::check_list(ctx, list, ty, types, Holder { is_call: true, is_intrinsic: is_special })?;
+        attribute::check_list(self.facts, list, ty, types, Holder { is_call: true, is_intrinsic: is_special })?;
         self.tables
             .checked
-            .check_function_attributes(list.function(ctx), |set| function_attribute::check_set(ctx, set))?;
-        function_attribute::check_against_type(ctx, list, ty)?;
+            .check_function_attributes(list.function(ctx), |set| function_attribute::check_set(self.facts, set))?;
+        function_attribute::check_against_type(self.facts, list, ty)?;
         ensure!(!list.function(ctx).has(ctx, AttrKind::DenormalFpEnv), "a call cannot have `denormal_fpenv`");
-        let is_chain = matches!(info.calling_conv().name(), Some("amdgpu_cs_chain" | "amdgpu_cs_chain_preserve"));
-        ensure!(!is_chain, "a function with this calling convention cannot be called");
+        if let Some(since) = info.calling_conv().name().and_then(uncallable_since) {
+            ensure_since!(self.facts.release, since, false, "a function with this calling convention cannot be called");
+        }
+        if !is_special {
+            for &ty in info.function_type().children(ctx) {
+                self.facts.check_passed(ty)?;
+                let is_passable = !ty.is_vector(ctx) || ty.abi_align(ctx).is_none_or(|align| align.bytes() <= 1 << 32);
+                ensure_since!(
+                    self.facts.release,
+                    15,
+                    is_passable,
+                    "a call cannot pass a type that is aligned to over 2^32"
+                );
+            }
+        }
 
         let is_for_intrinsics = |ty: &&Type| matches!(**ty, Type::METADATA | Type::TOKEN);
         let special_type = ty.params().iter().chain([&ty.result()]).find(is_for_intrinsics).copied();
@@ -105,7 +131,12 @@ impl Checker<'_> {
             let is_argument = call.callee_name().is_some_and(|name| name == "llvm.call.preallocated.arg");
             ensure!(is_argument, "only a call of `llvm.call.preallocated.arg` can be `preallocated`");
         }
-        for (set, &arg) in list.params(ctx).iter().zip(call.args()) {
+        let unknown = callee.filter(|&id| self.facts.intrinsics[id].is_some_and(|declared| !declared.is_known_to_llvm));
+        for (index, (set, &arg)) in list.params(ctx).iter().zip(call.args()).enumerate() {
+            if let Some(id) = unknown.filter(|_| set.has(ctx, AttrKind::ImmArg)) {
+                let agrees = f.globals()[id].attributes().param(ctx, index).has(ctx, AttrKind::ImmArg);
+                ensure!(agrees, "an argument can be `immarg` only if its parameter is");
+            }
             let alloca_flags = self.underlying_alloca(arg).map(|alloca| f.flags(alloca));
             if set.has(ctx, AttrKind::InAlloca) {
                 let agrees = alloca_flags.is_none_or(|flags| flags.contains(Flags::INALLOCA));

@@ -2,8 +2,13 @@
 
 use smallvec::SmallVec;
 
-use super::{Check, Facts, Fault};
-use crate::{CastOp, Const, ConstKind, Context, GlobalKind, Module, Op, Type, TypeKind, Value, result_type};
+use super::{Check, Facts, Fault, Release};
+use crate::{
+    CastOp, Const, ConstKind, Context, GlobalKind, Module, Op, Symbol, TargetUses, Type, TypeKind, Value, result_type,
+};
+
+/// The variables that are lists for the linker.
+const LISTS: [&str; 4] = ["llvm.used", "llvm.compiler.used", "llvm.global_ctors", "llvm.global_dtors"];
 
 /// Which constants cannot be an ordinary operand, because of themselves or of a part.
 pub(super) struct Constants {
@@ -11,16 +16,18 @@ pub(super) struct Constants {
 }
 
 impl Constants {
-    pub(super) fn of(module: &Module) -> Self {
+    pub(super) fn of(module: &Module, release: &Release<'_>) -> Self {
         let ctx = module.context();
         let mut is_faulty: Vec<bool> = Vec::with_capacity(ctx.constants.values.len());
+        // Their addresses are constants even if nothing uses them, so the dated rule against that waits for a use.
+        let lists = LISTS.map(|name| module.find_global(name).map(|id| module[id].address()));
         // A constant is made after its parts. One that another thread is still making is not in use.
         for index in 0..ctx.constants.values.len() {
             let constant = Const::at(index);
             let has_fault = ctx.constants.values.get(index).is_some()
                 && (constant.operands(ctx).iter().any(|part| is_faulty[part.index()])
-                    || check(module, constant).is_err());
-            is_faulty.push(has_fault);
+                    || check(module, release, constant).is_err());
+            is_faulty.push(has_fault || lists.contains(&Some(constant)));
         }
         Self { is_faulty }
     }
@@ -43,13 +50,16 @@ impl Facts<'_> {
         while let Some(&part) = constant.operands(self.ctx).iter().find(|&&part| self.constants.is_faulty(part)) {
             constant = part;
         }
-        check(self.module, constant)
+        check(self.module, self.release, constant)?;
+        let name = constant.as_global(self.ctx).and_then(|id| self.module[id].name()).unwrap_or(Symbol::EMPTY);
+        ensure_since!(self.release, 17, false, "`@{}` cannot be used", name.text(self.ctx));
+        Ok(())
     }
 }
 
 /// The rules for one constant, apart from those for its parts.
 #[inline]
-fn check(module: &Module, constant: Const) -> Check {
+fn check(module: &Module, release: &Release<'_>, constant: Const) -> Check {
     let (ctx, globals) = (module.context(), module.globals());
     let ty = constant.ty(ctx);
     let fits = match constant.kind(ctx) {
@@ -57,6 +67,10 @@ fn check(module: &Module, constant: Const) -> Check {
         ConstKind::Float(bits) => ty.float_kind().is_some_and(|kind| 128 - bits.leading_zeros() <= kind.bits()),
         ConstKind::Null => ty.is_pointer(ctx),
         ConstKind::None => ty == Type::TOKEN,
+        ConstKind::Zero if ty.as_target(ctx).is_some_and(|ty| ty.name().text(ctx) == "spirv.Image") => {
+            ensure_since!(release, 18, false, "an image cannot be `zeroinitializer`");
+            true
+        }
         ConstKind::Zero => can_be_zero(ctx, ty),
         ConstKind::Undef | ConstKind::Poison => ty.is_first_class(ctx) && ty != Type::LABEL && ty != Type::METADATA,
         ConstKind::Bytes(bytes) => {
@@ -91,7 +105,7 @@ fn check(module: &Module, constant: Const) -> Check {
         }
         ConstKind::NoCfi(target) => target.as_global(ctx).is_some() && ty == target.ty(ctx),
         ConstKind::PtrAuth(operands) => return check_signed_pointer(ctx, ty, operands),
-        ConstKind::Expr(_) => return check_expression(ctx, constant),
+        ConstKind::Expr(_) => return check_expression(ctx, release, constant),
         ConstKind::InlineAsm(_) => fail!("inline assembly can only be called"),
     };
     ensure!(fits, "a constant does not suit its type `{}`", ty.display(ctx));
@@ -100,10 +114,7 @@ fn check(module: &Module, constant: Const) -> Check {
 
 fn can_be_zero(ctx: &Context, ty: Type) -> bool {
     match ty.kind(ctx) {
-        TypeKind::Target(target) => {
-            let name = &**target.name().text(ctx);
-            name.starts_with(b"spirv.") || matches!(name, b"aarch64.svcount" | b"riscv.vector.tuple")
-        }
+        TypeKind::Target(target) => target.traits(ctx).uses.contains(TargetUses::ZERO),
         TypeKind::Array { .. }
         | TypeKind::Vector { .. }
         | TypeKind::Struct(_)
@@ -113,13 +124,16 @@ fn can_be_zero(ctx: &Context, ty: Type) -> bool {
     }
 }
 
-fn check_expression(ctx: &Context, constant: Const) -> Check {
+fn check_expression(ctx: &Context, release: &Release<'_>, constant: Const) -> Check {
     use Op::*;
     let Some(expr) = constant.as_expr(ctx) else { return Ok(()) };
     let (op, ty) = (expr.op(), constant.ty(ctx));
     let exists = matches!(op, FNeg | Binary(_) | Cast(_) | ICmp(_) | FCmp(_) | Select | Gep { .. })
         || matches!(op, ExtractElement | InsertElement | ShuffleVector | ExtractValue(_) | InsertValue(_));
     ensure!(exists, "`{}` cannot be a constant expression", op.name());
+    if let Some(version) = expr.dropped_in(ctx) {
+        ensure_since!(release, version.number() as u8, false, "this `{}` cannot be a constant expression", op.name());
+    }
     ensure!(op.allowed_flags().contains(expr.flags()), "`{}` has a flag that it cannot take", op.name());
     ensure!(op != Cast(CastOp::BitCast) || ty != Type::X86_AMX, "a constant cannot have type `x86_amx`");
     let values: SmallVec<[Value; 8]> = expr.operands().iter().map(|&operand| operand.into()).collect();
@@ -137,5 +151,7 @@ fn check_signed_pointer(ctx: &Context, ty: Type, operands: &[Const]) -> Check {
     };
     let fits = operands.len() >= 2 && operands.iter().enumerate().all(fits);
     ensure!(fits, "`ptrauth` takes a pointer, an `i32` key, an `i64` discriminator, and then pointers");
+    let is_symbol = |symbol: &Const| matches!(symbol.kind(ctx), ConstKind::Global(_) | ConstKind::Null);
+    ensure!(operands.get(4).is_none_or(is_symbol), "the deactivation symbol of `ptrauth` must be a global or `null`");
     Ok(())
 }

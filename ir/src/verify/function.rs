@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Check, Facts, Fault, Report, exception};
+use super::{Check, Facts, Fault, Report, convergence, exception};
 use crate::{
     AttrList, AttrSet, Block, CallSig, Cfg, Context, DomTree, Function, Inst, MdNode, Op, Symbol, Type, Value,
     ValueKind,
@@ -33,7 +33,7 @@ impl Checked {
 #[derive(Default)]
 pub(super) struct Tables {
     pub(super) checked: Checked,
-    cfg: Cfg,
+    pub(super) cfg: Cfg,
     dominators: DomTree,
     /// The block and the type of each instruction that is written above the one that is being checked.
     above: Vec<Option<(Block, Type)>>,
@@ -58,6 +58,7 @@ pub(super) struct Notes {
     /// The `swifterror` arguments and allocas.
     pub(super) swift_errors: FxHashSet<Value>,
     pub(super) has_escaped_locals: bool,
+    pub(super) has_convergence_control: bool,
 }
 
 pub(super) fn check(facts: &Facts<'_>, f: Function<'_>, tables: &mut Tables, report: &mut Report) {
@@ -78,6 +79,10 @@ pub(super) fn check(facts: &Facts<'_>, f: Function<'_>, tables: &mut Tables, rep
         checker.check_swift_errors(report);
         if checker.notes.has_exceptions {
             exception::check(f, &checker.tables.cfg, report);
+            checker.check_calls_in_funclets(report);
+        }
+        if checker.notes.has_convergence_control {
+            convergence::check(f, &checker.tables.cfg, &checker.tables.dominators, report);
         }
     }
 }
@@ -249,6 +254,7 @@ impl Checker<'_> {
     fn check_phi(&mut self, phi: Inst, block: Block, is_at_top: bool) -> Check {
         ensure!(is_at_top, "a `phi` must come before the other instructions of its block");
         let f = self.f;
+        self.facts.check_passed(f.inst_type(phi))?;
         self.tables.operand_types.clear();
         for &operand in f.operands(phi) {
             let ty = match operand.as_inst() {

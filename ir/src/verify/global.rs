@@ -16,18 +16,19 @@ pub(super) fn check(facts: &Facts<'_>, id: GlobalId, checked: &mut Checked) -> C
     let global = &facts.module[id];
     ensure!(!global.name().is_some_and(|name| name.text(facts.ctx).contains(&0)), "a name cannot hold a NUL byte");
     ensure!(global.is_function() || facts.module.function(id).is_none(), "only a function can have a body");
-    check_linking(facts.module, global)?;
+    check_linking(facts, global)?;
     global.constants().try_for_each(|constant| facts.check_constant(constant))?;
-    super::attachment::check_on_global(facts.ctx, global)?;
+    super::global_attachment::check(facts, global)?;
     match global.kind() {
         GlobalKind::Function => header::check(facts, id, checked),
-        GlobalKind::Variable => check_variable(facts.ctx, global),
+        GlobalKind::Variable => check_variable(facts, global),
         GlobalKind::Alias => check_alias(facts.ctx, global),
         GlobalKind::IFunc => check_ifunc(facts.module, global),
     }
 }
 
-fn check_linking(module: &Module, global: &Global) -> Check {
+fn check_linking(facts: &Facts<'_>, global: &Global) -> Check {
+    let module = facts.module;
     let (linkage, is_declaration) = (global.linkage(), global.is_declaration());
     let is_external = matches!(linkage, Linkage::External | Linkage::ExternWeak);
     ensure!(!is_declaration || is_external, "a declaration cannot have `{linkage}` linkage");
@@ -42,6 +43,11 @@ fn check_linking(module: &Module, global: &Global) -> Check {
         let is_local = global.is_dso_local() || !is_visible && linkage != Linkage::ExternWeak;
         ensure!(!is_local, "a `dllimport` global cannot be `dso_local`, hidden or protected");
         ensure!(is_declaration || linkage == Linkage::AvailableExternally, "a `dllimport` global must be external");
+    }
+    if let Some(storage) = global.dll_storage() {
+        let is_protected = storage != DllStorage::Import && global.visibility() == Visibility::Protected;
+        let fits = !linkage.is_local() && (is_visible || is_protected);
+        ensure_since!(facts.release, 16, fits, "a `{storage}` global cannot have this linkage or visibility");
     }
     if let Some(name) = global.comdat() {
         let text = name.text(module.context());
@@ -60,12 +66,14 @@ fn is_coff(triple: &[u8]) -> bool {
     triple.ends_with(b"coff") || parts.any(is_windows) && !triple.ends_with(b"elf") && !triple.ends_with(b"macho")
 }
 
-fn check_variable(ctx: &Context, global: &Global) -> Check {
-    let ty = global.value_type();
+fn check_variable(facts: &Facts<'_>, global: &Global) -> Check {
+    let (ctx, ty) = (facts.ctx, global.value_type());
     let can_be_held = !matches!(ty, Type::VOID | Type::LABEL | Type::METADATA | Type::TOKEN | Type::X86_AMX);
     ensure!(can_be_held && ty.is_first_class(ctx), "a variable cannot have type `{}`", ty.display(ctx));
     ensure!(!ty.is_scalable(ctx), "a variable cannot hold a scalable vector");
+    facts.check_in_variable(ty)?;
     if let Some(value) = global.initializer() {
+        ensure_since!(facts.release, 21, ty.is_sized(ctx), "an initializer needs a type with a size");
         let (wanted, found) = (ty.display(ctx), value.ty(ctx).display(ctx));
         ensure!(value.ty(ctx) == ty, "a variable of type `{wanted}` has an initializer of type `{found}`");
         if global.linkage() == Linkage::Common {
@@ -87,10 +95,11 @@ fn check_variable(ctx: &Context, global: &Global) -> Check {
         _ => return Ok(()),
     };
     ensure!(is_appending || global.is_declaration(), "`@{name}` must have `appending` linkage");
-    element.map_or(Ok(()), |element| check_list(ctx, element, global.initializer()))
+    element.map_or(Ok(()), |element| check_list(facts.module, element, global.initializer()))
 }
 
-fn check_constructors(ctx: &Context, element: Type, _: Option<Const>) -> Check {
+fn check_constructors(module: &Module, element: Type, _: Option<Const>) -> Check {
+    let ctx = module.context();
     let is_constructor = |ty: Type| {
         ty.address_space(ctx) == Some(ctx.data_layout().program_space())
             && ty.pointee(ctx).is_none_or(|code| code == ctx.function_type(Type::VOID, &[], false))
@@ -103,11 +112,13 @@ fn check_constructors(ctx: &Context, element: Type, _: Option<Const>) -> Check {
     Ok(())
 }
 
-fn check_used(ctx: &Context, element: Type, list: Option<Const>) -> Check {
+fn check_used(module: &Module, element: Type, list: Option<Const>) -> Check {
+    let ctx = module.context();
     ensure!(element.is_pointer(ctx), "a list of used globals must hold pointers");
     let Some(list) = list else { return Ok(()) };
     let is_listed = matches!(list.kind(ctx), ConstKind::Aggregate(members) if !members.is_empty());
-    let is_global = |member: &Const| member.strip_pointer_casts(ctx).as_global(ctx).is_some();
+    let is_global =
+        |member: &Const| member.strip_pointer_casts(ctx).as_global(ctx).is_some_and(|id| module[id].name().is_some());
     ensure!(is_listed && list.operands(ctx).iter().all(is_global), "a list of used globals must name globals");
     Ok(())
 }

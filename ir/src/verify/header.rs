@@ -12,9 +12,15 @@ pub(super) fn check(facts: &Facts<'_>, id: GlobalId, checked: &mut Checked) -> C
     ensure!(!is_intrinsic || global.is_declaration(), "an intrinsic cannot be defined");
     ensure!(global.personality().is_none() || !global.is_declaration(), "a declaration cannot have a personality");
     check_type(ctx, ty, is_intrinsic)?;
+    if !is_intrinsic {
+        global.value_type().children(ctx).iter().try_for_each(|&ty| facts.check_passed(ty))?;
+    }
     check_convention(ctx, global, ty)?;
     if let Some(function) = facts.module.function(id) {
         ensure!(function.arg_types() == ty.params(), "the arguments of the body differ from those of the function");
+        let uses_argument = || function.instructions().any(|inst| inst.operands().iter().any(|v| v.as_arg().is_some()));
+        let fits = !global.has_attribute(ctx, AttrKind::Naked) || !uses_argument();
+        ensure_since!(facts.release, 20, fits, "a `naked` function cannot use its arguments");
     }
     // LLVM gives an intrinsic that it knows its own attributes, whatever was written.
     if facts.intrinsics[id].is_some_and(|declared| declared.is_known_to_llvm) {
@@ -24,10 +30,12 @@ pub(super) fn check(facts: &Facts<'_>, id: GlobalId, checked: &mut Checked) -> C
     let is_jump_table = list.function(ctx).has(ctx, AttrKind::JumpTable);
     ensure!(!is_jump_table || global.unnamed_addr() == Some(UnnamedAddr::Global), "`jumptable` needs `unnamed_addr`");
     if is_intrinsic || !checked.headers.contains(&(global.value_type(), list)) {
-        attribute::check_list(ctx, list, ty, ty.params(), Holder { is_call: false, is_intrinsic })?;
-        checked.check_function_attributes(list.function(ctx), |set| function_attribute::check_set(ctx, set))?;
-        function_attribute::check_against_type(ctx, list, ty)?;
+        attribute::check_list(facts, list, ty, ty.params(), Holder { is_call: false, is_intrinsic })?;
+        checked.check_function_attributes(list.function(ctx), |set| function_attribute::check_set(facts, set))?;
+        function_attribute::check_against_type(facts, list, ty)?;
         ensure!(!list.function(ctx).has(ctx, AttrKind::Builtin), "only a call can be marked `builtin`");
+        let is_for_calls = list.function(ctx).string(ctx, "aarch64_zt0_undef").is_some();
+        ensure!(!is_for_calls, "only a call can be marked \"aarch64_zt0_undef\"");
         let returns_in_memory = (0..2).any(|index| list.param(ctx, index).has(ctx, AttrKind::StructRet));
         ensure!(!returns_in_memory || ty.result() == Type::VOID, "a function with `sret` must return `void`");
         checked.headers.extend((!is_intrinsic).then_some((global.value_type(), list)));
@@ -68,6 +76,14 @@ fn check_convention(ctx: &Context, global: &Global, ty: &FunctionType) -> Check 
         let mut params = global.attributes().params(ctx).iter().zip(ty.params());
         let has_stack_ref = params.any(|(set, ty)| set.has(ctx, AttrKind::ByRef) && ty.address_space(ctx) == stack);
         ensure!(!has_stack_ref, "a `{name}` function cannot have a `byref` parameter on the stack");
+    }
+    if name == "amdgpu_gfx_whole_wave" {
+        let has_mask =
+            ty.params().first() == Some(&Type::I1) && !global.attributes().param(ctx, 0).has(ctx, AttrKind::InReg);
+        ensure!(
+            has_mask && !ty.is_variadic(),
+            "a `{name}` function must start with a plain `i1`, and cannot be variadic"
+        );
     }
     if name == "x86_intrcc" && !ty.params().is_empty() {
         let is_copied = global.attributes().param(ctx, 0).has(ctx, AttrKind::ByVal);

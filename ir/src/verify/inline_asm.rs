@@ -1,6 +1,6 @@
 //! The constraints of inline assembly, against the call that runs it.
 
-use super::Check;
+use super::{Check, Release};
 use crate::views::Call;
 use crate::{AsmFlags, AttrKind, FunctionType, InlineAsm, Op, Type};
 
@@ -63,7 +63,7 @@ fn parse(text: &[u8], earlier: &mut [Constraint]) -> Option<Constraint> {
     modifiers_fit.then_some(Constraint { role, is_indirect, tied: None })
 }
 
-pub(super) fn check(call: Call<'_>, asm: &InlineAsm, ty: &FunctionType) -> Check {
+pub(super) fn check(release: &Release<'_>, call: Call<'_>, asm: &InlineAsm, ty: &FunctionType) -> Check {
     let ctx = call.context();
     let (text, mut constraints) = (asm.constraints().text(ctx), Vec::new());
     for part in text.split(|&byte| byte == b',').filter(|_| !text.is_empty()) {
@@ -101,8 +101,8 @@ pub(super) fn check(call: Call<'_>, asm: &InlineAsm, ty: &FunctionType) -> Check
         let (wanted, addresses) =
             (call.destinations().count() - 1, call.args().iter().filter(|arg| arg.as_const().is_some()));
         // Before LLVM 15, each label was a `blockaddress` argument.
-        let is_older = labels == 0 && addresses.count() >= wanted;
-        ensure!(labels == wanted || is_older, "`callbr` has {wanted} indirect labels and {labels} label constraints");
+        let is_older = || labels == 0 && addresses.count() >= wanted && !release.is_at_least(15);
+        ensure!(labels == wanted || is_older(), "`callbr` has {wanted} indirect labels and {labels} label constraints");
     } else {
         ensure!(labels == 0, "only `callbr` can have label constraints");
     }

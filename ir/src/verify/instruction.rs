@@ -22,6 +22,16 @@ impl Checker<'_> {
             Op::Call(sig) | Op::Invoke(sig) | Op::CallBr(sig) => self.check_call(inst, sig)?,
             Op::Ret => check_return(f, self.tables.operand_types.first().copied())?,
             Op::Resume | Op::CatchRet | Op::CleanupRet => self.notes.has_exceptions = true,
+            Op::Alloca { allocated, .. } => {
+                check_operation(ctx, op, ty, operands, |index| self.tables.operand_types[index])?;
+                self.facts.check_on_stack(allocated)?;
+                let is_private = !self.facts.is_for_amdgpu || ty.address_space(ctx) == Some(5);
+                ensure_since!(self.facts.release, 21, is_private, "an `alloca` for AMDGPU must be in address space 5");
+            }
+            Op::DebugRecord(_) => ensure!(
+                !self.facts.has_debug_calls(),
+                "a module cannot have both debug records and calls of `llvm.dbg.*`"
+            ),
             _ => {
                 check_operation(ctx, op, ty, operands, |index| self.tables.operand_types[index])?;
                 self.notes.has_exceptions |= op.is_exception_pad();

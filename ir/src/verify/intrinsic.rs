@@ -4,8 +4,8 @@ use super::Check;
 use super::function::Checker;
 use crate::views::Call;
 use crate::{
-    AttrKind, CastOp, ConstKind, FloatPredicate, GlobalId, IdMap, Intrinsic, Module, Op, Signatures, Symbol, Type,
-    Value,
+    ApInt, AttrKind, AttrValue, BinaryOp, CastOp, ConstKind, FloatPredicate, GlobalId, IdMap, IntPredicate, Intrinsic,
+    Module, Op, Signatures, Symbol, Type, Value,
 };
 
 /// A function whose name starts with `llvm.`.
@@ -34,8 +34,9 @@ pub(super) fn declarations(module: &Module) -> IdMap<GlobalId, Option<Declared>>
 }
 
 /// The intrinsics that may unwind, or that passes leave behind in an `invoke`, by how their names start.
-const INVOCABLE: [&str; 9] = [
+const INVOCABLE: [&str; 10] = [
     "llvm.donothing",
+    "llvm.fake.use",
     "llvm.seh.",
     "llvm.coro.",
     "llvm.objc.",
@@ -73,6 +74,17 @@ impl Checker<'_> {
                 arg.as_const().is_some_and(|c| matches!(c.kind(ctx), ConstKind::Int(_) | ConstKind::Float(_)));
             let position = index + 1;
             ensure!(is_number || constants >> index & 1 == 0, "argument {position} of `@{name:.200}` must be a number");
+            if constants >> index & 1 != 0 && !call.info().attributes().params(ctx).is_empty() {
+                let range = call.info().attributes().param(ctx, index).get(ctx, AttrKind::Range);
+                let fits =
+                    range.zip(arg.as_const().and_then(|arg| arg.as_int(ctx))).is_none_or(|(range, n)| holds(range, n));
+                ensure_since!(
+                    self.facts.release,
+                    21,
+                    fits,
+                    "argument {position} of `@{name:.200}` must be in its `range`"
+                );
+            }
         }
         let is_tile = |arg: &Value| arg.as_const().is_some_and(|constant| constant.ty(ctx) == Type::X86_AMX);
         ensure!(
@@ -94,6 +106,10 @@ impl Checker<'_> {
         let check = match family {
             "" => self.check_basic_intrinsic(call, stem),
             "experimental.constrained." => self.check_constrained(call, stem),
+            "experimental.convergence." => {
+                self.notes.has_convergence_control = true;
+                Ok(())
+            }
             "vp." => self.check_predicated(call, stem),
             _ => Ok(()),
         };
@@ -125,6 +141,7 @@ impl Checker<'_> {
         let (f, ctx, args) = (self.f, self.ctx, call.args());
         let (result, first) = (call.ty(), args.first().map_or(Type::VOID, |&arg| f.type_of(arg)));
         let width = |ty: Type| ty.scalar(ctx).int_width(ctx).map_or(0, u64::from);
+        let (release, layout) = (self.facts.release, ctx.data_layout());
         let is_at_most = |index, most| self.number(call, index).is_some_and(|number| number <= most);
         match stem {
             "fmuladd" | "fma" | "memcpy" | "dbg.declare" | "dbg.value" => {}
@@ -136,7 +153,33 @@ impl Checker<'_> {
             }
             "assume" => self.check_assumptions(call)?,
             "bswap" => ensure!(width(result) % 16 == 0, "needs an even number of bytes"),
-            "prefetch" => ensure!(is_at_most(1, 1) && is_at_most(2, 3), "has an argument out of range"),
+            "prefetch" => {
+                ensure!(is_at_most(1, 1) && is_at_most(2, 3), "has an argument out of range");
+                ensure_since!(release, 16, is_at_most(3, 1), "needs a cache type of 0 or 1");
+            }
+            "invariant.start" => {
+                let size = args[0].as_const().and_then(|size| size.as_i64(ctx));
+                ensure_since!(release, 12, size >= Some(-1), "needs a size, or -1");
+            }
+            "va_start" => {
+                let is_variadic = f.global().value_type().as_function(ctx).is_some_and(|ty| ty.is_variadic());
+                ensure_since!(release, 19, is_variadic, "needs a variadic function");
+            }
+            "threadlocal.address" => {
+                let global = args[0].as_const().and_then(|global| global.as_global(ctx));
+                let fits = global.is_some_and(|id| f.globals()[id].tls_model().is_some());
+                ensure_since!(release, 19, fits, "needs a thread-local global");
+            }
+            "thread.pointer" => {
+                let fits = result.address_space(ctx) == Some(layout.global_space());
+                ensure_since!(release, 21, fits, "must return a pointer to the address space of globals");
+            }
+            "get.dynamic.area.offset" => {
+                let fits = result.int_width(ctx) == Some(layout.pointer_width(layout.alloca_space()));
+                ensure_since!(release, 21, fits, "must return an integer as wide as a pointer to the stack");
+            }
+            "experimental.memset.pattern" => ensure!(f.type_of(args[1]).is_sized(ctx), "needs a pattern with a size"),
+            "reloc.none" => ensure!(args[0].as_string().is_some(), "needs a string"),
             "is.fpclass" => ensure!(is_at_most(1, 0x3ff), "has a mask with unknown bits"),
             "smul.fix" | "smul.fix.sat" | "sdiv.fix" | "sdiv.fix.sat" => {
                 ensure!(is_at_most(2, width(result) - 1), "needs a scale below the width of its operands")
@@ -158,6 +201,13 @@ impl Checker<'_> {
             "ptrmask" => {
                 let fits = result.vector_shape(ctx) == f.type_of(args[1]).vector_shape(ctx);
                 ensure!(fits, "needs a mask in the shape of its pointer");
+                let index_width = result.scalar(ctx).address_space(ctx).map(|space| layout.index_width(space).into());
+                ensure_since!(
+                    release,
+                    18,
+                    index_width == Some(width(f.type_of(args[1]))),
+                    "needs a mask as wide as an index"
+                );
             }
             "experimental.noalias.scope.decl" => {
                 let list = args[0].as_node().filter(|list| list.operands(ctx).len() == 1);
@@ -199,6 +249,15 @@ impl Checker<'_> {
         ensure!(!is_scalar_only || !from.is_vector(ctx) && !to.is_vector(ctx), "does not take vectors");
         Ok(())
     }
+}
+
+/// Whether a `range`, which may wrap, holds a number.
+fn holds(range: &AttrValue, number: &ApInt) -> bool {
+    let AttrValue::Ranges(ranges) = range else { return true };
+    ranges.iter().any(|(low, high)| {
+        let [offset, len] = [number, high].map(|value| value.binary(BinaryOp::Sub, low));
+        offset.zip(len).is_none_or(|(offset, len)| offset.compare(IntPredicate::Ult, &len))
+    })
 }
 
 fn is_rounding_mode(word: &[u8]) -> bool {

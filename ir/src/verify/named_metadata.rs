@@ -23,9 +23,13 @@ pub(super) fn check(module: &Module, report: &mut Report) {
             }
         }
     }
+    let mut types = super::tbaa::TypeNodes::default();
+    for &tag in module.named_metadata("llvm.errno.tbaa") {
+        report.check(place(tag), types.check_tag(ctx, tag).map_err(|fault| fault.after("`!llvm.errno.tbaa`")));
+    }
     let (flags, mut values) = (module.named_metadata("llvm.module.flags"), FxHashMap::default());
     for &flag in flags {
-        report.check(place(flag), check_flag(ctx, flag, &mut values));
+        report.check(place(flag), check_flag(module, flag, &mut values));
     }
     for &flag in flags.iter().filter(|flag| flag.operand(ctx, 0).as_u64(ctx) == Some(REQUIRE)) {
         let Some(pair) = flag.operand(ctx, 2).as_node() else { continue };
@@ -37,13 +41,14 @@ pub(super) fn check(module: &Module, report: &mut Report) {
 }
 
 /// Equal nodes can have different ids, so they are compared by their operands that are not nodes.
-fn may_be_equal(ctx: &Context, a: Metadata, b: Metadata) -> bool {
+pub(super) fn may_be_equal(ctx: &Context, a: Metadata, b: Metadata) -> bool {
     let leaves =
         |node: MdNode| node.operands(ctx).iter().map(|&operand| operand.as_node().is_none().then_some(operand));
     a == b || a.as_node().zip(b.as_node()).is_some_and(|(a, b)| leaves(a).eq(leaves(b)))
 }
 
-fn check_flag(ctx: &Context, flag: MdNode, values: &mut FxHashMap<Symbol, Metadata>) -> Check {
+fn check_flag(module: &Module, flag: MdNode, values: &mut FxHashMap<Symbol, Metadata>) -> Check {
+    let ctx = module.context();
     let &[behaviour, key, value] = flag.operands(ctx) else { fail!("a module flag must have three operands") };
     let Some(behaviour @ 1..=MIN) = integer(ctx, behaviour).and_then(|behaviour| behaviour.to_u64()) else {
         fail!("a module flag must start with a behaviour from 1 to {MIN}")
@@ -62,15 +67,22 @@ fn check_flag(ctx: &Context, flag: MdNode, values: &mut FxHashMap<Symbol, Metada
     ensure!(behaviour == REQUIRE || values.insert(key, value).is_none(), "the module flag {name:.100?} is given twice");
     let fits = match &**name {
         b"wchar_size" | b"SemanticInterposition" => number.is_some(),
-        b"CG Profile" => value.as_node().is_some_and(|list| list.operands(ctx).iter().all(|&e| is_call_edge(ctx, e))),
+        b"CG Profile" => {
+            value.as_node().is_some_and(|list| list.operands(ctx).iter().all(|&e| is_call_edge(module, e)))
+        }
         _ => true,
     };
     ensure!(fits, "the module flag {name:?} has a value of the wrong form");
+    let pair = ["aarch64-elf-pauthabi-platform", "aarch64-elf-pauthabi-version"];
+    let is_alone = pair.iter().any(|one| name == one) && pair.iter().any(|one| module.module_flag(one).is_none());
+    ensure!(!is_alone, "the module flags \"{}\" and \"{}\" must come together", pair[0], pair[1]);
     Ok(())
 }
 
-fn is_call_edge(ctx: &Context, edge: Metadata) -> bool {
-    let is_end = |end: Metadata| end == Metadata::NULL || end.as_const().is_some_and(|c| c.ty(ctx).is_pointer(ctx));
+fn is_call_edge(module: &Module, edge: Metadata) -> bool {
+    let ctx = module.context();
+    let global = |end: Metadata| end.as_const()?.strip_pointer_casts(ctx).as_global(ctx);
+    let is_end = |end: Metadata| end == Metadata::NULL || global(end).is_some_and(|id| module[id].is_function());
     let operands = edge.as_node().map(|edge| edge.operands(ctx));
     matches!(operands, Some(&[from, to, count]) if is_end(from) && is_end(to) && integer(ctx, count).is_some())
 }

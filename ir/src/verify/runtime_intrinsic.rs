@@ -1,10 +1,10 @@
 //! The rules of the intrinsics that talk to a runtime: garbage collection, deoptimisation, frames and preallocated
 //! calls. A message here follows the intrinsic's name.
 
-use super::Check;
 use super::function::Checker;
+use super::{Check, Report};
 use crate::views::Call;
-use crate::{AttrKind, FunctionType, GlobalId, Op, Type, Value};
+use crate::{AttrKind, FunctionType, GlobalId, IdMap, Op, Type, Value};
 
 impl Checker<'_> {
     pub(super) fn check_runtime_intrinsic(&mut self, call: Call<'_>, stem: &str) -> Check {
@@ -40,6 +40,16 @@ impl Checker<'_> {
             "eh.exceptionpointer" | "eh.exceptioncode" => {
                 ensure!(f.definition(args[0]).is_some_and(|pad| pad.op() == Op::CatchPad), "needs a `catchpad`")
             }
+            "callbr.landingpad" => {
+                let source = f.definition(args[0]).and_then(|source| source.as_call());
+                let source = source.filter(|source| matches!(source.op(), Op::CallBr(_)));
+                let fits = source.zip(call.block()).is_some_and(|(source, block)| {
+                    f.first_inst(block) == Some(call.id())
+                        && source.destinations().skip(1).any(|target| target == block)
+                        && self.tables.cfg.predecessors(block).iter().all(|&from| Some(from) == source.block())
+                });
+                ensure!(fits, "must start a block that only the `callbr` of its argument leads to, by a label");
+            }
             "experimental.guard" => ensure!(has_deopt, "needs a \"deopt\" bundle"),
             "experimental.deoptimize" => {
                 ensure!(has_deopt, "needs a \"deopt\" bundle");
@@ -64,6 +74,34 @@ impl Checker<'_> {
             _ => {}
         }
         Ok(())
+    }
+
+    /// An intrinsic of Objective-C becomes a call of its runtime, which in a funclet must name the funclet.
+    pub(super) fn check_calls_in_funclets(&self, report: &mut Report) {
+        let (f, ctx) = (self.f, self.ctx);
+        let opens = |&block: &_| {
+            let first = f.block_insts(block).map(|inst| f.op(inst)).find(|&op| op != Op::Phi && !op.is_debug_record());
+            matches!(first, Some(Op::CatchPad | Op::CleanupPad))
+        };
+        let (mut stack, mut seen) = (Vec::from_iter(f.blocks().filter(opens)), IdMap::<_, bool>::new());
+        while let Some(block) = stack.pop() {
+            if std::mem::replace(&mut seen[block], true) {
+                continue;
+            }
+            for call in f.block_insts(block).filter_map(|inst| f.inst(inst).as_call()) {
+                let is_stray = call
+                    .callee_name()
+                    .is_some_and(|name| name.starts_with(b"llvm.objc.") && !name.starts_with(b"llvm.objc.clang."))
+                    && call.bundles().all(|(tag, _)| tag.text(ctx) != "funclet");
+                if is_stray && self.facts.release.is_at_least(17) {
+                    let fault = self.facts.release.dated(17, "this call needs a \"funclet\" bundle");
+                    report.check(|| call.place(), Err(fault));
+                }
+            }
+            if f.terminator(block).is_some_and(|last| f.op(last) != Op::CatchRet) {
+                stack.extend(self.tables.cfg.successors(block));
+            }
+        }
     }
 
     fn named_function(&self, value: Value) -> Option<GlobalId> {

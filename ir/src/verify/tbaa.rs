@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Check;
 use super::attachment::integer;
+use super::named_metadata::may_be_equal;
 use crate::{ApInt, Context, MdNode, Metadata};
 
 /// How many types a tag is followed through. Beyond them, only a chain of scalars may lie.
@@ -93,7 +94,7 @@ impl TypeNodes {
                 _ => fields(ctx, node, width, is_new),
             });
             let Some(fields) = fields else { fail!("has a malformed type, or offsets of different widths") };
-            has_arrived |= node == access;
+            has_arrived |= node == access || is_scalar && may_be_equal(ctx, node.into(), access.into());
             if has_arrived && is_new {
                 return Ok(());
             }

@@ -1,21 +1,27 @@
-//! Types that no text can spell, such as `i0`, but that a program can make. They are faults once they are used.
+//! Types that no text can spell, such as `i0`, and those that LLVM has dropped. They are faults once they are used.
 
 use rustc_hash::FxHashSet;
 
-use super::{Check, Fault, Report};
-use crate::{AttrList, AttrValue, Context, Instruction, Module, Op, Place, Type, TypeKind, TypeRole};
+use super::{Check, Fault, Release, Report};
+use crate::{
+    AttrList, AttrValue, Context, IdMap, Instruction, Module, Op, Place, TargetUses, Type, TypeKind, TypeRole,
+};
 
-pub(super) fn check(module: &Module, report: &mut Report) {
-    let (ctx, types) = (module.context(), &module.context().types.values);
+pub(super) fn check(module: &Module, release: &Release<'_>, report: &mut Report) {
+    let ctx = module.context();
+    if let Some(ty) = struct_in_itself(ctx).filter(|_| release.is_at_least(20)) {
+        let fault = release.dated(20, format_args!("`{}` cannot hold itself", ty.display(ctx)));
+        report.check(|| Place::new(ty.as_struct(ctx).and_then(|parts| parts.pos)), Err(fault));
+    }
     // Looking at every type is much quicker than finding those in use, which only a fault makes necessary.
-    if (0..types.len()).all(|index| types.get(index).is_none() || check_type(ctx, Type::at(index)).is_ok()) {
+    if ctx.all_types().all(|ty| check_type(ctx, release, ty).is_ok()) {
         return;
     }
     let mut seen = FxHashSet::default();
     let mut check_all = |mut types: Vec<Type>| {
         while let Some(ty) = types.pop() {
             if seen.insert(ty) {
-                check_type(ctx, ty)?;
+                check_type(ctx, release, ty)?;
                 types.extend(ty.children(ctx));
             }
         }
@@ -29,6 +35,31 @@ pub(super) fn check(module: &Module, report: &mut Report) {
         }
     }
     report.check(Place::default, check_all(ctx.identified_structs().collect()));
+}
+
+/// The first identified struct that is among its own members, at any depth.
+fn struct_in_itself(ctx: &Context) -> Option<Type> {
+    // `Some(true)` for the types on the stack.
+    let (mut is_open, mut stack) = (IdMap::<Type, Option<bool>>::new(), Vec::new());
+    for root in ctx.identified_structs() {
+        stack.push((root, false));
+        while let Some((ty, is_done)) = stack.pop() {
+            match is_open[ty] {
+                _ if is_done => is_open[ty] = Some(false),
+                Some(true) if ty.as_struct(ctx).is_some_and(|parts| parts.is_identified()) => return Some(ty),
+                Some(true) => return Some(root),
+                Some(false) => {}
+                None => {
+                    is_open[ty] = Some(true);
+                    stack.push((ty, true));
+                    stack.extend(
+                        ty.children(ctx).iter().filter(|member| member.is_aggregate(ctx)).map(|&ty| (ty, false)),
+                    );
+                }
+            }
+        }
+    }
+    None
 }
 
 fn types_in_attributes(ctx: &Context, list: AttrList) -> impl Iterator<Item = Type> {
@@ -45,13 +76,20 @@ fn types_in_instruction(ctx: &Context, inst: Instruction<'_>) -> Vec<Type> {
         types.push(ty);
     }
     if let Some(call) = inst.as_call() {
-        types.extend(types_in_attributes(ctx, call.info().attributes()));
+        types.extend(types_in_attributes(ctx, call.info().attributes()).chain([call.info().function_type()]));
     }
     types
 }
 
 /// The rules for one type, apart from those for its parts.
-fn check_type(ctx: &Context, ty: Type) -> Check {
+fn check_type(ctx: &Context, release: &Release<'_>, ty: Type) -> Check {
+    ensure_since!(release, 20, !ty.children(ctx).contains(&Type::X86_MMX), "there is no type `x86_mmx`");
+    ensure_since!(
+        release,
+        14,
+        ty.int_or_byte_width(ctx) <= Some(1 << 23),
+        "an integer type cannot have over 2^23 bits"
+    );
     let all =
         |role: TypeRole, parts: &[Type]| parts.iter().try_for_each(|&part| role.check(ctx, part).map_err(Fault::new));
     let role = match ty.kind(ctx) {
@@ -60,10 +98,16 @@ fn check_type(ctx: &Context, ty: Type) -> Check {
         TypeKind::Pointer { space: 0x100_0000.., .. } => fail!("an address space is a number below 2^24"),
         TypeKind::Pointer { .. } => TypeRole::Pointee,
         TypeKind::Vector { len: 0, .. } => fail!("a vector cannot be empty"),
+        TypeKind::Vector { element, .. }
+            if element.as_target(ctx).is_some_and(|ty| !ty.traits(ctx).uses.contains(TargetUses::LANE)) =>
+        {
+            fail!("`{}` cannot be the element of a vector", element.display(ctx))
+        }
         TypeKind::Vector { .. } => TypeRole::VectorElement,
         TypeKind::Array { .. } => TypeRole::ArrayElement,
         TypeKind::Struct(_) => TypeRole::Field,
         TypeKind::Function(ty) => {
+            ensure_since!(release, 21, !ty.params().contains(&Type::LABEL), "a parameter cannot be a `label`");
             return all(TypeRole::Result, &[ty.result()]).and(all(TypeRole::Parameter, ty.params()));
         }
         _ => return Ok(()),

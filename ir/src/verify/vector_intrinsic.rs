@@ -13,13 +13,26 @@ impl Checker<'_> {
         match stem.strip_prefix("experimental.").unwrap_or(stem) {
             "vector.extract" => self.check_subvector(arg_type(0), result, self.number(call, 1))?,
             "vector.insert" => self.check_subvector(result, arg_type(1), self.number(call, 2))?,
-            "vector.splice" => {
-                let least_scale =
-                    f.global().attributes().function(ctx).int(ctx, AttrKind::VScaleRange).map(|bits| bits >> 32);
-                let len = result.vector_shape(ctx).map_or(0, |(len, _)| i128::from(len))
-                    * i128::from(least_scale.unwrap_or(1));
-                let index = args[2].as_const().and_then(|index| index.as_i64(ctx)).map(i128::from);
-                ensure!(index.is_some_and(|index| (-len..len).contains(&index)), "has an index outside its vectors");
+            "vector.splice" => ensure!(self.is_splice_index(call), "has an index outside its vectors"),
+            "vp.splice" => {
+                ensure_since!(self.facts.release, 21, self.is_splice_index(call), "has an index outside its vectors")
+            }
+            "get.vector.length" => {
+                ensure!(matches!(self.number(call, 1), Some(1..0x8000_0000)), "needs a positive length")
+            }
+            "vector.match" => {
+                let fits = arg_type(1).lanes(ctx).is_some() && arg_type(0).scalar(ctx) == arg_type(1).scalar(ctx);
+                ensure!(fits, "needs a fixed vector of the same elements to look for");
+            }
+            "vector.partial.reduce.add" | "vector.partial.reduce.fadd" => {
+                let [sums, terms] = [result, arg_type(1)].map(|ty| ty.vector_shape(ctx).map_or(1, |(len, _)| len));
+                ensure!(terms.is_multiple_of(sums), "needs a multiple of its result's lanes to add");
+            }
+            name if name.starts_with("vector.interleave") => {
+                self.check_interleaving(result, arg_type(0), args.len())?
+            }
+            name if name.starts_with("vector.deinterleave") => {
+                self.check_interleaving(arg_type(0), result.children(ctx)[0], result.children(ctx).len())?
             }
             "stepvector" => ensure!(result.scalar(ctx).int_width(ctx) >= Some(8), "needs lanes of at least 8 bits"),
             "get.active.lane.mask" => {
@@ -40,6 +53,24 @@ impl Checker<'_> {
             name if name.starts_with("matrix.") => self.check_matrix(call, name)?,
             _ => {}
         }
+        Ok(())
+    }
+
+    fn is_splice_index(&self, call: Call<'_>) -> bool {
+        let ctx = self.ctx;
+        let least_scale =
+            self.f.global().attributes().function(ctx).int(ctx, AttrKind::VScaleRange).map(|bits| bits >> 32);
+        let len =
+            call.ty().vector_shape(ctx).map_or(0, |(len, _)| i128::from(len)) * i128::from(least_scale.unwrap_or(1));
+        let index = call.args()[2].as_const().and_then(|index| index.as_i64(ctx));
+        index.is_some_and(|index| (-len..len).contains(&index.into()))
+    }
+
+    fn check_interleaving(&self, whole: Type, part: Type, count: usize) -> Check {
+        let ctx = self.ctx;
+        let lanes = |ty: Type, times| ty.vector_shape(ctx).map(|(len, scalable)| (u64::from(len) * times, scalable));
+        let fits = whole.scalar(ctx) == part.scalar(ctx) && lanes(whole, 1) == lanes(part, count as u64);
+        ensure!(fits, "needs {count} vectors that together have the lanes of the other");
         Ok(())
     }
 
@@ -73,6 +104,13 @@ impl Checker<'_> {
         }
         let fits = matrix.lanes(ctx).map(u64::from) == Some(number(rows) * number(columns));
         ensure!(fits, "needs a vector of as many lanes as rows times columns");
+        if name == "matrix.multiply" {
+            let has = |index, count| f.type_of(args[index as usize]).lanes(ctx).map(u64::from) == Some(count);
+            let fits = has(0, number(2) * number(3)) && has(1, number(3) * number(4));
+            ensure_since!(self.facts.release, 17, fits, "needs operands of the shapes that it states");
+        }
+        let is_narrow = args.iter().all(|&arg| f.type_of(arg).int_width(ctx) <= Some(64));
+        ensure_since!(self.facts.release, 22, is_narrow, "needs a stride of at most 64 bits");
         ensure!(stride.is_none_or(|stride| stride >= number(rows)), "needs a stride of at least the number of rows");
         Ok(())
     }
@@ -84,6 +122,7 @@ impl Checker<'_> {
             (_, Some(op)) => {
                 ensure!(op.is_valid(ctx, from, to), "cannot convert `{}` to `{}`", from.display(ctx), to.display(ctx))
             }
+            ("is.fpclass", _) => ensure!(self.number(call, 1) < Some(0x400), "has a mask with unknown bits"),
             ("fcmp", _) => ensure!(is_float_predicate(self.word(call, 2)), "needs a floating-point predicate"),
             ("icmp", _) => ensure!(IntPredicate::from_name(self.word(call, 2)).is_some(), "needs an integer predicate"),
             _ => {}

@@ -141,6 +141,7 @@ impl Parser<'_> {
         if let Some(address) = self.scope.implicit.get(&(name, function)) {
             return (address.ty == pointer).then_some(address.value);
         }
+        self.note_spelling(irtool_ir::LlvmVersion::V18);
         self.deferred.intrinsics.push(ImplicitCall { name, ty: function, token });
         Some(self.ctx.poison(pointer))
     }

@@ -31,7 +31,7 @@ fn invalid_modules_are_refused_as_their_snapshots_say() {
 }
 
 /// What a program writes for an input, unless it fails.
-fn pipe(program: &str, input: &[u8]) -> Option<Vec<u8>> {
+pub(crate) fn pipe(program: &str, input: &[u8]) -> Option<Vec<u8>> {
     let mut command = Command::new(program);
     command.args(["-o", "-"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut child = command.spawn().unwrap_or_else(|error| panic!("cannot run {program}: {error}"));

@@ -8,6 +8,7 @@ mod limits;
 mod metadata;
 mod properties;
 mod repeats;
+mod versions;
 
 /// The text that `text` prints as, which must be valid and print as itself.
 fn reprint(text: impl AsRef<[u8]>) -> String {

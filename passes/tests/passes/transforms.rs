@@ -58,7 +58,7 @@ fn a_constant_that_divides_is_not_computed_on_more_paths() {
         divide:
           br label %end
         end:
-          %r = phi i64 [ poison, %entry ], [ udiv (i64 1, i64 ptrtoint (ptr @g to i64)), %divide ]
+          %r = phi i64 [ poison, %entry ], [ udiv (i64 1, i64 ptrtoint (i8* @g to i64)), %divide ]
           ret i64 %r
         }";
     assert!(!pipeline("constant-fold,simplifycfg").run(&mut parse(text)).unwrap().changed());

@@ -4,9 +4,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::node::fragment_fault;
 use super::{Report, report_fault};
+use crate::dwarf::DW_OP_LLVM_entry_value;
+use crate::verify::{Facts, Release};
 use crate::{
-    Context, DebugRecordKind, DebugUse, Field, Function, Global, GlobalKind, Inst, Instruction, MdKind, MdNode,
-    Metadata, Module, Op, Value,
+    Arg, AttrKind, Context, DebugRecordKind, DebugUse, Field, Function, Global, GlobalKind, Inst, Instruction, MdKind,
+    MdNode, Metadata, Module, Op, Value,
 };
 
 /// Checks the `!dbg` attachments of variables and functions.
@@ -37,10 +39,11 @@ pub(super) fn check_global_attachments(module: &Module, report: &mut Report) {
 }
 
 /// Checks the locations and debug records of a function.
-pub(in crate::verify) fn check_function(module: &Module, function: Function<'_>, report: &mut Report) {
-    let ctx = function.context();
+pub(in crate::verify) fn check_function(facts: &Facts<'_>, function: Function<'_>, report: &mut Report) {
+    let (module, ctx) = (facts.module, facts.ctx);
     let mut checker = Checker {
         ctx,
+        release: facts.release,
         subprogram: subprogram_of(ctx, function.global()),
         owners: FxHashMap::default(),
         path: Vec::new(),
@@ -67,7 +70,9 @@ fn subprogram_of(ctx: &Context, function: &Global) -> Option<MdNode> {
 }
 
 fn assignment_fault(inst: Instruction<'_>, id: MdNode) -> Option<&'static str> {
-    if !matches!(inst.op(), Op::Alloca { .. } | Op::Store(_) | Op::Call(_)) {
+    let is_intrinsic =
+        inst.as_call().and_then(|call| call.callee_name()).is_some_and(|name| name.starts_with(b"llvm."));
+    if !is_intrinsic && !matches!(inst.op(), Op::Alloca { .. } | Op::Store(_)) {
         return Some("only an instruction that allocates or writes memory may have a !DIAssignID");
     }
     (id.kind(inst.context()) != MdKind::AssignId).then_some("a !DIAssignID attachment must be a !DIAssignID node")
@@ -75,6 +80,7 @@ fn assignment_fault(inst: Instruction<'_>, id: MdNode) -> Option<&'static str> {
 
 struct Checker<'m> {
     ctx: &'m Context,
+    release: &'m Release<'m>,
     subprogram: Option<MdNode>,
     /// What [`Self::owner`] has found.
     owners: FxHashMap<MdNode, Option<MdNode>>,
@@ -130,6 +136,11 @@ impl Checker<'_> {
         if self.subprogram.is_some() && self.owner(self.outer(location)) != self.subprogram {
             return Some("the scopes of this location do not lead to the !DISubprogram of its function");
         }
+        if location.number(ctx, Field::AtomGroup) != 0
+            && self.owner(location.scope(ctx)).is_some_and(|owner| !owner.is_set(ctx, Field::KeyInstructions))
+        {
+            return Some("a location with an `atomGroup` needs a subprogram with `keyInstructions`");
+        }
         self.sound_location = Some(location);
         None
     }
@@ -167,7 +178,31 @@ impl Checker<'_> {
         let Some(expression) = node(2, MdKind::Expression) else {
             return Some("the third operand must be a !DIExpression");
         };
-        let assigns = || node(3, MdKind::AssignId).and(node(5, MdKind::Expression)).is_some() && is_value(4);
+        let f = record.instruction().function();
+        let is_list = |position| {
+            record
+                .operand(position)
+                .and_then(Value::as_wrapped)
+                .is_some_and(|wrap| f.op(wrap) == Op::Wrap { list: true })
+        };
+        let value = record.values().first().filter(|_| !is_list(0));
+        if record.kind() == DebugRecordKind::Declare
+            && value.map(|&value| f.type_of(value)).is_some_and(|ty| !ty.is_pointer(ctx) && !ty.is_int(ctx))
+            && self.release.is_at_least(21)
+        {
+            return Some("a declaration needs a pointer or an integer");
+        }
+        if expression.operations(ctx).next().is_some_and(|first| first.code() == DW_OP_LLVM_entry_value) {
+            let is_async = |arg: Arg| f.global().attributes().param(ctx, arg.index()).has(ctx, AttrKind::SwiftAsync);
+            let is_exempt = |value: &Value| {
+                value.as_arg().is_some_and(is_async) || value.as_const().is_some_and(|c| c.is_undefined(ctx))
+            };
+            if !value.is_some_and(is_exempt) && self.release.is_at_least(15) {
+                return Some("only a `swiftasync` argument can have an entry value");
+            }
+        }
+        let assigns =
+            || node(3, MdKind::AssignId).and(node(5, MdKind::Expression)).is_some() && is_value(4) && !is_list(4);
         if record.kind() == DebugRecordKind::Assign && !assigns() {
             return Some("an assignment must end with a !DIAssignID, an address and a !DIExpression");
         }

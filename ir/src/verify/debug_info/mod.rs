@@ -10,7 +10,7 @@ pub(super) use function::check_function;
 use node::CheckedLists;
 use rustc_hash::FxHashSet;
 
-use super::Report;
+use super::{Release, Report};
 use crate::{Context, IdMap, MdKind, MdNode, Metadata, MetadataKind, Module, Place, Symbol, parallel};
 
 /// The attachments that are debug information, or from which LLVM strips it.
@@ -26,7 +26,7 @@ fn report_fault(module: &Module, report: &mut Report, place: Place, message: Str
 }
 
 /// Checks every node that the module uses, and what attaches nodes to globals.
-pub(super) fn check_module(module: &Module, report: &mut Report) {
+pub(super) fn check_module(module: &Module, release: &Release<'_>, report: &mut Report) {
     let ctx = module.context();
     for (name, nodes) in module.all_named_metadata() {
         let name = name.text(ctx);
@@ -45,7 +45,7 @@ pub(super) fn check_module(module: &Module, report: &mut Report) {
 
     // Looking at every node in turn is much quicker than finding those in use, which only a fault makes necessary.
     let units = module.named_metadata("llvm.dbg.cu").iter().copied().collect();
-    let mut walk = Walk { ctx, units, seen: IdMap::new() };
+    let mut walk = Walk { ctx, release, units, seen: IdMap::new() };
     let survey = walk.survey();
     if !survey.has_fault && !survey.has_nested_location {
         return;
@@ -110,6 +110,7 @@ struct Survey {
 
 struct Walk<'m> {
     ctx: &'m Context,
+    release: &'m Release<'m>,
     /// The nodes of `!llvm.dbg.cu`.
     units: FxHashSet<MdNode>,
     seen: IdMap<MdNode, bool>,
@@ -129,7 +130,7 @@ impl Walk<'_> {
             MdKind::CompileUnit if !self.units.contains(&node) => {
                 Some("!llvm.dbg.cu does not list this compile unit".into())
             }
-            _ => node::fault(self.ctx, node, lists),
+            _ => node::fault(self.ctx, self.release, node, lists),
         }
     }
 

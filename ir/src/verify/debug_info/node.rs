@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::dwarf::*;
 use crate::metadata::Shapes;
+use crate::verify::Release;
 use crate::{Context, DebugFlags, Field, MdKind, MdNode, Metadata, MetadataKind};
 
 /// How far a chain of typedefs and qualifiers is followed in search of a size.
@@ -23,7 +24,7 @@ impl CheckedLists {
 }
 
 /// The first fault of a node, if it has any.
-pub(super) fn fault(ctx: &Context, node: MdNode, lists: &mut CheckedLists) -> Option<String> {
+pub(super) fn fault(ctx: &Context, release: &Release<'_>, node: MdNode, lists: &mut CheckedLists) -> Option<String> {
     let data = node.data(ctx);
     let kind = data.kind();
     for (position, spec) in kind.fields().iter().enumerate().filter(|(_, spec)| spec.shapes != Shapes::ANY) {
@@ -42,7 +43,10 @@ pub(super) fn fault(ctx: &Context, node: MdNode, lists: &mut CheckedLists) -> Op
         let tag = node.tag(ctx);
         return Some(format!("!{kind} cannot have the tag {}", TAGS.word(tag.into()).unwrap_or(&tag.to_string())));
     }
-    broken_rule(ctx, node).map(|rule| format!("invalid !{kind}: {rule}"))
+    broken_rule(ctx, node).map(|rule| format!("invalid !{kind}: {rule}")).or_else(|| {
+        let (since, rule) = broken_dated_rule(ctx, node, lists).filter(|&(since, _)| release.is_at_least(since))?;
+        Some(release.dated(since, format_args!("invalid !{kind}: {rule}")).into_message())
+    })
 }
 
 fn describe(ctx: &Context, operand: Metadata) -> String {
@@ -119,6 +123,13 @@ fn broken_rule(ctx: &Context, node: MdNode) -> Option<&'static str> {
             "`enums` may list only enumerations"
         }
         CompileUnit if listed(Field::RetainedTypes).any(is_defined) => "`retainedTypes` cannot list a definition",
+        Subprogram
+            if listed(Field::RetainedNodes).any(|ty| {
+                ty.kind(ctx).is_type() && !ty.scope(ctx).is_some_and(|scope| scope.kind(ctx).is_local_scope())
+            }) =>
+        {
+            "`retainedNodes` may list only local types"
+        }
         Subprogram if !has(Field::File) && node.line(ctx) != 0 => "it has a line and no file",
         Subprogram if node.node(ctx, Field::Declaration).is_some_and(is_defined) => "its declaration is a definition",
         Subprogram if node.is_definition(ctx) != has(Field::Unit) => "a definition, and only a definition, has a unit",
@@ -183,6 +194,47 @@ fn broken_rule(ctx: &Context, node: MdNode) -> Option<&'static str> {
                 && [Field::DataLocation, Field::Associated, Field::Allocated, Field::Rank].into_iter().any(has) =>
         {
             "only an array has `dataLocation`, `associated`, `allocated` or `rank`"
+        }
+        _ => return None,
+    })
+}
+
+/// The oldest rule that a node breaks of those that LLVM added later than its kind, with the release that did.
+fn broken_dated_rule(ctx: &Context, node: MdNode, lists: &mut CheckedLists) -> Option<(u8, &'static str)> {
+    let has = |field| !Shapes::NULL.has(ctx, node.field(ctx, field));
+    Some(match node.kind(ctx) {
+        MdKind::CompositeType if node.tag(ctx) == DW_TAG_array_type && !has(Field::BaseType) => {
+            (18, "an array needs a base type")
+        }
+        MdKind::CompositeType => {
+            let elements = node.node(ctx, Field::Elements).filter(|&list| lists.is_new(ctx, list, Shapes::NULL))?;
+            elements.operands(ctx).contains(&Metadata::NULL).then_some((20, "`elements` cannot list null"))?
+        }
+        MdKind::DerivedType => {
+            let data = node.node(ctx, Field::ExtraData)?;
+            let fits = match (node.tag(ctx), data.kind(ctx)) {
+                (DW_TAG_template_alias, kind) => kind == MdKind::Tuple,
+                (DW_TAG_member | DW_TAG_inheritance | DW_TAG_variable, MdKind::Tuple) => {
+                    matches!(data.operands(ctx), [only] if only.as_const().is_some())
+                }
+                (DW_TAG_member | DW_TAG_inheritance | DW_TAG_variable, kind) => kind == MdKind::ObjCProperty,
+                _ => true,
+            };
+            (!fits).then_some((22, "its `extraData` must suit its tag"))?
+        }
+        MdKind::Subprogram if !has(Field::Unit) && has(Field::Declaration) => {
+            (17, "only a definition has a `declaration`")
+        }
+        MdKind::Subprogram => {
+            let retained = node.list(ctx, Field::RetainedNodes).iter().filter_map(|entity| entity.as_node());
+            // A scope that is a block is not followed, as that could cost its depth for each node.
+            let is_stray = |scope: Option<MdNode>| {
+                scope.is_none_or(|scope| {
+                    scope != node && !matches!(scope.kind(ctx), MdKind::LexicalBlock | MdKind::LexicalBlockFile)
+                })
+            };
+            let mut scoped = retained.filter(|entity| entity.kind(ctx) != MdKind::GlobalVariableExpression);
+            scoped.any(|entity| is_stray(entity.scope(ctx))).then_some((22, "its `retainedNodes` must be its own"))?
         }
         _ => return None,
     })

@@ -1,0 +1,136 @@
+//! The release that brought each form of type, constant and instruction, and the one that dropped it.
+//!
+//! Attributes, intrinsics, target types and debug information have their releases in their own tables.
+
+use crate::{
+    AttrForm, AttrKind, AttrValue, BinaryOp, CallingConv, CastOp, ConstExpr, ConstKind, Context, DebugRecordKind,
+    Flags, InRange, LlvmVersion, Op, RmwOp, Type, TypeKind,
+};
+
+/// A release, and what to call the thing that needs it.
+pub(crate) type Need = (LlvmVersion, &'static str);
+
+pub(super) const fn need(version: u8, what: &'static str) -> Need {
+    (LlvmVersion::at(version), what)
+}
+
+pub(super) const NOTHING: Need = (LlvmVersion::OLDEST, "");
+
+pub(super) fn of_type(ctx: &Context, ty: Type) -> Need {
+    match ty.kind(ctx) {
+        TypeKind::Vector { scalable: true, .. } => need(9, "vscale"),
+        TypeKind::Target(target) => (target.traits(ctx).since, "target(...)"),
+        TypeKind::Byte(_) => need(23, "bN"),
+        _ => NOTHING,
+    }
+}
+
+pub(super) fn of_constant(ctx: &Context, ty: Type, kind: &ConstKind) -> Need {
+    match kind {
+        ConstKind::Poison => need(12, "poison"),
+        ConstKind::DsoLocalEquivalent(_) => need(12, "dso_local_equivalent"),
+        ConstKind::NoCfi(_) => need(14, "no_cfi"),
+        ConstKind::Splat(_) => need(18, "splat"),
+        ConstKind::PtrAuth(operands) => need(if operands.len() > 4 { 22 } else { 19 }, "ptrauth"),
+        ConstKind::Expr(expr) if matches!(expr.in_range(), Some(InRange::Bytes(..))) => need(19, "inrange(...)"),
+        ConstKind::Expr(expr) => of_operation(ctx, expr.op(), expr.flags(), || ty),
+        _ => NOTHING,
+    }
+}
+
+/// `ty` is that of the result, or of the value that is stored.
+#[inline]
+pub(super) fn of_operation(ctx: &Context, op: Op, flags: Flags, ty: impl Fn() -> Type) -> Need {
+    let has = |wanted| flags.intersects(wanted);
+    match op {
+        Op::FNeg => need(8, "fneg"),
+        Op::CallBr(_) => need(9, "callbr"),
+        Op::Freeze => need(10, "freeze"),
+        Op::Binary(_) if has(Flags::DISJOINT) => need(18, "or disjoint"),
+        Op::Cast(CastOp::ZExt) if has(Flags::NNEG) => need(18, "zext nneg"),
+        Op::Cast(CastOp::UiToFp | CastOp::SiToFp) if has(Flags::FAST) => need(23, "sitofp fast"),
+        Op::Cast(CastOp::UiToFp) if has(Flags::NNEG) => need(19, "uitofp nneg"),
+        Op::Cast(CastOp::Trunc) if has(Flags::NUW | Flags::NSW) => need(19, "trunc nuw nsw"),
+        Op::Cast(_) if has(Flags::FAST) => need(20, "fpext fast"),
+        Op::Cast(CastOp::PtrToAddr) => need(22, "ptrtoaddr"),
+        Op::Gep { .. } if has(Flags::NUW | Flags::NUSW) => need(19, "getelementptr nusw nuw"),
+        Op::ICmp(_) if has(Flags::SAMESIGN) => need(20, "icmp samesign"),
+        Op::Call(_) | Op::Select | Op::Phi if has(Flags::FAST) && ty().as_struct(ctx).is_some() => {
+            need(20, "fast {...}")
+        }
+        Op::DebugRecord(kind) => need(if kind == DebugRecordKind::DeclareValue { 22 } else { 19 }, kind.name()),
+        Op::Load(access) | Op::Store(access) if access.ordering().is_some() && ty().is_vector(ctx) => {
+            need(22, "atomic <N x T>")
+        }
+        Op::AtomicRmw(..) if has(Flags::ELEMENTWISE) => need(23, "elementwise"),
+        Op::AtomicRmw(op, _) if ty().is_vector(ctx) => of_update(op).max(need(19, "atomicrmw <N x T>")),
+        Op::AtomicRmw(op, _) => of_update(op),
+        _ => NOTHING,
+    }
+}
+
+fn of_update(op: RmwOp) -> Need {
+    let version = match op {
+        RmwOp::FAdd | RmwOp::FSub => 9,
+        RmwOp::FMax | RmwOp::FMin => 15,
+        RmwOp::UIncWrap | RmwOp::UDecWrap => 16,
+        RmwOp::USubCond | RmwOp::USubSat => 20,
+        RmwOp::FMaximum | RmwOp::FMinimum => 21,
+        RmwOp::FMaximumNum | RmwOp::FMinimumNum => 23,
+        _ => 7,
+    };
+    need(version, op.name())
+}
+
+pub(super) fn of_attribute(kind: AttrKind, value: &AttrValue) -> Need {
+    match (kind, value) {
+        (AttrKind::DeadOnReturn, AttrValue::Int(_)) => need(23, "dead_on_return(N)"),
+        (AttrKind::Memory, AttrValue::Int(bits)) => {
+            let named = AttrForm::MEMORY_LOCATIONS.iter().filter(|&(_, shift)| bits >> shift & 3 != bits & 3);
+            let needs = named.map(|&(name, _)| match name {
+                "errnomem" => need(21, name),
+                _ => need(if name.starts_with("target_mem") { 22 } else { 16 }, name),
+            });
+            needs.fold((kind.since(), kind.name()), Need::max)
+        }
+        _ => (kind.since(), kind.name()),
+    }
+}
+
+pub(super) fn of_convention(convention: CallingConv) -> Need {
+    let version = match convention.number() {
+        97 => 8,
+        18 | 19 => 10,
+        98 => 11,
+        100 => 12,
+        20 => 13,
+        102 | 103 => 16,
+        104 | 105 => 17,
+        106 | 107 => 18,
+        21 | 110 | 111 => 19,
+        112..=123 => 21,
+        124..=127 => 22,
+        _ => 7,
+    };
+    need(version, convention.name().unwrap_or_default())
+}
+
+impl ConstExpr {
+    /// The first release that cannot read a constant expression of this form, if there is one.
+    pub fn dropped_in(&self, ctx: &Context) -> Option<LlvmVersion> {
+        use {BinaryOp::*, CastOp::*};
+        Some(LlvmVersion::at(match self.op() {
+            Op::Binary(Add | Sub | Xor) => return None,
+            Op::Binary(Mul) => 21,
+            Op::Binary(Shl) | Op::ICmp(_) | Op::FCmp(_) => 19,
+            Op::Binary(LShr | AShr | And | Or) => 18,
+            Op::Cast(ZExt | SExt | FpTrunc | FpExt | FpToUi | FpToSi | UiToFp | SiToFp) => 18,
+            Op::Select => 17,
+            Op::FNeg => 16,
+            Op::Binary(_) | Op::ExtractValue(_) | Op::InsertValue(_) => 15,
+            Op::Gep { .. } if matches!(self.in_range(), Some(InRange::Operand(_))) => 19,
+            Op::Gep { source } if source.is_scalable(ctx) => 22,
+            _ => return None,
+        }))
+    }
+}
