@@ -1,6 +1,6 @@
-//! The visitor that lists what a module's instructions need, each need once, with the first place that has it.
+//! The walk that lists what a module's instructions need.
 
-use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
@@ -8,8 +8,8 @@ use super::{InferError, Lack, Site, Target};
 use crate::generated::tables::ENTRIES;
 use crate::grammar::{Category, Entry, OperandKind, Table};
 use crate::{
-    Capability, Direction, ExtInstSet, Extension, Id, Instruction, Location, Malformed, Module, Op, Operand, Section,
-    Version, Visitor,
+    Capability, ExtInstSet, Extension, Function, Id, Instruction, Instructions, Location, Malformed, Module, Op,
+    Operand, Section, Version, parallel,
 };
 
 /// One need: any of the capabilities, and the version or any of the extensions. An empty part asks for nothing.
@@ -30,12 +30,13 @@ impl Need {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Collector<'m> {
     pub(super) module: &'m Module,
     target: &'m Target,
     pub(super) is_kernel: bool,
-    /// By id, what `rules` has noted of it.
-    pub(super) traits: Vec<u8>,
+    /// By id, what `rules` has noted of it. Only the sections add to this, so the functions' collectors share it.
+    pub(super) traits: Arc<Vec<u8>>,
     /// The traits that some id has, and that may yet cause a need.
     pub(super) live_traits: u8,
     needs: Vec<Need>,
@@ -53,7 +54,7 @@ pub(super) fn collect(module: &Module, target: &Target) -> Result<Vec<Need>, Inf
         module,
         target,
         is_kernel: module.is_kernel(),
-        traits: vec![0; module.bound() as usize],
+        traits: Arc::new(vec![0; module.bound() as usize]),
         needs: Vec::new(),
         seen_entries: vec![false; ENTRIES.len()],
         is_routine: [false; _],
@@ -62,27 +63,23 @@ pub(super) fn collect(module: &Module, target: &Target) -> Result<Vec<Need>, Inf
         seen_rules: FxHashSet::default(),
         current: None,
     };
-    match module.visit(Direction::Forward, &mut collector) {
-        ControlFlow::Continue(()) => Ok(collector.needs),
-        ControlFlow::Break(error) => Err(error),
+    for &section in Section::ALL {
+        collector.look_at_all(module.section(section), |index| Location::Section(section, index))?;
     }
-}
-
-impl<'m> Visitor<'m> for Collector<'m> {
-    type Break = InferError;
-
-    #[inline(always)]
-    fn instruction(&mut self, instruction: Instruction<'m>, location: Location) -> ControlFlow<InferError> {
-        let is_routine = self.is_routine.get(usize::from(instruction.op().0)) == Some(&true);
-        if is_routine && instruction.end_of_plain_ids().is_some() {
-            return ControlFlow::Continue(());
+    let mut needs = std::mem::take(&mut collector.needs);
+    collector.seen_decorations = FxHashSet::default();
+    // A need that several runs have is listed again, which changes nothing.
+    let of_run = |run: Vec<&Function>| {
+        let mut collector = collector.clone();
+        for function in run {
+            collector.look_at_all(function.instructions(), |index| Location::Function(function.id(), index))?;
         }
-        self.current = Some((instruction, location));
-        match self.look_at(instruction) {
-            Ok(()) => ControlFlow::Continue(()),
-            Err(reason) => ControlFlow::Break(malformed(instruction, location, reason)),
-        }
-    }
+        Ok(collector.needs)
+    };
+    parallel::map(module.runs_of_functions(), of_run)
+        .into_iter()
+        .try_for_each(|more| more.map(|more| needs.extend(more)))?;
+    Ok(needs)
 }
 
 #[cold]
@@ -98,6 +95,17 @@ fn site(instruction: Instruction<'_>, location: Location) -> Site {
 }
 
 impl<'m> Collector<'m> {
+    fn look_at_all(&mut self, all: Instructions<'m>, locate: impl Fn(usize) -> Location) -> Result<(), InferError> {
+        for (index, instruction) in all.enumerate() {
+            let is_routine = self.is_routine.get(usize::from(instruction.op().0)) == Some(&true);
+            if !is_routine || instruction.end_of_plain_ids().is_none() {
+                self.current = Some((instruction, locate(index)));
+                self.look_at(instruction).map_err(|reason| malformed(instruction, locate(index), reason))?;
+            }
+        }
+        Ok(())
+    }
+
     #[inline(never)]
     fn look_at(&mut self, instruction: Instruction<'m>) -> Result<(), Malformed> {
         let op = instruction.op();

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Function, Id, Instruction, Instructions, Module, Op, Section, StorageClass, Version};
+use crate::{Function, Id, Instruction, Instructions, Module, Op, Section, StorageClass, Version, parallel};
 
 impl Module {
     /// Adds to each entry point's interface the global variables that it and the functions it calls refer to.
@@ -11,7 +11,7 @@ impl Module {
     /// this when the version is settled: after [`Module::infer`].
     pub fn complete_interfaces(&mut self) {
         let entry_points = self.take_section(Section::EntryPoints);
-        let mut graph = References::new(self);
+        let graph = References::new(self);
         let interfaces = Vec::from_iter(Instructions(&entry_points).map(|entry_point| graph.unlisted(entry_point)));
         for (entry_point, unlisted) in Instructions(&entry_points).zip(interfaces) {
             self.emit_void(entry_point.op(), (entry_point.inputs(), unlisted));
@@ -22,7 +22,6 @@ impl Module {
 /// Which functions, variables and constants that lead to them each function or global refers to.
 struct References<'m> {
     module: &'m Module,
-    functions: FxHashMap<Id, &'m Function>,
     /// By id: a function, a variable to be listed, or a global that refers to one.
     matters: Vec<bool>,
     edges: FxHashMap<Id, Vec<Id>>,
@@ -30,9 +29,7 @@ struct References<'m> {
 
 impl<'m> References<'m> {
     fn new(module: &'m Module) -> Self {
-        let functions: FxHashMap<_, _> = module.functions().map(|function| (function.id(), function)).collect();
-        let mut graph =
-            Self { module, functions, matters: vec![false; module.bound() as usize], edges: FxHashMap::default() };
+        let mut graph = Self { module, matters: vec![false; module.bound() as usize], edges: FxHashMap::default() };
         if !module.section(Section::Globals).any(|global| graph.is_listed(global)) {
             return graph;
         }
@@ -45,6 +42,10 @@ impl<'m> References<'m> {
                 graph.edges.insert(id, targets);
             }
         }
+        let of_run =
+            |run: Vec<&'m Function>| Vec::from_iter(run.iter().map(|it| (it.id(), graph.targets(it.instructions()))));
+        let edges = parallel::map(module.runs_of_functions(), of_run);
+        graph.edges.extend(edges.into_iter().flatten());
         graph
     }
 
@@ -76,17 +77,12 @@ impl<'m> References<'m> {
     }
 
     /// The variables that an entry point reaches and does not list yet, in order of id.
-    fn unlisted(&mut self, entry_point: Instruction<'m>) -> Vec<Id> {
+    fn unlisted(&self, entry_point: Instruction<'m>) -> Vec<Id> {
         let mut pending = self.targets([entry_point]);
         let mut seen = FxHashSet::from_iter(pending.iter().copied());
         let mut variables = Vec::new();
         while let Some(id) = pending.pop() {
-            if !self.edges.contains_key(&id) {
-                let targets =
-                    self.targets(self.functions.get(&id).into_iter().flat_map(|function| function.instructions()));
-                self.edges.insert(id, targets);
-            }
-            for &target in self.edges[&id].iter().filter(|&&target| seen.insert(target)) {
+            for &target in self.edges.get(&id).into_iter().flatten().filter(|&&target| seen.insert(target)) {
                 pending.push(target);
                 if self.module.definition(target).is_some_and(|global| self.is_listed(global)) {
                     variables.push(target);

@@ -77,7 +77,7 @@ impl Module {
     #[inline]
     pub fn id(&mut self) -> Id {
         self.ids.push(IdInfo::default());
-        Id::new(self.ids.len() as u32 - 1).unwrap_or(Id::PLACEHOLDER)
+        Id::new(self.bound() - 1).unwrap_or(Id::PLACEHOLDER)
     }
 
     /// Makes `id` the result of the next instruction that has one: `module.with_id(id).phi(..)`.
@@ -267,17 +267,19 @@ impl Module {
         let is_chosen = entry.has_result() && self.chosen_id.is_some();
         // Checked before the key is entered, which must not be left without its instruction.
         let mut result = if is_chosen { Some(self.result_id()?) } else { None };
-        let (stream, result_at) = (&mut self.sections[section as usize], start + entry.output_count());
-        let offset = stream.words.len();
+        if let Some(id) = result.filter(|id| id.get() < self.first_id) {
+            return Err(Misuse::BadResultId(id));
+        }
+        let (offset, result_at) = (self.sections[section as usize].words.len(), start + entry.output_count());
         if section.shares(op, entry) && !(is_chosen && is_aggregate(op)) {
             let key = Key::new(op, result_type, &self.code.words[result_at + 1..]);
-            match stream.find(key) {
+            match self.find_in(section, key).map(|found| found.result()) {
                 Some(found) if !is_chosen => {
                     self.code.words.truncate(start);
-                    return Ok((stream.at(found).result(), false));
+                    return Ok((found, false));
                 }
                 Some(_) => {}
-                None => stream.share(key, offset),
+                None => self.sections[section as usize].share(key, offset),
             }
         }
         if entry.has_result() {

@@ -82,7 +82,7 @@ impl Module {
     ///
     /// This lets a phi be added before the values that reach it around a loop are known.
     pub fn set_phi_source(&mut self, phi: Id, index: usize, value: Id, parent: Id) -> bool {
-        let Some(info) = self.ids.get(phi.index()) else { return false };
+        let Some(info) = self.info(phi).copied() else { return false };
         let Some([head, _, result, rest @ ..]) = self.code.words.get_mut(info.offset as usize..) else { return false };
         let is_there =
             Op(*head as u16) == Op::Phi && *result == phi.get() && index < (*head as usize >> 16).saturating_sub(3) / 2;
@@ -108,9 +108,9 @@ impl Module {
         if rest.is_empty() {
             return;
         }
-        let mut dropped = vec![false; self.ids.len()];
+        let mut dropped = vec![false; self.bound() as usize];
         for id in rest.values().flat_map(Function::instructions).filter_map(Instruction::result) {
-            self.ids[id.index()] = IdInfo::default();
+            self.info_mut(id).into_iter().for_each(|info| *info = IdInfo::default());
             dropped[id.index()] = true;
         }
         for section in [Section::EntryPoints, Section::ExecutionModes, Section::Names, Section::Decorations] {

@@ -1,6 +1,7 @@
 //! The module: its sections, its functions, and what can be asked of them.
 
 mod build;
+mod fork;
 mod function;
 mod header;
 mod number_type;
@@ -8,11 +9,14 @@ mod ordinary;
 mod section;
 
 use std::fmt;
+use std::sync::Arc;
 
 pub use build::{BuildError, Misuse};
+pub use fork::Renumbering;
 pub use function::Function;
 use function::OpenFunction;
 pub(crate) use number_type::NumberType;
+use rustc_hash::FxHashMap;
 pub use section::Section;
 use section::{Key, Stream};
 
@@ -35,8 +39,14 @@ pub struct Module {
     sections: [Stream; Section::ALL.len()],
     declarations: Vec<Function>,
     definitions: Vec<Function>,
-    /// By id; its length is the module's bound.
+    /// By id, from `first_id` to the module's bound.
     ids: Vec<IdInfo>,
+    /// For a [fork](Module::fork_join), the module that it adds to, whose bound is `first_id`.
+    original: Option<Arc<Module>>,
+    first_id: u32,
+    /// The ids that the original reserved, and that functions of this fork define.
+    adopted: FxHashMap<Id, IdInfo>,
+    identities: FxHashMap<u64, Id>,
     /// The imported sets that the grammar knows.
     known_sets: Vec<(Id, ExtInstSet)>,
 
@@ -83,6 +93,10 @@ impl Module {
             declarations: Vec::new(),
             definitions: Vec::new(),
             ids: vec![IdInfo::default(); bound as usize],
+            original: None,
+            first_id: 0,
+            adopted: FxHashMap::default(),
+            identities: FxHashMap::default(),
             known_sets: Vec::new(),
             open: Vec::new(),
             code: OperandList::new(),
@@ -94,7 +108,31 @@ impl Module {
     /// One more than the highest id.
     #[inline]
     pub fn bound(&self) -> u32 {
-        self.ids.len() as u32
+        self.first_id + self.ids.len() as u32
+    }
+
+    /// The module that holds an id: this one, or the original of a fork.
+    #[inline]
+    fn holder(&self, id: Id) -> &Self {
+        match &self.original {
+            Some(original) if id.get() < self.first_id => original,
+            _ => self,
+        }
+    }
+
+    #[inline]
+    fn info(&self, id: Id) -> Option<&IdInfo> {
+        let holder = self.holder(id);
+        let info = holder.ids.get((id.get() - holder.first_id) as usize)?;
+        if info.home == Home::Nowhere { self.adopted.get(&id).or(Some(info)) } else { Some(info) }
+    }
+
+    #[inline]
+    fn info_mut(&mut self, id: Id) -> Option<&mut IdInfo> {
+        match id.get().checked_sub(self.first_id) {
+            Some(index) => self.ids.get_mut(index as usize),
+            None => Some(self.adopted.entry(id).or_default()),
+        }
     }
 
     /// The instructions of a section.
@@ -105,6 +143,21 @@ impl Module {
     /// The finished functions in the order in which they are emitted, declarations first.
     pub fn functions(&self) -> impl DoubleEndedIterator<Item = &Function> {
         self.declarations.iter().chain(&self.definitions)
+    }
+
+    /// The functions in order, in runs that are each enough work for a thread.
+    pub(crate) fn runs_of_functions(&self) -> Vec<Vec<&Function>> {
+        const LEAST_WORDS: usize = 1 << 16;
+        let (mut runs, mut words) = (vec![Vec::new()], 0);
+        for function in self.functions() {
+            if words >= LEAST_WORDS {
+                runs.push(Vec::new());
+                words = 0;
+            }
+            runs.last_mut().into_iter().for_each(|run| run.push(function));
+            words += function.words.len();
+        }
+        runs
     }
 
     /// Every instruction, in the order in which they are emitted.
@@ -120,27 +173,27 @@ impl Module {
     /// The instruction outside functions that defines `id`: a type, a constant, a global variable, a string...
     #[inline]
     pub fn definition(&self, id: Id) -> Option<Instruction<'_>> {
-        let info = self.ids.get(id.index())?;
+        let info = self.info(id)?;
         let Home::Section(section) = info.home else { return None };
-        Some(self.sections[section as usize].at(info.offset as usize))
+        Some(self.holder(id).sections[section as usize].at(info.offset as usize))
     }
 
     /// Whether an instruction has `id` as its result.
     #[inline]
     pub fn is_defined(&self, id: Id) -> bool {
-        self.ids.get(id.index()).is_some_and(|info| info.home != Home::Nowhere)
+        self.info(id).is_some_and(|info| info.home != Home::Nowhere)
     }
 
     /// The opcode of the instruction that defines `id`, in a function or outside.
     #[inline]
     pub fn op_of(&self, id: Id) -> Option<Op> {
-        self.ids.get(id.index()).filter(|info| info.home != Home::Nowhere).map(|info| Op(info.opcode))
+        self.info(id).filter(|info| info.home != Home::Nowhere).map(|info| Op(info.opcode))
     }
 
     /// The result type of the instruction that defines `id`, in a function or outside.
     #[inline]
     pub fn type_of(&self, id: Id) -> Option<Id> {
-        self.ids.get(id.index())?.result_type
+        self.info(id)?.result_type
     }
 
     /// The bits of `id`, if it is a scalar `OpConstant` of at most 64 bits or an `OpConstantNull`.
@@ -158,8 +211,13 @@ impl Module {
     pub fn find(&self, op: Op, result_type: impl Into<Option<Id>>, inputs: impl Operands) -> Option<Instruction<'_>> {
         let mut list = OperandList::new();
         list.push(inputs);
-        let stream = &self.sections[Section::of(op, op.entry()?, list.words())? as usize];
-        Some(stream.at(stream.find(Key::new(op, result_type.into(), list.words()))?))
+        self.find_in(Section::of(op, op.entry()?, list.words())?, Key::new(op, result_type.into(), list.words()))
+    }
+
+    /// The shared instruction that equals `key`, here or in the original of a fork.
+    fn find_in(&self, section: Section, key: Key<'_>) -> Option<Instruction<'_>> {
+        let mut streams = [self].into_iter().chain(self.original.as_deref()).map(|it| &it.sections[section as usize]);
+        streams.find_map(|stream| Some(stream.at(stream.find(key)?)))
     }
 
     pub(crate) fn number_type(&self, ty: Id) -> Option<NumberType> {
@@ -168,10 +226,14 @@ impl Module {
 
     /// Appends a whole instruction to a section, as it is. An aggregate stays apart from later equals.
     pub(crate) fn append(&mut self, section: Section, instruction: Instruction<'_>) {
+        self.append_as(section, instruction, !is_aggregate(instruction.op()));
+    }
+
+    fn append_as(&mut self, section: Section, instruction: Instruction<'_>, may_share: bool) {
         let op = instruction.op();
         let is_at_home = |entry| Section::of(op, entry, instruction.inputs()) == Some(section);
         let shares = op.entry().is_some_and(|entry| is_at_home(entry) && section.shares(op, entry));
-        let is_shared = shares && !is_aggregate(op);
+        let is_shared = shares && may_share;
         let stream = &mut self.sections[section as usize];
         let offset = stream.words.len();
         stream.words.extend_from_slice(instruction.words());
@@ -193,7 +255,7 @@ impl Module {
 
     #[inline]
     fn define(&mut self, id: Id, op: Op, result_type: Option<Id>, home: Home, offset: usize) {
-        if let Some(info) = self.ids.get_mut(id.index()) {
+        if let Some(info) = self.info_mut(id) {
             *info = IdInfo { result_type, offset: offset as u32, opcode: op.0, home };
         }
     }

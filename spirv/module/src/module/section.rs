@@ -6,7 +6,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxHasher;
 
 use crate::grammar::Entry;
-use crate::{Instruction, Op, StorageClass};
+use crate::{Instruction, Instructions, Op, StorageClass};
 
 /// The parts of a module that precede its functions, in the order in which they are emitted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -168,6 +168,19 @@ impl Stream {
     #[inline]
     pub(crate) fn at(&self, offset: usize) -> Instruction<'_> {
         Instruction::first_of(&self.words[offset..])
+    }
+
+    /// Each instruction, after its offset.
+    pub(crate) fn with_offsets(&self) -> impl Iterator<Item = (usize, Instruction<'_>)> {
+        let step = |offset: &mut usize, instruction: Instruction<'_>| {
+            std::mem::replace(offset, *offset + instruction.words().len())
+        };
+        Instructions(&self.words).scan(0, move |offset, instruction| Some((step(offset, instruction), instruction)))
+    }
+
+    /// Whether the instruction at `offset` is one that [`Stream::find`] does not find.
+    pub(crate) fn is_distinct(&self, offset: usize) -> bool {
+        self.find(Key::of(self.at(offset))) != Some(offset)
     }
 
     /// The offset of the shared instruction that equals `key`.

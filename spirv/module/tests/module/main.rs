@@ -3,6 +3,7 @@
 mod arbitrary;
 mod binary;
 mod build;
+mod fork;
 mod grammar;
 mod infer;
 mod inspect;

@@ -92,7 +92,7 @@ impl<'m> Collector<'m> {
     }
 
     fn add_traits(&mut self, id: Option<Id>, traits: u8) -> Option<()> {
-        *self.traits.get_mut(id?.index())? |= traits;
+        *std::sync::Arc::make_mut(&mut self.traits).get_mut(id?.index())? |= traits;
         if traits & !self.live_traits != 0 {
             self.live_traits |= traits;
             self.is_routine.fill(false);
