@@ -21,7 +21,7 @@
 //! ```
 //!
 //! The module is verified and legalized, then surveyed once (which functions are builtins, what each opaque pointer
-//! points to, who calls whom), and then written out in one pass.
+//! points to, who calls whom), and then written out, its functions side by side.
 //!
 //! [`translate`] and [`translate_in_place`] take [`Options`], and give an [`irtool_spirv::Module`] or a [`TranslateError`].
 
@@ -29,22 +29,28 @@
 
 mod body;
 mod builtins;
-mod coerce;
-mod constants;
 mod debug;
+mod emit;
 mod error;
 mod extensions;
-mod hooks;
-mod mask;
-mod memory_order;
+mod function;
 mod module;
+mod opencl;
 mod options;
-mod survey;
-mod translator;
-mod types;
+mod plan;
+mod text;
+
+use std::borrow::Cow;
 
 use irtool_ir::Module;
 use irtool_passes::legalize::{self, Needs};
+use rustc_hash::FxHashMap;
+
+use crate::emit::Emitter;
+use crate::extensions::Active;
+use crate::function::Shared;
+use crate::module::ModuleWriter;
+use crate::plan::{Plan, Settings};
 
 pub use error::TranslateError;
 pub use options::{AllowedExtensions, DebugInfoVersion, FpContract, OptionError, Options};
@@ -54,18 +60,18 @@ pub fn translate(module: &Module, options: &Options) -> Result<irtool_spirv::Mod
     verify(module, options)?;
     let needs = Needs::of(module, &options.legal_target());
     if needs.is_empty() {
-        return translator::run(module, options);
+        return write(module, options);
     }
     let mut module = module.clone();
     needs.apply(&mut module)?;
-    translator::run(&module, options)
+    write(&module, options)
 }
 
 /// Translates a module, and leaves it legalized. This spares the clone that [`translate`] may make.
 pub fn translate_in_place(module: &mut Module, options: &Options) -> Result<irtool_spirv::Module, TranslateError> {
     verify(module, options)?;
     legalize::legalize(module, &options.legal_target())?;
-    translator::run(module, options)
+    write(module, options)
 }
 
 fn verify(module: &Module, options: &Options) -> Result<(), TranslateError> {
@@ -77,4 +83,19 @@ fn verify(module: &Module, options: &Options) -> Result<(), TranslateError> {
         Some(error) => Err(TranslateError::new(error.message()).at(error.place().clone())),
         None => Ok(()),
     }
+}
+
+/// Translates a legal module.
+fn write(module: &Module, options: &Options) -> Result<irtool_spirv::Module, TranslateError> {
+    let settings = Settings::new(module, options)?;
+    let (hooks, mut builtins) = (Active::under(&settings), FxHashMap::default());
+    let plan = Plan::new(settings, |settings, id| {
+        let (lowering, recognized) = builtins::recognise(settings, &hooks.builtins, id);
+        builtins.extend(lowering.map(|lowering| (id, lowering)));
+        recognized
+    });
+    let mut out = opencl::empty_module(module, &plan.settings.triple)?;
+    let writer = ModuleWriter::new(Emitter::new(&plan, &hooks.emit, Cow::default(), &mut out), &hooks.module);
+    writer.write(Shared { hooks: &hooks.function, builtins: &builtins, debug_info: None })?;
+    Ok(out)
 }

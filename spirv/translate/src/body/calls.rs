@@ -6,11 +6,11 @@ use irtool_spirv::{Extension, Id};
 use smallvec::SmallVec;
 
 use crate::error::{Error, Result};
-use crate::translator::Translator;
+use crate::function::FunctionWriter;
 
-impl Translator<'_> {
+impl FunctionWriter<'_> {
     pub(super) fn call(&mut self, call: Call<'_>) -> Result<Option<Id>> {
-        let Some(callee) = crate::survey::callee(call) else {
+        let Some(callee) = crate::plan::callee(call) else {
             return Err(match call.callee().as_const().map(|callee| callee.kind(self.ctx)) {
                 Some(ConstKind::InlineAsm(_)) => {
                     Error::needs_extension("inline assembly", Extension::SPV_INTEL_inline_assembly)
@@ -18,9 +18,9 @@ impl Translator<'_> {
                 _ => Error::needs_extension("an indirect call", Extension::SPV_INTEL_function_pointers),
             });
         };
-        let result = match &self.survey.facts(callee).builtin {
+        let result = match self.shared.builtins.get(&callee) {
             Some(_) if !self.has_declared_numbers(call, callee) => return Err(crate::builtins::bad_call(call)),
-            Some(builtin) => builtin.lower(self, call)?,
+            Some(lower) => lower(self, call)?,
             None => Some(self.call_function(call, callee)?),
         };
         Ok(result.filter(|_| call.ty() != Type::VOID))
@@ -37,11 +37,11 @@ impl Translator<'_> {
 
     /// The callee, if it is known and is not a builtin.
     pub(crate) fn called_function(&self, call: Call<'_>) -> Option<GlobalId> {
-        crate::survey::callee(call).filter(|&callee| self.survey.facts(callee).builtin.is_none())
+        crate::plan::callee(call).filter(|&callee| !self.plan.facts(callee).is_builtin)
     }
 
     pub(crate) fn call_function(&mut self, call: Call<'_>, callee: GlobalId) -> Result<Id> {
-        let (Some(function), Some(header)) = (self.globals[callee], self.headers[callee].clone()) else {
+        let Some((function, header)) = self.functions[callee].clone() else {
             return Err(self.signature(callee).err().unwrap_or_else(|| Error::new("a function is not declared")));
         };
         let returns = self.module[callee].value_type().as_function(self.ctx).map(|ty| ty.result());

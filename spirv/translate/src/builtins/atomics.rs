@@ -7,7 +7,7 @@ use irtool_spirv::{Id, MemorySemantics, Op, Scope, StorageClass};
 use super::memory_model::Word;
 use super::{Arg, Declaration, Lowering, arguments, bad_call, lowering};
 use crate::error::Result;
-use crate::translator::Translator;
+use crate::function::FunctionWriter;
 
 /// Each operation, and its opcodes for signed integers, unsigned integers and floats.
 const OPERATIONS: [(&str, [Op; 3]); 8] = [
@@ -64,7 +64,7 @@ pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
     lowering(move |t, call| t.atomic_function(call, form))
 }
 
-impl Translator<'_> {
+impl FunctionWriter<'_> {
     fn atomic_function(&mut self, call: Call<'_>, form: Form) -> Result<Option<Id>> {
         let [pointer] = arguments(call)?;
         let (values, rest) = call.args()[1..].split_at_checked(form.values).ok_or_else(|| bad_call(call))?;
@@ -86,7 +86,7 @@ impl Translator<'_> {
     fn atomic_init(&mut self, call: Call<'_>) -> Result<()> {
         let [pointer, value] = arguments(call)?;
         let value = self.value(value)?;
-        let pointer = self.pointer_as(pointer, self.type_of(value))?;
+        let pointer = self.emit.pointer_as(pointer, self.type_of(value))?;
         self.out.store(pointer, value, ());
         Ok(())
     }
@@ -96,7 +96,7 @@ impl Translator<'_> {
         let [pointer, expected, new] = arguments(call)?;
         let (rest, object) = (&call.args()[3..], self.strip_casts(expected));
         let width = self.ir_type_of(new).size_in_bits(self.ctx).ok_or_else(|| bad_call(call))?;
-        let ty = self.ty(self.ctx.int_type(width.min(Type::MAX_INT_WIDTH.into()) as u32))?;
+        let ty = self.emit.ty(self.ctx.int_type(width.min(Type::MAX_INT_WIDTH.into()) as u32))?;
         let mut new = self.value(new)?;
         if self.type_of(new) != ty {
             new = self.out.bitcast(ty, new);

@@ -4,7 +4,7 @@ use irtool_spirv::{MemorySemantics as Semantics, Op, Scope};
 
 use super::memory_model::Word;
 use super::{Arg, Declaration, Lowering, arguments, lowering};
-use crate::module::is_before_opencl_2;
+use crate::opencl::is_before_opencl_2;
 
 /// Each function, its instruction, the work-items that it is for, and how it orders memory.
 const FUNCTIONS: [(&str, Op, Scope, Semantics); 9] = [

@@ -9,7 +9,7 @@ use irtool_spirv::{Decoration, FPRoundingMode, Id};
 use super::intrinsics::opencl_equivalent;
 use super::{Declaration, Lowering, arguments, bad_call, lowering};
 use crate::error::{Error, Result};
-use crate::translator::Translator;
+use crate::function::FunctionWriter;
 
 pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
     let prefixes = ["llvm.experimental.constrained.", "llvm.fpbuiltin."];
@@ -36,14 +36,14 @@ fn operation(declaration: &Declaration<'_>, name: &str) -> Option<Lowering> {
             let (sine, cosine) = (t.pointer_as(sine, ty)?, t.pointer_as(cosine, ty)?);
             let result = t.out.opencl().sincos(ty, value, cosine);
             t.out.store(sine, result, ());
-            t.run_hooks(|hooks, t| hooks.decorate_instruction(t, *call, result)).map(|()| None)
+            t.shared.hooks.iter().try_for_each(|hooks| hooks.decorate_instruction(t, *call, result)).map(|()| None)
         });
     }
     let op = opencl_equivalent(name).or_else(|| Std::from_name(name))?;
     lowering(move |t, call| t.math_intrinsic(call, op).map(Some))
 }
 
-impl Translator<'_> {
+impl FunctionWriter<'_> {
     fn state_rounding(&mut self, call: Call<'_>, result: Id) -> Result<()> {
         let stated = call.args().iter().find_map(|arg| arg.as_string()?.text(self.ctx).strip_prefix(b"round."));
         let mode = match stated {

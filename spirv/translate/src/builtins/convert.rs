@@ -4,7 +4,7 @@ use irtool_spirv::{Decoration, FPRoundingMode, Id, Op};
 
 use super::{Declaration, Lowering, arguments, lowering};
 use crate::error::Result;
-use crate::translator::Translator;
+use crate::function::FunctionWriter;
 
 const TYPES: [&str; 11] =
     ["char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double"];
@@ -26,7 +26,7 @@ impl Postfixes {
         Self { saturates: words.clone().any(|word| word == "sat"), rounding: words.find_map(rounding_named) }
     }
 
-    pub(super) fn decorate(self, t: &mut Translator<'_>, result: Id) -> Result<()> {
+    pub(super) fn decorate(self, t: &mut FunctionWriter<'_>, result: Id) -> Result<()> {
         if self.saturates {
             t.out.decorate(result, Decoration::SaturatedConversion);
         }

@@ -7,7 +7,7 @@ use irtool_spirv::{Id, Op, StorageClass};
 use super::instruction::Args;
 use super::{Arg, Declaration, Lowering, args_of, arguments, bad_call, constant_of, lowering};
 use crate::error::{Error, Result};
-use crate::translator::Translator;
+use crate::function::FunctionWriter;
 
 /// Each query. Its last two arguments are the block's function and its literal.
 const QUERIES: [(&str, Op); 4] = [
@@ -38,7 +38,7 @@ pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
     lowering(move |t, call| t.build_nd_range(call, dimensions))
 }
 
-impl Translator<'_> {
+impl FunctionWriter<'_> {
     fn build_nd_range(&mut self, call: Call<'_>, dimensions: u64) -> Result<Option<Id>> {
         let size = self.size_type();
         let ty = if dimensions == 1 { size } else { self.array_type(size, dimensions) };

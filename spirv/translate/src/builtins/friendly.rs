@@ -10,7 +10,7 @@ use super::convert::Postfixes;
 use super::instruction::Args;
 use super::{Arg, Declaration, Lowering, args_of, arguments, bad_call, constant_of, lowering, signatures};
 use crate::error::{Error, Result};
-use crate::translator::Translator;
+use crate::function::FunctionWriter;
 
 pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
     let name = declaration.name.strip_prefix("__spirv_")?;
@@ -85,10 +85,10 @@ fn is_callable(op: Op) -> bool {
     !shapes_module && (!op.is_terminator() || op == Op::AbortKHR)
 }
 
-impl Translator<'_> {
+impl FunctionWriter<'_> {
     /// The arguments of a call, with the pointers and handles among them typed as the callee's name says.
     pub(crate) fn declared_args(&mut self, call: Call<'_>) -> Result<Args> {
-        let callee = crate::survey::callee(call).map(|callee| &self.survey.facts(callee).pointees);
+        let callee = crate::plan::callee(call).map(|callee| &self.plan.facts(callee).pointees);
         let skipped = call.args().len() - args_of(call).count();
         let declare = |(index, arg): (usize, Arg)| match callee.and_then(|callee| callee.of_arg(index + skipped)) {
             // What a pointer to `char` points to is anyone's guess, and it may be a string that becomes a literal.
@@ -160,7 +160,11 @@ impl Translator<'_> {
         let (ty, default) = (self.ty(call.ty())?, default.as_const().ok_or_else(not_constant)?);
         self.declare_decoration_ids(call.metadata("spirv.Decorations"))?;
         let id = if self.opcode_of(ty) == Op::TypeBool {
-            self.out.emit(if default.is_zero(self.ctx) { Op::SpecConstantFalse } else { Op::SpecConstantTrue }, ty, ())
+            self.emit.out.emit(
+                if default.is_zero(self.ctx) { Op::SpecConstantFalse } else { Op::SpecConstantTrue },
+                ty,
+                (),
+            )
         } else {
             let default = self.constant_as(default, ty)?;
             let literal = self.out.definition(default).filter(|definition| definition.op() == Op::Constant);
@@ -174,13 +178,14 @@ impl Translator<'_> {
     fn spec_constant_composite(&mut self, call: Call<'_>) -> Result<Id> {
         let mut members = Vec::new();
         for arg in args_of(call) {
-            let member = self.outside_code(|t| t.arg(arg))?;
+            let Arg::Value(value) = arg else { return Err(bad_call(call)) };
+            let member = self.outside_code(|t| t.value(value))?;
             self.out
                 .definition(member)
                 .ok_or_else(|| Error::new("a member of a specialization constant is not constant"))?;
             members.push(member);
         }
-        if members.len() > crate::constants::MAX_CONSTITUENTS
+        if members.len() > crate::emit::MAX_CONSTITUENTS
             && let ty = self.ty(call.ty())?
             && let Some(long) = self.long_composite(Op::SpecConstantComposite, Some(ty), &members)
         {

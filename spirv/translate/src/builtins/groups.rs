@@ -96,7 +96,7 @@ fn collective(declaration: &Declaration<'_>, name: &str) -> Option<(Op, GroupOpe
 fn broadcast_by_coordinates(scope: Scope) -> Option<Lowering> {
     lowering(move |t, call| {
         let ([value, first], ids) = (arguments(call)?, &call.args()[1..]);
-        let lane = t.ty(t.ir_type_of(first))?;
+        let lane = t.emit.ty(t.ir_type_of(first))?;
         let ty = t.out.type_vector(lane, ids.len() as u32);
         let lanes = ids.iter().map(|&id| t.value_as(id, lane)).collect::<Result<Vec<_>, _>>()?;
         let coordinates = t.assemble(ty, lanes);

@@ -6,7 +6,7 @@ use irtool_spirv::{Dim, Id, ImageOperands, Op, OperandList, Version};
 
 use super::{Arg, Declaration, Lowering, arguments, bad_call, lowering};
 use crate::error::{Error, Result};
-use crate::translator::Translator;
+use crate::function::FunctionWriter;
 
 /// The queries that are one instruction, and what OpenCL C's constants add to SPIR-V's enumerants.
 const QUERIES: [(&str, Op, u64); 4] = [
@@ -77,7 +77,7 @@ fn image_query(op: Op, base: u64) -> Option<Lowering> {
     })
 }
 
-impl Translator<'_> {
+impl FunctionWriter<'_> {
     /// The image that is a call's first argument.
     fn image(&mut self, call: Call<'_>) -> Result<Image> {
         let id = self.declared_arg(call, 0)?;
@@ -112,8 +112,10 @@ impl Translator<'_> {
             _ => return Err(bad_call(call)),
         };
         // Sampling always gives four lanes, of which a depth image uses the first.
-        let (ty, texel_type) = (self.ty(call.ty())?, self.ty(self.ctx.vector_type(call.ty().scalar(self.ctx), 4))?);
-        let (coordinate, sampled_type) = (self.value(coordinate)?, self.out.type_sampled_image(self.type_of(image)));
+        let (ty, texel_type) =
+            (self.ty(call.ty())?, self.emit.ty(self.ctx.vector_type(call.ty().scalar(self.ctx), 4))?);
+        let (coordinate, sampled_type) =
+            (self.value(coordinate)?, self.emit.out.type_sampled_image(self.type_of(image)));
         let sampled = self.out.sampled_image(sampled_type, image, sampler);
         let texel = self.out.emit(Op::ImageSampleExplicitLod, texel_type, (sampled, coordinate, operands));
         Ok(if ty == texel_type { texel } else { self.out.composite_extract(ty, texel, &[0]) })

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::{bad_call, constant_of};
 use crate::error::{Error, Result};
-use crate::translator::Translator;
+use crate::function::FunctionWriter;
 
 /// What an operand is made from.
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ fn result_in_memory(call: Call<'_>) -> Option<(Value, Type)> {
     Some((pointer, ty))
 }
 
-impl Translator<'_> {
+impl FunctionWriter<'_> {
     /// Emits `op` in place of a call, and gives the result in the form that the call has it.
     pub(crate) fn instruction_for(
         &mut self,
@@ -63,12 +63,12 @@ impl Translator<'_> {
         let ty = self.result_type(op, stated, &operands).ok_or_else(|| bad_call(call))?;
         let mut result = self.out.emit(op, ty, &operands);
         if op == Op::SampledImage {
-            self.locals.sampled_images.insert(result, (self.out.current_block(), operands));
+            self.state.sampled_images.insert(result, (self.out.current_block(), operands));
         } else if op == Op::ImageSampleExplicitLod && ty != stated {
             result = self.out.composite_extract(stated, result, &[0]);
         }
         if let Some((pointer, _)) = destination {
-            let pointer = self.pointer_as(pointer, self.type_of(result))?;
+            let pointer = self.emit.pointer_as(pointer, self.type_of(result))?;
             self.out.store(pointer, result, ());
         } else if self.component_op(ty) == Op::TypeBool && self.component_op(stated) == Op::TypeInt {
             let truth = if self.vector_parts(stated).is_some() { u64::MAX } else { 1 };
@@ -171,7 +171,7 @@ impl Translator<'_> {
     /// An argument with the type that the callee's mangled name or attributes give it.
     pub(crate) fn declared_arg(&mut self, call: Call<'_>, index: usize) -> Result<Id> {
         let value = *call.args().get(index).ok_or_else(|| bad_call(call))?;
-        let declared = crate::survey::callee(call).and_then(|callee| self.survey.facts(callee).pointees.of_arg(index));
+        let declared = crate::plan::callee(call).and_then(|callee| self.plan.facts(callee).pointees.of_arg(index));
         match declared.filter(|declared| declared.refines(self.ctx, self.ir_type_of(value))) {
             Some(_) if self.known_value(value).is_some_and(|id| self.is_handle(self.type_of(id))) => self.value(value),
             Some(declared) => self.recovered_type(declared).and_then(|ty| self.value_as(value, ty)),

@@ -7,7 +7,7 @@ use irtool_spirv::{Decoration, ExtInstSet, Id, MemoryAccess, Op, StorageClass};
 
 use super::{Arg, Declaration, Lowering, args_of, arguments, bad_call, constant_of, lowering};
 use crate::error::{Error, Result};
-use crate::translator::Translator;
+use crate::function::FunctionWriter;
 
 /// The intrinsics that are an instruction of `OpenCL.std` with the same name.
 const SAME_NAME: [&str; 27] = [
@@ -120,8 +120,9 @@ fn saturating(op: Op) -> Option<Lowering> {
         let result = t.unary(op, call.ty(), float)?;
         t.out.decorate(result, Decoration::SaturatedConversion);
         // The decoration promises zero for a NaN, but Intel's CPU runtime gives 2^31 in a vector of `uint`.
-        let is_nan = t.compare_floats(FloatPredicate::Uno, call.ty().with_scalar(t.ctx, Type::I1), float, float)?;
-        let (ty, zero) = (t.ty(call.ty())?, t.constant(t.ctx.const_zero(call.ty()))?);
+        let is_nan =
+            t.emit.compare_floats(FloatPredicate::Uno, call.ty().with_scalar(t.ctx, Type::I1), float, float)?;
+        let (ty, zero) = (t.ty(call.ty())?, t.emit.constant(t.ctx.const_zero(call.ty()))?);
         Ok(Some(t.out.select(ty, is_nan, zero, result)))
     })
 }
@@ -142,12 +143,12 @@ fn lifetime(op: Op) -> Option<Lowering> {
     })
 }
 
-impl Translator<'_> {
+impl FunctionWriter<'_> {
     fn ignored_intrinsic(&mut self, call: Call<'_>) -> Result<Option<Id>> {
         match call.args().first() {
             _ if call.ty() == Type::VOID => Ok(None),
             Some(&first) if self.ir_type_of(first) == call.ty() => self.value(first).map(Some),
-            _ => self.constant(self.ctx.undef(call.ty())).map(Some),
+            _ => self.emit.constant(self.ctx.undef(call.ty())).map(Some),
         }
     }
 
@@ -170,19 +171,20 @@ impl Translator<'_> {
         }
         let width = call.ty().scalar(self.ctx).size_in_bits(self.ctx).ok_or_else(|| bad_call(call))?;
         let bits = call.ty().with_scalar(self.ctx, self.ctx.int_type(width as u32));
-        let is_tie = self.compare_floats(FloatPredicate::Oeq, call.ty().with_scalar(self.ctx, Type::I1), a, b)?;
+        let is_tie = self.emit.compare_floats(FloatPredicate::Oeq, call.ty().with_scalar(self.ctx, Type::I1), a, b)?;
         let (a, b) = (self.unary(Op::Bitcast, bits, a)?, self.unary(Op::Bitcast, bits, b)?);
         // Equal numbers differ at most in the sign of zero.
-        let tie = self.out.emit(if op == Std::fmin { Op::BitwiseOr } else { Op::BitwiseAnd }, self.type_of(a), (a, b));
-        let (ty, tie) = (self.type_of(result), self.out.bitcast(self.type_of(result), tie));
-        self.locals.operation = Some((call.id(), result));
+        let tie =
+            self.emit.out.emit(if op == Std::fmin { Op::BitwiseOr } else { Op::BitwiseAnd }, self.type_of(a), (a, b));
+        let (ty, tie) = (self.type_of(result), self.emit.out.bitcast(self.type_of(result), tie));
+        self.state.operation = Some((call.id(), result));
         Ok(self.out.select(ty, is_tie, tie, result))
     }
 
     /// No optimizer sees through volatile memory, so none can reassociate across it.
     fn arithmetic_fence(&mut self, call: Call<'_>) -> Result<Id> {
         let value = self.value(arguments::<1>(call)?[0])?;
-        let (ty, slot) = (self.type_of(value), self.temporary(self.type_of(value)));
+        let (ty, slot) = (self.type_of(value), self.emit.temporary(self.type_of(value)));
         self.out.store(slot, value, MemoryAccess::Volatile);
         Ok(self.out.load(ty, slot, MemoryAccess::Volatile))
     }
@@ -222,7 +224,7 @@ impl Translator<'_> {
             let align = self.param_align(call, 0).min(self.param_align(call, 1));
             let access = self.memory_access(*call, Some(align), self.is_volatile(call))?;
             let (target, source, size) = (self.address(target)?, self.address(source)?, self.value(size)?);
-            self.out.copy_memory_sized(self.writable(target)?, source, size, access, ());
+            self.emit.out.copy_memory_sized(self.writable(target)?, source, size, access, ());
         }
         Ok(())
     }
@@ -244,7 +246,7 @@ impl Translator<'_> {
             let access = self.memory_access(*call, Some(align), self.is_volatile(call))?;
             let (target, source) = (self.address(target)?, self.constant_variable(bytes, align)?);
             let size = self.value(arguments::<3>(call)?[2])?;
-            self.out.copy_memory_sized(self.writable(target)?, source, size, access, ());
+            self.emit.out.copy_memory_sized(self.writable(target)?, source, size, access, ());
         }
         Ok(())
     }
@@ -253,7 +255,7 @@ impl Translator<'_> {
         let [pointer, text] = arguments(call)?;
         // An annotation of a variable belongs to the variable, and one of a field to the address of the field.
         let is_of_variable = call.ty() == Type::VOID;
-        let target = self.value(if is_of_variable { self.strip_casts(pointer) } else { pointer })?;
+        let target = self.emit.value(if is_of_variable { self.strip_casts(pointer) } else { pointer })?;
         self.annotate(target, text, call.args().get(4).copied())?;
         Ok(target)
     }

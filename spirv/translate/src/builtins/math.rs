@@ -11,7 +11,7 @@ use super::convert::rounding_named;
 use super::instruction::Args;
 use super::{Arg, Declaration, Lowering, args_of, arguments, bad_call, lowering};
 use crate::error::Result;
-use crate::translator::Translator;
+use crate::function::FunctionWriter;
 
 /// The functions of floats whose instruction has another name. `fmax_common` would do for `max`, but consumers
 /// built on the Khronos reader do not know it.
@@ -97,7 +97,7 @@ fn dot(declaration: &Declaration<'_>, name: &str) -> Option<Lowering> {
     })
 }
 
-impl Translator<'_> {
+impl FunctionWriter<'_> {
     /// Emits an instruction of `OpenCL.std` in place of a call.
     pub(crate) fn opencl_instruction(
         &mut self,
@@ -116,8 +116,7 @@ impl Translator<'_> {
             for (spec, &arg) in specs.iter().zip(&args) {
                 ids.push(self.opencl_operand(op, spec, arg, &args, ty)?);
             }
-            if let Some(id) = self.settings.hooks.iter().find_map(|it| it.opencl_instruction(self, call, op, ty, &ids))
-            {
+            if let Some(id) = self.shared.hooks.iter().find_map(|it| it.opencl_instruction(self, call, op, ty, &ids)) {
                 return Ok(id);
             }
             self.out.ext_inst(ExtInstSet::OpenCl, op, ty, &ids[..])
@@ -138,7 +137,7 @@ impl Translator<'_> {
     /// An exponent as the 32-bit integer that `OpenCL.std` wants. One that needs more bits overflows any float anyway.
     fn exponent(&mut self, arg: Arg) -> Result<Id> {
         let (mut exponent, int) = (self.arg(arg)?, self.int_type(32));
-        let (from, to) = (self.type_of(exponent), self.with_component(self.type_of(exponent), int));
+        let (from, to) = (self.type_of(exponent), self.emit.with_component(self.type_of(exponent), int));
         if from == to {
             return Ok(exponent);
         } else if self.out.definition(self.component_of(from)).and_then(|ty| ty.input(0)) > Some(32) {

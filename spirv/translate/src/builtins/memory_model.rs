@@ -5,8 +5,8 @@ use irtool_spirv::{Id, MemorySemantics as Semantics, Op, Scope};
 
 use super::constant_of;
 use crate::error::Result;
-use crate::memory_order::{allowed_for, covering, on_all_memory};
-use crate::translator::Translator;
+use crate::function::FunctionWriter;
+use crate::opencl::memory_order::{allowed_for, covering, on_all_memory};
 
 /// By the value of `memory_scope`.
 const SCOPES: [u32; 5] =
@@ -45,7 +45,7 @@ impl From<Word> for super::Arg {
     }
 }
 
-impl Translator<'_> {
+impl FunctionWriter<'_> {
     pub(super) fn memory_scope(&mut self, scope: Option<&Value>, default: Scope) -> Result<Word> {
         scope.map_or(Ok(Word::Known(default.0)), |&scope| self.look_up(&SCOPES, scope))
     }

@@ -27,16 +27,20 @@ use irtool_ir::{Context, Global, GlobalId, Type, Value};
 use irtool_spirv::Id;
 
 use crate::error::{Error, Result};
-use crate::translator::{Settings, Translator};
+use crate::function::FunctionWriter;
+pub(crate) use crate::function::Lowering;
+use crate::plan::{Activation, Recognized, Settings};
 pub(crate) use instruction::{Arg, args_of};
-pub(crate) use work_item::builtin_variable;
 
-/// Translates one call, and gives its result if it has one.
-pub(crate) type Lowering = Box<dyn Fn(&mut Translator<'_>, Call<'_>) -> Result<Option<Id>>>;
+/// How an extension module recognises its builtins.
+pub(crate) trait BuiltinHooks: Activation {
+    /// Recognises a declared function as a builtin. It is asked once for each declaration, before the families are.
+    fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering>;
+}
 
 /// A [`Lowering`] from a closure.
 pub(crate) fn lowering(
-    lower: impl Fn(&mut Translator<'_>, Call<'_>) -> Result<Option<Id>> + 'static,
+    lower: impl Fn(&mut FunctionWriter<'_>, Call<'_>) -> Result<Option<Id>> + Sync + 'static,
 ) -> Option<Lowering> {
     Some(Box::new(lower))
 }
@@ -97,23 +101,17 @@ impl Declaration<'_> {
     }
 }
 
-/// A function that has been recognised.
-pub(crate) struct Builtin(Lowering);
-
-impl Builtin {
-    #[inline]
-    pub(crate) fn lower(&self, t: &mut Translator<'_>, call: Call<'_>) -> Result<Option<Id>> {
-        self.0(t, call)
-    }
-}
-
-/// What a declared function is, if it is a builtin, and the source types of its parameters.
-pub(crate) fn recognise(settings: &Settings<'_>, id: GlobalId) -> (Option<Builtin>, Vec<ParamType>) {
+/// How the calls of a declared function are translated, if it is a builtin, and what the plan needs to know of it.
+pub(crate) fn recognise(
+    settings: &Settings<'_>,
+    hooks: &[&dyn BuiltinHooks],
+    id: GlobalId,
+) -> (Option<Lowering>, Recognized) {
     let (ctx, global) = (settings.module.context(), &settings.module[id]);
     let (Some(name), Some(ty)) =
         (global.name().and_then(|name| name.as_str(ctx)), global.value_type().as_function(ctx))
     else {
-        return (None, Vec::new());
+        return (None, Recognized::default());
     };
     let signature = Signature::demangle(name.as_bytes()).or_else(|| simple::implied_signature(name));
     let declaration = Declaration {
@@ -125,10 +123,12 @@ pub(crate) fn recognise(settings: &Settings<'_>, id: GlobalId) -> (Option<Builti
         params: ty.params(),
         result: ty.result(),
     };
-    let lowering = (settings.builtin_hooks.iter().find_map(|hooks| hooks.builtin(&declaration)))
+    let lowering = (hooks.iter().find_map(|hooks| hooks.builtin(&declaration)))
         .or_else(|| FAMILIES.iter().find_map(|family| family(&declaration)))
         .or_else(|| intrinsics::refuse_unknown(&declaration));
-    (lowering.map(Builtin), declaration.mangled.unwrap_or_default().to_vec())
+    let params = declaration.mangled.unwrap_or_default().to_vec();
+    let recognized = Recognized { is_builtin: lowering.is_some(), params, variable: work_item::variable(&declaration) };
+    (lowering, recognized)
 }
 
 /// The first `N` arguments of a call.

@@ -5,8 +5,8 @@ use irtool_spirv::{Id, MemorySemantics, Op, OperandList, Scope, StorageClass};
 
 use super::Arg;
 use crate::error::{Error, Result};
-use crate::memory_order::allowed_for;
-use crate::translator::Translator;
+use crate::function::FunctionWriter;
+use crate::opencl::memory_order::allowed_for;
 
 /// Whether an instruction's result is `bool`, which compilers may declare as an integer.
 fn gives_bool(op: Op) -> bool {
@@ -34,7 +34,7 @@ fn is_atomic(op: Op) -> bool {
         || matches!(op, Op::AtomicFlagTestAndSet | Op::AtomicFlagClear)
 }
 
-impl Translator<'_> {
+impl FunctionWriter<'_> {
     /// An operand of `op` that is an id. `args` are all its operands, and `result` is the type that the call gives.
     pub(super) fn typed_operand(
         &mut self,
@@ -116,14 +116,14 @@ impl Translator<'_> {
 
     fn bool_operand(&mut self, arg: Arg) -> Result<Id> {
         let id = self.arg(arg)?;
-        let bools = self.bools_like(self.type_of(id));
+        let bools = self.emit.bools_like(self.type_of(id));
         self.coerce(id, bools)
     }
 
     fn function_operand(&mut self, arg: Arg) -> Result<Id> {
         let Arg::Value(pointer) = arg else { return self.arg(arg) };
         let function =
-            self.function_at(pointer).and_then(|function| self.entry_point(function).or(self.globals[function]));
+            self.function_at(pointer).and_then(|function| self.entry_point(function).or(self.global_id(function)));
         function.ok_or_else(|| Error::unsupported("enqueueing a block that is not known until run time"))
     }
 
@@ -135,9 +135,9 @@ impl Translator<'_> {
     /// A sampled image must be made in the block that uses it, so one from another block is made again.
     fn sampled_image_operand(&mut self, arg: Arg) -> Result<Id> {
         let id = self.arg(arg)?;
-        Ok(match self.locals.sampled_images.get(&id) {
+        Ok(match self.state.sampled_images.get(&id) {
             Some((block, parts)) if *block != self.out.current_block() => {
-                self.out.emit(Op::SampledImage, self.type_of(id), parts)
+                self.emit.out.emit(Op::SampledImage, self.type_of(id), parts)
             }
             _ => id,
         })

@@ -20,7 +20,7 @@ use irtool_spirv::Op;
 use irtool_spirv::ext::opencl::Op as Std;
 
 use super::Declaration;
-use crate::types::handles;
+use crate::opencl::handles;
 
 /// The first and the last of a run of opcodes, and their signature.
 const INSTRUCTIONS: &[(Op, Op, &str)] = &[

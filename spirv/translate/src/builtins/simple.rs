@@ -94,12 +94,12 @@ pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
             let semantics = semantics.ok_or_else(|| bad_call(call))?;
             // The bits of local and global memory, moved down to `CLK_LOCAL_MEM_FENCE` and `CLK_GLOBAL_MEM_FENCE`.
             let shift = t.word(8u32);
-            Ok(Some(t.out.shift_right_logical(t.type_of(semantics), semantics, shift)))
+            Ok(Some(t.emit.out.shift_right_logical(t.type_of(semantics), semantics, shift)))
         }),
         "async_work_group_copy" if declaration.params.len() == 4 => lowering(|t, call| {
             arguments::<4>(call)?;
             let mut args = t.declared_args(call)?;
-            args.insert(3, Arg::Id(t.int_constant(t.settings.triple.pointer_width, 1)));
+            args.insert(3, Arg::Id(t.emit.int_constant(t.settings.triple.pointer_width, 1)));
             args.insert(0, Arg::Word(Scope::Workgroup.0));
             t.instruction_for(call, Op::GroupAsyncCopy, args)
         }),

@@ -61,7 +61,7 @@ impl Describer<'_, '_> {
         let variable = variable.filter(|variable| variable.node(ctx, Field::Type).is_some_and(is_unsigned));
         self.info.id_if(variable, &VARIABLES).unwrap_or_else(|| {
             let unknown = if self.set().is_opencl() { u64::MAX } else { 0 };
-            self.emitter.constant(dimension.and_then(|dimension| self.fixed_count(dimension)).unwrap_or(unknown))
+            self.writer.constant(dimension.and_then(|dimension| self.fixed_count(dimension)).unwrap_or(unknown))
         })
     }
 
@@ -71,7 +71,7 @@ impl Describer<'_, '_> {
         match value.as_node() {
             Some(expression) if expression.kind(self.ctx) == MdKind::Expression => self.expression(expression),
             Some(variable) => self.info.id_if(Some(variable), &VARIABLES),
-            None => Some(self.emitter.constant(value.as_i64(self.ctx)? as u64)),
+            None => Some(self.writer.constant(value.as_i64(self.ctx)? as u64)),
         }
     }
 

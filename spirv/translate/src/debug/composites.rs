@@ -77,7 +77,7 @@ impl<'m> Describer<'m, '_> {
             } else if members.len() == MAX_OPERANDS - HEAD_OPERANDS {
                 continue;
             } else if self.set().is_opencl() {
-                let reserved = self.emitter.out.id();
+                let reserved = self.writer.out.id();
                 self.later.push_back(Later::Member { node: element, owner: node, reserved });
                 members.push(reserved);
             } else {
@@ -113,7 +113,7 @@ impl<'m> Describer<'m, '_> {
             && let Some(base) = entry.filter(|base| base.op == Op::DebugTypeComposite || set.is_200())
         {
             let operands = Operands::new().when(set.is_opencl(), |it| it.id(owner_id)).id(base.id);
-            return self.emitter.emit_as(reserved, Op::DebugTypeInheritance, extent(operands));
+            return self.writer.emit_as(reserved, Op::DebugTypeInheritance, extent(operands));
         }
 
         let name = if is_base { ty.unwrap_or(node) } else { node }.name(ctx);
@@ -121,7 +121,7 @@ impl<'m> Describer<'m, '_> {
         let value = is_constant.then(|| self.literal_of(ty, node.field(ctx, Field::ExtraData))).flatten();
         let operands = Operands::new().text(name).id(entry.map(|entry| entry.id)).at(self.place(node));
         let operands = extent(operands.when(set.is_opencl(), |it| it.id(owner_id))).ids(value);
-        let id = self.emitter.emit_as(reserved, Op::DebugTypeMember, operands);
+        let id = self.writer.emit_as(reserved, Op::DebugTypeMember, operands);
         if node.kind(ctx) == MdKind::DerivedType {
             self.info.nodes[node].entry = Some(Entry { id, op: Op::DebugTypeMember, basic: None });
         }

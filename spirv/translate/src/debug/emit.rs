@@ -6,10 +6,10 @@ pub(super) use irtool_spirv::ext::shader_debug_200::Op;
 use irtool_spirv::{ExtInstSet, Id, MAX_WORDS, Module};
 use smallvec::SmallVec;
 
-use crate::DebugInfoVersion;
+use crate::options::DebugInfoVersion;
 
 /// The most operands that an extended instruction can have.
-pub(super) const MAX_OPERANDS: usize = MAX_WORDS - 5;
+pub(crate) const MAX_OPERANDS: usize = MAX_WORDS - 5;
 /// The most bytes that an `OpString` can hold.
 pub(super) const MAX_STRING: usize = (MAX_WORDS - 2) * 4 - 1;
 
@@ -111,7 +111,7 @@ impl<'a> Operands<'a> {
 }
 
 /// Adds debug instructions to a module.
-pub(super) struct Emitter<'o> {
+pub(super) struct SetWriter<'o> {
     pub(super) out: &'o mut Module,
     pub(super) set: Set,
     nothing: Option<Id>,
@@ -119,7 +119,7 @@ pub(super) struct Emitter<'o> {
     pub(super) work: usize,
 }
 
-impl<'o> Emitter<'o> {
+impl<'o> SetWriter<'o> {
     pub(super) fn new(out: &'o mut Module, set: Set) -> Self {
         Self { out, set, nothing: None, work: 0 }
     }
@@ -167,7 +167,7 @@ pub(super) fn clean(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// The `OpString` of some bytes, cut short if they are too many for one instruction.
-pub(super) fn string(out: &mut Module, bytes: &[u8]) -> Id {
+pub(crate) fn string(out: &mut Module, bytes: &[u8]) -> Id {
     let text = clean(bytes);
     out.string(&text[..text.floor_char_boundary(MAX_STRING)])
 }

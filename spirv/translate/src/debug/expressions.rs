@@ -6,7 +6,7 @@ use irtool_spirv::Id;
 use irtool_spirv::ext::shader_debug_200::DebugOperation as Code;
 use smallvec::{SmallVec, smallvec};
 
-use super::emit::{Emitter, MAX_OPERANDS, Op, Operands};
+use super::emit::{MAX_OPERANDS, Op, Operands, SetWriter};
 use super::{DebugInfo, Describer};
 
 /// Runs of DWARF operations that SPIR-V numbers in the same order: the first, the last, and the first one's number.
@@ -60,10 +60,10 @@ impl Expression {
         self.0.insert(0, smallvec![Code::Deref.0]);
     }
 
-    fn emit(&self, emitter: &mut Emitter<'_>) -> Id {
-        let emit = |words: &Operation| emitter.emit(Op::DebugOperation, Operands::new().numbers(words.iter().copied()));
+    fn emit(&self, writer: &mut SetWriter<'_>) -> Id {
+        let emit = |words: &Operation| writer.emit(Op::DebugOperation, Operands::new().numbers(words.iter().copied()));
         let operands = Operands::new().ids(self.0.iter().map(emit));
-        emitter.emit(Op::DebugExpression, operands)
+        writer.emit(Op::DebugExpression, operands)
     }
 }
 
@@ -95,8 +95,8 @@ impl DebugInfo {
     }
 
     /// The `DebugExpression` of an expression, which is made if it was not described beforehand.
-    pub(super) fn expression_id(&self, emitter: &mut Emitter<'_>, expression: &Expression) -> Id {
-        self.expressions.get(expression).copied().unwrap_or_else(|| expression.emit(emitter))
+    pub(super) fn expression_id(&self, writer: &mut SetWriter<'_>, expression: &Expression) -> Id {
+        self.expressions.get(expression).copied().unwrap_or_else(|| expression.emit(writer))
     }
 }
 
@@ -104,6 +104,6 @@ impl Describer<'_, '_> {
     /// The `DebugExpression` of a `DIExpression`, if the set can say it.
     pub(super) fn expression(&mut self, node: MdNode) -> Option<Id> {
         let expression = self.info.convert(self.ctx, node)?;
-        Some(*self.info.expressions.entry(expression).or_insert_with_key(|new| new.emit(&mut self.emitter)))
+        Some(*self.info.expressions.entry(expression).or_insert_with_key(|new| new.emit(&mut self.writer)))
     }
 }

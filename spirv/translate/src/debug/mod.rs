@@ -8,7 +8,6 @@
 #![allow(non_upper_case_globals)]
 
 mod arrays;
-mod aux_data;
 mod body;
 mod composites;
 mod emit;
@@ -23,9 +22,9 @@ mod walk;
 
 use std::collections::VecDeque;
 
-pub(crate) use aux_data::AuxData;
-pub(crate) use body::Position;
-use emit::{Emitter, Op, Operands, Set};
+pub(crate) use body::Tracker;
+pub(crate) use emit::{MAX_OPERANDS, string};
+use emit::{Op, Operands, Set, SetWriter};
 use expressions::Expression;
 use irtool_ir::{CallingConv, Context, Function, GlobalId, IdMap, MdKind, MdNode, Module, Place};
 use irtool_spirv::{Extension, Id};
@@ -33,8 +32,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sources::Source;
 use walk::{Entry, Later, MAX_WORK, Progress, Step};
 
+use crate::emit::Emitter;
 use crate::error::{Error, Result};
-use crate::translator::Translator;
 
 /// The ids of a module's debug information.
 pub(crate) struct DebugInfo {
@@ -51,7 +50,7 @@ pub(crate) struct DebugInfo {
 struct Describer<'m, 'o> {
     ctx: &'m Context,
     module: &'m Module,
-    emitter: Emitter<'o>,
+    writer: SetWriter<'o>,
     info: DebugInfo,
     /// The compile unit that is being described, to which belongs whatever has no other scope.
     unit: MdNode,
@@ -73,14 +72,16 @@ struct Describer<'m, 'o> {
     outgrown_files: Option<FxHashSet<Vec<u8>>>,
 }
 
-impl Translator<'_> {
+impl Emitter<'_> {
     /// Writes the debug information that stands outside functions, if there is any. Globals have their ids by now.
     pub(crate) fn describe_module(&mut self) -> Result<Option<DebugInfo>> {
         let (module, ctx, options) = (self.module, self.ctx, self.settings.options);
         let units = module.named_metadata("llvm.dbg.cu").iter().copied();
         let units: Vec<MdNode> = units.filter(|unit| unit.kind(ctx) == MdKind::CompileUnit).collect();
         let Some(&unit) = units.first() else { return Ok(None) };
-        let set = Set::new(options.debug_info_version, &mut self.out);
+        let mut ids = IdMap::new();
+        module.globals().ids().for_each(|global| ids[global] = self.global_id(global));
+        let set = Set::new(options.debug_info_version, self.out);
         let info = DebugInfo {
             set,
             extra_operations: options.extra_diexpressions || set.is_200(),
@@ -91,7 +92,7 @@ impl Translator<'_> {
         let mut describer = Describer {
             ctx,
             module,
-            emitter: Emitter::new(&mut self.out, set),
+            writer: SetWriter::new(self.out, set),
             info,
             unit,
             has_intel_modules: self.settings.allows(Extension::SPV_INTEL_debug_module),
@@ -104,7 +105,7 @@ impl Translator<'_> {
             sources_by_path: FxHashMap::default(),
             outgrown_files: None,
         };
-        describer.describe_all(&units, &self.globals);
+        describer.describe_all(&units, &ids);
         if !describer.may_go_on() {
             let error = Error::unsupported(format_args!("debug information of over {MAX_WORK} operands"));
             return Err(error.at(Place::new(unit.data(ctx).pos())));
@@ -166,7 +167,7 @@ impl Describer<'_, '_> {
     }
 
     fn emit(&mut self, op: Op, operands: Operands<'_>) -> Option<Entry> {
-        let id = self.emitter.emit(op, operands);
+        let id = self.writer.emit(op, operands);
         Some(Entry { id, op, basic: (op == Op::DebugTypeBasic).then_some(id) })
     }
 }

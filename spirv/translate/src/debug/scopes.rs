@@ -92,7 +92,7 @@ impl Describer<'_, '_> {
         if !is_block {
             operands = operands.text(node.name(ctx));
             if self.set().is_200() {
-                let (out, is_inline) = (&mut *self.emitter.out, node.is_set(ctx, Field::ExportSymbols));
+                let (out, is_inline) = (&mut *self.writer.out, node.is_set(ctx, Field::ExportSymbols));
                 let bool = out.type_bool();
                 operands = operands.id(if is_inline { out.constant_true(bool) } else { out.constant_false(bool) });
             }
@@ -132,7 +132,7 @@ impl Describer<'_, '_> {
         let texts = [Field::ConfigMacros, Field::IncludePath, Field::Apinotes].map(|field| &**node.text(ctx, field));
         let operands = texts.into_iter().fold(operands, Operands::text);
         if is_intel {
-            self.emitter.out.capability(Capability::DebugInfoModuleINTEL);
+            self.writer.out.capability(Capability::DebugInfoModuleINTEL);
         }
         let op = if is_intel { INTEL_MODULE } else { Op::DebugModule };
         self.emit(op, operands.number(node.is_set(ctx, Field::IsDecl).into()))

@@ -65,7 +65,7 @@ impl Describer<'_, '_> {
             return source;
         }
         let path_bytes = path(self.ctx, file);
-        let path = emit::string(self.emitter.out, &path_bytes);
+        let path = emit::string(self.writer.out, &path_bytes);
         let source = match self.sources_by_path.get(&path) {
             Some(&source) => source,
             None => Source { id: self.new_source(file, path, &path_bytes), path },
@@ -97,7 +97,7 @@ impl Describer<'_, '_> {
         } else if set.is_200() && has_text {
             operands = operands.id(None).id(None);
         }
-        let id = self.emitter.emit(Op::DebugSource, pieces.next().into_iter().fold(operands, Operands::text));
+        let id = self.writer.emit(Op::DebugSource, pieces.next().into_iter().fold(operands, Operands::text));
         for piece in pieces {
             self.emit(Op::DebugSourceContinued, Operands::new().text(piece));
         }

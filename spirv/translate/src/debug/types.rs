@@ -71,8 +71,8 @@ impl<'m> Describer<'m, '_> {
     /// The constant with these bits for a value of a type. It has 32 bits unless the type has more.
     pub(super) fn constant_of(&mut self, ty: Option<MdNode>, bits: u64) -> Id {
         match size_of(self.ctx, ty) {
-            1..=32 => self.emitter.constant((bits as u32).into()),
-            _ => self.emitter.constant(bits),
+            1..=32 => self.writer.constant((bits as u32).into()),
+            _ => self.writer.constant(bits),
         }
     }
 

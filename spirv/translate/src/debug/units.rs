@@ -133,7 +133,7 @@ impl Describer<'_, '_> {
                 let operands = Operands::new().id(self.source(file).path).number(node.line(ctx));
                 if node.number(ctx, Field::Type) == DW_MACINFO_define.into() {
                     let operands = operands.text(name).when(!value.is_empty(), |it| it.text(value));
-                    definitions.insert(bare_name, self.emitter.emit(Op::DebugMacroDef, operands));
+                    definitions.insert(bare_name, self.writer.emit(Op::DebugMacroDef, operands));
                 } else if let Some(definition) = definitions.remove(bare_name) {
                     self.emit(Op::DebugMacroUndef, operands.id(definition));
                 }

@@ -67,7 +67,7 @@ impl Describer<'_, '_> {
         let codes: Vec<u32> = operations().map(|operation| operation.code()).take(4).collect();
         match codes[..] {
             // The second is how clang names an address space, which an `OpVariable` has anyway.
-            [] | [DW_OP_constu, DW_OP_swap, DW_OP_xderef] => id.filter(|&id| self.emitter.out.is_defined(id)),
+            [] | [DW_OP_constu, DW_OP_swap, DW_OP_xderef] => id.filter(|&id| self.writer.out.is_defined(id)),
             _ if id.is_some() => None,
             _ if self.set().is_200() => self.expression(expression?),
             [DW_OP_constu | DW_OP_consts, DW_OP_stack_value] => {

@@ -100,8 +100,8 @@ impl Describer<'_, '_> {
 
     /// Counts one step, and tells whether the work so far is within the limit.
     pub(super) fn may_go_on(&mut self) -> bool {
-        self.emitter.work += 1;
-        self.emitter.work <= MAX_WORK
+        self.writer.work += 1;
+        self.writer.work <= MAX_WORK
     }
 
     fn enter(&mut self, node: MdNode) {

@@ -4,20 +4,23 @@ use irtool_ir::Intrinsic;
 use irtool_spirv::{Extension, Id, Op};
 
 use super::support::friendly_op;
+use crate::builtins::BuiltinHooks;
 use crate::builtins::{Declaration, Lowering, arguments, bad_call, lowering};
-use crate::hooks::Hooks;
-use crate::translator::{Settings, Translator};
+use crate::function::FunctionWriter;
+use crate::plan::{Activation, Settings};
 
 /// The message of `llvm.trap`, which no check of the sanitizer has as its number.
 const TRAP_MESSAGE: u32 = u32::MAX;
 
 pub(super) struct Abort;
 
-impl Hooks for Abort {
+impl Activation for Abort {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         settings.allows(Extension::SPV_KHR_abort)
     }
+}
 
+impl BuiltinHooks for Abort {
     fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
         match declaration.global.intrinsic() {
             Some(Intrinsic::Trap) => lowering(|t, _| {
@@ -37,7 +40,7 @@ impl Hooks for Abort {
     }
 }
 
-fn abort(t: &mut Translator<'_>, message: Id) -> Option<Id> {
-    t.stop(|t, _| _ = t.out.emit_void(Op::AbortKHR, (t.type_of(message), message)));
+fn abort(t: &mut FunctionWriter<'_>, message: Id) -> Option<Id> {
+    t.stop(|t, _| _ = t.emit.out.emit_void(Op::AbortKHR, (t.type_of(message), message)));
     None
 }

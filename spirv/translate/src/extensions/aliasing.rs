@@ -4,44 +4,28 @@
 
 use irtool_ir::{Instruction, MdNode, Op as IrOp, Type};
 use irtool_spirv::{Decoration, Extension, Id, MemoryAccess, Op};
-use rustc_hash::FxHashMap;
 
 use crate::error::Result;
-use crate::hooks::Hooks;
-use crate::mask::Mask;
-use crate::translator::{Settings, Translator};
+use crate::function::Mask;
+use crate::function::{FunctionHooks, FunctionWriter};
+use crate::plan::{Activation, Settings};
 
 const KINDS: [(&str, MemoryAccess, Decoration); 2] = [
     ("alias.scope", MemoryAccess::AliasScopeINTELMask, Decoration::AliasScopeINTEL),
     ("noalias", MemoryAccess::NoAliasINTELMask, Decoration::NoAliasINTEL),
 ];
 
-/// The domains, scopes and lists of one function. Scopes say nothing of the accesses in another.
-pub(super) type Declared = FxHashMap<(Op, MdNode), Id>;
-
 pub(super) struct Aliasing;
 
-impl Hooks for Aliasing {
+impl Activation for Aliasing {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         settings.allows(Extension::SPV_INTEL_memory_access_aliasing)
     }
+}
 
-    fn memory_access(
-        &self,
-        t: &mut Translator<'_>,
-        inst: Instruction<'_>,
-        access: &mut Mask<MemoryAccess>,
-    ) -> Result<()> {
-        for (kind, bit, _) in KINDS {
-            if let Some(list) = scope_list(t, inst, kind) {
-                access.set(bit, &[list.get()]);
-            }
-        }
-        Ok(())
-    }
-
+impl FunctionHooks for Aliasing {
     /// A call that gives nothing still has an id, which the core does not offer for decoration.
-    fn instruction(&self, t: &mut Translator<'_>, inst: Instruction<'_>) -> Result<Option<Option<Id>>> {
+    fn instruction(&self, t: &mut FunctionWriter<'_>, inst: Instruction<'_>) -> Result<Option<Option<Id>>> {
         if let Some(call) = inst.as_call()
             && call.ty() == Type::VOID
             && KINDS.iter().any(|kind| inst.metadata(kind.0).is_some())
@@ -54,13 +38,27 @@ impl Hooks for Aliasing {
         Ok(None)
     }
 
-    fn decorate_instruction(&self, t: &mut Translator<'_>, inst: Instruction<'_>, result: Id) -> Result<()> {
+    fn decorate_instruction(&self, t: &mut FunctionWriter<'_>, inst: Instruction<'_>, result: Id) -> Result<()> {
         let is_atomic = matches!(inst.op(), IrOp::AtomicRmw(..));
         let is_call = inst.as_call().is_some_and(|call| {
             t.called_function(call).is_some() || call.callee_name().is_some_and(|name| is_atomic_builtin(name))
         });
         if is_atomic || is_call {
             decorate(t, inst, result);
+        }
+        Ok(())
+    }
+
+    fn memory_access(
+        &self,
+        t: &mut FunctionWriter<'_>,
+        inst: Instruction<'_>,
+        access: &mut Mask<MemoryAccess>,
+    ) -> Result<()> {
+        for (kind, bit, _) in KINDS {
+            if let Some(list) = scope_list(t, inst, kind) {
+                access.set(bit, &[list.get()]);
+            }
         }
         Ok(())
     }
@@ -71,7 +69,7 @@ fn is_atomic_builtin(name: &[u8]) -> bool {
     name.starts_with("atom") || name.starts_with("__spirv_Atomic")
 }
 
-fn decorate(t: &mut Translator<'_>, inst: Instruction<'_>, target: Id) {
+fn decorate(t: &mut FunctionWriter<'_>, inst: Instruction<'_>, target: Id) {
     for (kind, _, decoration) in KINDS {
         if let Some(list) = scope_list(t, inst, kind) {
             t.out.emit_void(Op::DecorateId, (target, decoration, list));
@@ -80,7 +78,7 @@ fn decorate(t: &mut Translator<'_>, inst: Instruction<'_>, target: Id) {
 }
 
 /// A list is kept whole or not at all, since a part of one may promise more than the whole.
-fn scope_list(t: &mut Translator<'_>, inst: Instruction<'_>, kind: &str) -> Option<Id> {
+fn scope_list(t: &mut FunctionWriter<'_>, inst: Instruction<'_>, kind: &str) -> Option<Id> {
     let (ctx, list) = (t.ctx, inst.metadata(kind)?);
     let with_domain = |scope: MdNode| Some((scope, scope.operand(ctx, 1).as_node()?));
     let scopes = list.operands(ctx).iter().map(|scope| with_domain(scope.as_node()?));
@@ -92,6 +90,6 @@ fn scope_list(t: &mut Translator<'_>, inst: Instruction<'_>, kind: &str) -> Opti
     Some(declare(t, Op::AliasScopeListDeclINTEL, list, &scopes))
 }
 
-fn declare(t: &mut Translator<'_>, op: Op, node: MdNode, operands: &[Id]) -> Id {
-    *t.locals.extensions.aliasing.entry((op, node)).or_insert_with(|| t.out.emit(op, None, operands))
+fn declare(t: &mut FunctionWriter<'_>, op: Op, node: MdNode, operands: &[Id]) -> Id {
+    *t.state.alias_scopes.entry((op, node)).or_insert_with(|| t.emit.out.emit(op, None, operands))
 }

@@ -5,20 +5,22 @@
 use irtool_spirv::Capability;
 
 use super::support::friendly_op;
+use crate::builtins::BuiltinHooks;
 use crate::builtins::{Arg, Declaration, Lowering, args_of, lowering};
-use crate::hooks::Hooks;
-use crate::translator::Settings;
+use crate::plan::{Activation, Settings};
 
 const CAPABILITIES: [Capability; 2] =
     [Capability::ArbitraryPrecisionFixedPointINTEL, Capability::ArbitraryPrecisionFloatingPointINTEL];
 
 pub(super) struct ArbitraryPrecision;
 
-impl Hooks for ArbitraryPrecision {
+impl Activation for ArbitraryPrecision {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         CAPABILITIES.iter().any(|&capability| settings.target.supports(capability))
     }
+}
 
+impl BuiltinHooks for ArbitraryPrecision {
     fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
         let op = friendly_op(declaration)?;
         op.entry()?.capabilities().iter().find(|capability| CAPABILITIES.contains(capability))?;

@@ -8,19 +8,21 @@ use irtool_spirv::{Decoration, Extension, Id};
 
 use super::support::word_at;
 use crate::error::{Error, Result};
-use crate::hooks::Hooks;
-use crate::translator::{Settings, Translator};
+use crate::function::{FunctionHooks, FunctionWriter};
+use crate::plan::{Activation, Settings};
 
 const KIND: &str = "spirv.DecorationCacheControlINTEL";
 
 pub(super) struct CacheControls;
 
-impl Hooks for CacheControls {
+impl Activation for CacheControls {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         settings.allows(Extension::SPV_INTEL_cache_controls)
     }
+}
 
-    fn instruction(&self, t: &mut Translator<'_>, inst: Instruction<'_>) -> Result<Option<Option<Id>>> {
+impl FunctionHooks for CacheControls {
+    fn instruction(&self, t: &mut FunctionWriter<'_>, inst: Instruction<'_>) -> Result<Option<Option<Id>>> {
         let Some(list) = inst.metadata(KIND) else { return Ok(None) };
         let operands = inst.as_call().map_or(inst.operands(), |call| call.args());
         // Each pointer, its copy, and what it stood for before.
@@ -45,7 +47,7 @@ impl Hooks for CacheControls {
     }
 }
 
-fn fields(t: &Translator<'_>, node: MdNode) -> Option<(Decoration, u32, u32, usize)> {
+fn fields(t: &FunctionWriter<'_>, node: MdNode) -> Option<(Decoration, u32, u32, usize)> {
     let word = |index| word_at(t.ctx, node, index);
     let decoration = Decoration(word(0)?);
     let is_control = matches!(decoration, Decoration::CacheControlLoadINTEL | Decoration::CacheControlStoreINTEL);
@@ -53,11 +55,11 @@ fn fields(t: &Translator<'_>, node: MdNode) -> Option<(Decoration, u32, u32, usi
 }
 
 /// The copy has the type that the instruction needs, so that no cast comes between them.
-fn copy_pointer(t: &mut Translator<'_>, inst: Instruction<'_>, index: usize, pointer: Value) -> Result<Id> {
+fn copy_pointer(t: &mut FunctionWriter<'_>, inst: Instruction<'_>, index: usize, pointer: Value) -> Result<Id> {
     let address = t.pointer(pointer)?;
     let accessed = match (inst.op(), inst.as_call()) {
         (IrOp::Load(_), _) => Some(t.ty(inst.ty())?),
-        (IrOp::Store(_), _) if index == 1 => Some(t.ty(t.ir_type_of(inst.operands()[0]))?),
+        (IrOp::Store(_), _) if index == 1 => Some(t.emit.ty(t.ir_type_of(inst.operands()[0]))?),
         (_, Some(call)) => t.stated_pointee(call, index)?,
         _ => None,
     };

@@ -3,9 +3,11 @@
 use irtool_ir::{Flags, Instruction};
 use irtool_spirv::{Capability, ExecutionMode, Extension, FPFastMathMode as Mode, Id, Op, Section, Version};
 
+use crate::emit::{EmitHooks, Emitter};
 use crate::error::Result;
-use crate::hooks::Hooks;
-use crate::translator::{Settings, Translator};
+use crate::function::{FunctionHooks, FunctionWriter};
+use crate::module::{ModuleHooks, ModuleWriter};
+use crate::plan::{Activation, Settings};
 
 /// The bits that both extensions add.
 fn added_bits(flags: Flags) -> Mode {
@@ -15,12 +17,14 @@ fn added_bits(flags: Flags) -> Mode {
 
 pub(super) struct IntelFastMath;
 
-impl Hooks for IntelFastMath {
+impl Activation for IntelFastMath {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         settings.allows(Extension::SPV_INTEL_fp_fast_math_mode) && !FloatControls2.is_active(settings)
     }
+}
 
-    fn fast_math_mode(&self, _: &Translator<'_>, inst: Instruction<'_>, mode: &mut Mode) {
+impl EmitHooks for IntelFastMath {
+    fn fast_math_mode(&self, _: &Emitter<'_>, inst: Instruction<'_>, mode: &mut Mode) {
         if *mode != Mode::Fast {
             *mode |= added_bits(inst.flags());
         }
@@ -30,12 +34,14 @@ impl Hooks for IntelFastMath {
 /// It deprecates the bit `Fast` and the execution modes `ContractionOff` and `SignedZeroInfNanPreserve`.
 pub(super) struct FloatControls2;
 
-impl Hooks for FloatControls2 {
+impl Activation for FloatControls2 {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         settings.allows(Extension::SPV_KHR_float_controls2) && settings.allows_version(Version::V1_2)
     }
+}
 
-    fn fast_math_mode(&self, _: &Translator<'_>, inst: Instruction<'_>, mode: &mut Mode) {
+impl EmitHooks for FloatControls2 {
+    fn fast_math_mode(&self, _: &Emitter<'_>, inst: Instruction<'_>, mode: &mut Mode) {
         if *mode == Mode::Fast {
             *mode = Mode::NotNaN | Mode::NotInf | Mode::NSZ | Mode::AllowRecip;
         }
@@ -45,9 +51,11 @@ impl Hooks for FloatControls2 {
             *mode |= Mode::AllowTransform;
         }
     }
+}
 
+impl FunctionHooks for FloatControls2 {
     /// With this capability a call of a function may have fast-math flags too.
-    fn decorate_instruction(&self, t: &mut Translator<'_>, inst: Instruction<'_>, result: Id) -> Result<()> {
+    fn decorate_instruction(&self, t: &mut FunctionWriter<'_>, inst: Instruction<'_>, result: Id) -> Result<()> {
         if inst.as_call().is_some_and(|call| call.flags().intersects(Flags::FAST) && t.called_function(call).is_some())
             && t.settings.allows_version(Version::V1_6)
         {
@@ -56,9 +64,11 @@ impl Hooks for FloatControls2 {
         }
         Ok(())
     }
+}
 
+impl ModuleHooks for FloatControls2 {
     /// Both deprecated modes become a default that allows nothing, for each type that they cover.
-    fn replace_execution_mode(&self, t: &mut Translator<'_>, entry: Id, mode: ExecutionMode, words: &[u32]) -> bool {
+    fn replace_execution_mode(&self, t: &mut ModuleWriter<'_>, entry: Id, mode: ExecutionMode, words: &[u32]) -> bool {
         let widths = match mode {
             ExecutionMode::ContractionOff => &[16, 32, 64],
             ExecutionMode::SignedZeroInfNanPreserve => words,
@@ -76,7 +86,7 @@ impl Hooks for FloatControls2 {
 }
 
 /// Whether `!spirv.ExecutionMode` has given the type a default.
-fn has_default(t: &Translator<'_>, entry: Id, ty: Id) -> bool {
+fn has_default(t: &ModuleWriter<'_>, entry: Id, ty: Id) -> bool {
     let head = [entry.get(), ExecutionMode::FPFastMathDefault.0, ty.get()];
     t.stated_modes.contains(&(entry, ExecutionMode::FPFastMathDefault))
         && t.out.section(Section::ExecutionModes).any(|mode| mode.inputs().starts_with(&head))

@@ -4,9 +4,10 @@ use irtool_ir::views::Call;
 use irtool_ir::{AttrKind, Const, ConstKind, GlobalId, Instruction, Type};
 use irtool_spirv::{Decoration, Extension, FunctionParameterAttribute as Attribute, Id, Op};
 
+use crate::emit::{EmitHooks, Emitter};
 use crate::error::{Error, Result};
-use crate::hooks::Hooks;
-use crate::translator::{Settings, Translator};
+use crate::function::{FunctionHooks, FunctionWriter};
+use crate::plan::{Activation, Settings};
 
 /// The attributes that change how an argument is passed. The others are hints, and are left out because validators do
 /// not know the decoration that would carry them.
@@ -19,12 +20,14 @@ const ATTRIBUTES: [(AttrKind, Attribute); 4] = [
 
 pub(super) struct FunctionPointers;
 
-impl Hooks for FunctionPointers {
+impl Activation for FunctionPointers {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         settings.allows(Extension::SPV_INTEL_function_pointers)
     }
+}
 
-    fn ty(&self, t: &mut Translator<'_>, ty: Type) -> Result<Option<Id>> {
+impl EmitHooks for FunctionPointers {
+    fn ty(&self, t: &mut Emitter<'_>, ty: Type) -> Result<Option<Id>> {
         let Some(signature) = ty.as_function(t.ctx).filter(|signature| !signature.is_variadic()) else {
             return Ok(None);
         };
@@ -33,11 +36,11 @@ impl Hooks for FunctionPointers {
         Ok(Some(t.out.type_function(result, &params)))
     }
 
-    fn constant(&self, t: &mut Translator<'_>, constant: Const) -> Result<Option<Id>> {
+    fn constant(&self, t: &mut Emitter<'_>, constant: Const) -> Result<Option<Id>> {
         let Some(global) = constant.as_global(t.ctx).filter(|&global| t.module[global].is_function()) else {
             return Ok(None);
         };
-        let (Some(function), Some(header)) = (t.globals[global], &t.headers[global]) else {
+        let Some((function, header)) = t.functions[global].clone() else {
             t.signature(global)?;
             return Err(Error::unsupported(format_args!("the address of the builtin `@{}`", t.global_name(global))));
         };
@@ -45,13 +48,7 @@ impl Hooks for FunctionPointers {
         Ok(Some(t.out.emit(Op::ConstantFunctionPointerINTEL, ty, function)))
     }
 
-    fn instruction(&self, t: &mut Translator<'_>, inst: Instruction<'_>) -> Result<Option<Option<Id>>> {
-        let Some(call) = inst.as_call().filter(|&call| is_indirect(t, call)) else { return Ok(None) };
-        let result = call_pointer(t, call)?;
-        Ok(Some(Some(result).filter(|_| call.ty() != Type::VOID)))
-    }
-
-    fn decorate_global(&self, t: &mut Translator<'_>, global: GlobalId, id: Id) -> Result<()> {
+    fn decorate_global(&self, t: &mut Emitter<'_>, global: GlobalId, id: Id) -> Result<()> {
         if t.module[global].attributes().function(t.ctx).string(t.ctx, "referenced-indirectly").is_some() {
             t.out.decorate(id, Decoration::ReferencedIndirectlyINTEL);
         }
@@ -59,18 +56,26 @@ impl Hooks for FunctionPointers {
     }
 }
 
+impl FunctionHooks for FunctionPointers {
+    fn instruction(&self, t: &mut FunctionWriter<'_>, inst: Instruction<'_>) -> Result<Option<Option<Id>>> {
+        let Some(call) = inst.as_call().filter(|&call| is_indirect(t, call)) else { return Ok(None) };
+        let result = call_pointer(t, call)?;
+        Ok(Some(Some(result).filter(|_| call.ty() != Type::VOID)))
+    }
+}
+
 /// Whether the callee is a pointer, or a function that is called as if it had another signature.
-fn is_indirect(t: &Translator<'_>, call: Call<'_>) -> bool {
+fn is_indirect(t: &FunctionWriter<'_>, call: Call<'_>) -> bool {
     let ctx = t.ctx;
-    let Some(callee) = crate::survey::callee(call) else {
+    let Some(callee) = crate::plan::callee(call) else {
         return !matches!(call.callee().as_const().map(|callee| callee.kind(ctx)), Some(ConstKind::InlineAsm(_)));
     };
     let [own, used] = [t.module[callee].value_type(), call.info().function_type()].map(|ty| ty.children(ctx));
     let agree = |(&a, &b): (&Type, &Type)| a == b || a.is_pointer(ctx) && a.address_space(ctx) == b.address_space(ctx);
-    t.headers[callee].is_some() && (own.len() != used.len() || !own.iter().zip(used).all(agree))
+    t.functions[callee].is_some() && (own.len() != used.len() || !own.iter().zip(used).all(agree))
 }
 
-fn call_pointer(t: &mut Translator<'_>, call: Call<'_>) -> Result<Id> {
+fn call_pointer(t: &mut FunctionWriter<'_>, call: Call<'_>) -> Result<Id> {
     if call.info().function_type().as_function(t.ctx).is_some_and(|signature| signature.is_variadic()) {
         return Err(Error::unsupported("an indirect call with variable arguments"));
     }

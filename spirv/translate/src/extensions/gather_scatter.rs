@@ -4,18 +4,21 @@ use irtool_ir::views::Call;
 use irtool_ir::{AttrKind, Flags, Instruction, Intrinsic, Op as IrOp, Type, Value};
 use irtool_spirv::{Extension, Id, Op};
 
+use crate::builtins::BuiltinHooks;
 use crate::builtins::{Declaration, Lowering, bad_call, constant_of, lowering};
 use crate::error::{Error, Result};
-use crate::hooks::Hooks;
-use crate::translator::{Settings, Translator};
+use crate::function::{FunctionHooks, FunctionWriter};
+use crate::plan::{Activation, Settings};
 
 pub(super) struct GatherScatter;
 
-impl Hooks for GatherScatter {
+impl Activation for GatherScatter {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         settings.allows(Extension::SPV_INTEL_masked_gather_scatter)
     }
+}
 
+impl BuiltinHooks for GatherScatter {
     fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
         match declaration.global.intrinsic()? {
             Intrinsic::MaskedGather => lowering(|t, call| {
@@ -34,8 +37,10 @@ impl Hooks for GatherScatter {
             _ => None,
         }
     }
+}
 
-    fn instruction(&self, t: &mut Translator<'_>, inst: Instruction<'_>) -> Result<Option<Option<Id>>> {
+impl FunctionHooks for GatherScatter {
+    fn instruction(&self, t: &mut FunctionWriter<'_>, inst: Instruction<'_>) -> Result<Option<Option<Id>>> {
         let (IrOp::Gep { source }, Some(lanes)) = (inst.op(), inst.ty().lanes(t.ctx)) else { return Ok(None) };
         let pointers = (0..lanes).map(|lane| lane_address(t, inst, source, lane)).collect::<Result<Vec<_>>>()?;
         let ty = t.ty(inst.ty())?;
@@ -44,7 +49,7 @@ impl Hooks for GatherScatter {
 }
 
 /// The argument at `index` as pointers to the lanes of a `data`, and their alignment.
-fn addresses(t: &mut Translator<'_>, call: Call<'_>, index: usize, data: Id) -> Result<(Id, u32)> {
+fn addresses(t: &mut FunctionWriter<'_>, call: Call<'_>, index: usize, data: Id) -> Result<(Id, u32)> {
     // Until LLVM 22 the alignment was the next argument.
     let align = match call.args().len() {
         4 => constant_of(t.ctx, call.args()[index + 1]),
@@ -52,7 +57,7 @@ fn addresses(t: &mut Translator<'_>, call: Call<'_>, index: usize, data: Id) -> 
     };
     let pointers = t.value(call.args()[index])?;
     let class = t.class_of(t.component_of(t.type_of(pointers))).ok_or_else(|| bad_call(call))?;
-    let pointer = t.pointer_type(class, t.component_of(data));
+    let pointer = t.emit.pointer_type(class, t.component_of(data));
     let ty = t.with_component(data, pointer);
     let align = align.unwrap_or(1).min(1 << 31) as u32;
     let Some((_, lanes)) = t.vector_parts(data).filter(|_| t.type_of(pointers) != ty) else {
@@ -65,14 +70,14 @@ fn addresses(t: &mut Translator<'_>, call: Call<'_>, index: usize, data: Id) -> 
 }
 
 /// One lane of a `getelementptr` that gives a vector.
-fn lane_address(t: &mut Translator<'_>, gep: Instruction<'_>, source: Type, lane: u32) -> Result<Id> {
+fn lane_address(t: &mut FunctionWriter<'_>, gep: Instruction<'_>, source: Type, lane: u32) -> Result<Id> {
     let operands = gep.operands().iter().map(|&operand| lane_of(t, operand, lane)).collect::<Result<Vec<_>>>()?;
     let pointee = operands.iter().skip(2).try_fold(source, |ty, &index| {
         let field = ty.as_struct(t.ctx).and_then(|_| t.out.constant_value(index));
         ty.member(t.ctx, field.unwrap_or(0))
     });
     let pointee = t.ty(pointee.ok_or_else(|| Error::new("an index of `getelementptr` names no member"))?)?;
-    let (source, component) = (t.ty(source)?, t.ty(gep.ty().scalar(t.ctx))?);
+    let (source, component) = (t.ty(source)?, t.emit.ty(gep.ty().scalar(t.ctx))?);
     let address = match operands[1..] {
         [] => operands[0],
         ref indices => {
@@ -84,12 +89,12 @@ fn lane_address(t: &mut Translator<'_>, gep: Instruction<'_>, source: Type, lane
 }
 
 /// A lane of a vector; a scalar as it is.
-fn lane_of(t: &mut Translator<'_>, value: Value, lane: u32) -> Result<Id> {
+fn lane_of(t: &mut FunctionWriter<'_>, value: Value, lane: u32) -> Result<Id> {
     if !t.ir_type_of(value).is_vector(t.ctx) {
         return t.value(value);
     } else if let Some(member) = value.as_const().and_then(|vector| vector.member(t.ctx, lane.into())) {
         return t.constant(member);
     }
     let vector = t.value(value)?;
-    Ok(t.out.composite_extract(t.component_of(t.type_of(vector)), vector, &[lane]))
+    Ok(t.emit.out.composite_extract(t.component_of(t.type_of(vector)), vector, &[lane]))
 }

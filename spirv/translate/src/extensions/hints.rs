@@ -3,17 +3,20 @@
 use irtool_ir::{AttrKind, GlobalId, Intrinsic};
 use irtool_spirv::{Capability, FunctionControl, Op};
 
+use crate::builtins::BuiltinHooks;
 use crate::builtins::{Declaration, Lowering, args_of, lowering};
-use crate::hooks::Hooks;
-use crate::translator::{Settings, Translator};
+use crate::function::{FunctionHooks, FunctionWriter};
+use crate::plan::{Activation, Settings};
 
 pub(super) struct ExpectAssume;
 
-impl Hooks for ExpectAssume {
+impl Activation for ExpectAssume {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         settings.target.supports(Capability::ExpectAssumeKHR)
     }
+}
 
+impl BuiltinHooks for ExpectAssume {
     fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
         let (op, count) = match declaration.global.intrinsic()? {
             Intrinsic::Assume => (Op::AssumeTrueKHR, 1),
@@ -26,11 +29,13 @@ impl Hooks for ExpectAssume {
 
 pub(super) struct ArithmeticFence;
 
-impl Hooks for ArithmeticFence {
+impl Activation for ArithmeticFence {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         settings.target.supports(Capability::ArithmeticFenceEXT)
     }
+}
 
+impl BuiltinHooks for ArithmeticFence {
     fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
         declaration.name.strip_prefix("llvm.arithmetic.fence")?;
         lowering(|t, call| t.instruction_for(call, Op::ArithmeticFenceEXT, args_of(call)))
@@ -39,12 +44,14 @@ impl Hooks for ArithmeticFence {
 
 pub(super) struct OptNone;
 
-impl Hooks for OptNone {
+impl Activation for OptNone {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         settings.target.supports(Capability::OptNoneEXT)
     }
+}
 
-    fn function_control(&self, t: &Translator<'_>, function: GlobalId, control: &mut FunctionControl) {
+impl FunctionHooks for OptNone {
+    fn function_control(&self, t: &FunctionWriter<'_>, function: GlobalId, control: &mut FunctionControl) {
         if t.module[function].has_attribute(t.ctx, AttrKind::OptimizeNone) {
             *control |= FunctionControl::OptNoneEXT;
         }

@@ -4,18 +4,20 @@ use irtool_ir::{AsmFlags, ConstKind, Instruction, Type};
 use irtool_spirv::{Decoration, Extension, Id, Op};
 
 use crate::error::Result;
-use crate::hooks::Hooks;
-use crate::module::text;
-use crate::translator::{Settings, Translator};
+use crate::function::{FunctionHooks, FunctionWriter};
+use crate::plan::{Activation, Settings};
+use crate::text::text;
 
 pub(super) struct InlineAssembly;
 
-impl Hooks for InlineAssembly {
+impl Activation for InlineAssembly {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         settings.allows(Extension::SPV_INTEL_inline_assembly)
     }
+}
 
-    fn instruction(&self, t: &mut Translator<'_>, inst: Instruction<'_>) -> Result<Option<Option<Id>>> {
+impl FunctionHooks for InlineAssembly {
+    fn instruction(&self, t: &mut FunctionWriter<'_>, inst: Instruction<'_>) -> Result<Option<Option<Id>>> {
         let Some(call) = inst.as_call() else { return Ok(None) };
         let Some(ConstKind::InlineAsm(asm)) = call.callee().as_const().map(|callee| callee.kind(t.ctx)) else {
             return Ok(None);
@@ -31,7 +33,7 @@ impl Hooks for InlineAssembly {
         }
         let (result_type, params) = (t.ty(call.ty())?, Vec::from_iter(args.iter().map(|&arg| t.type_of(arg))));
         let signature = t.out.type_function(result_type, &params);
-        let target = t.out.emit(Op::AsmTargetINTEL, None, &*text(t.module.triple()));
+        let target = t.emit.out.emit(Op::AsmTargetINTEL, None, &*text(t.module.triple()));
         let [code, constraints] = [asm.text(), asm.constraints()].map(|symbol| text(symbol.text(t.ctx)));
         let declared = t.out.emit(Op::AsmINTEL, result_type, (signature, target, &*code, &*constraints));
         if asm.flags().contains(AsmFlags::SIDEEFFECT) {

@@ -6,8 +6,8 @@ use irtool_spirv::{ExecutionMode as Mode, Extension, Id, NamedMaximumNumberOfReg
 
 use super::support::word_at;
 use crate::error::{Error, Result};
-use crate::hooks::Hooks;
-use crate::translator::{Settings, Translator};
+use crate::module::{ModuleHooks, ModuleWriter};
+use crate::plan::{Activation, Settings};
 
 /// Each kind of metadata, its mode, and how many numbers that has. Missing ones are 1.
 const NUMBERS: [(&str, Mode, usize); 5] = [
@@ -29,15 +29,17 @@ const PRIMARY_SIZE: u32 = 0;
 
 pub(super) struct KernelAttributes;
 
-impl Hooks for KernelAttributes {
+impl Activation for KernelAttributes {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         settings.allows(Extension::SPV_INTEL_kernel_attributes)
             || settings.allows(Extension::SPV_INTEL_maximum_registers)
             || settings.allows(Extension::SPV_INTEL_subgroup_requirements)
     }
+}
 
+impl ModuleHooks for KernelAttributes {
     /// An entry point may have a size or a named size, and not both.
-    fn replace_execution_mode(&self, t: &mut Translator<'_>, entry: Id, mode: Mode, words: &[u32]) -> bool {
+    fn replace_execution_mode(&self, t: &mut ModuleWriter<'_>, entry: Id, mode: Mode, words: &[u32]) -> bool {
         let is_named = mode == Mode::SubgroupSize
             && matches!(words, [0 | u32::MAX])
             && t.settings.allows(Extension::SPV_INTEL_subgroup_requirements);
@@ -47,7 +49,7 @@ impl Hooks for KernelAttributes {
         is_named
     }
 
-    fn execution_modes(&self, t: &mut Translator<'_>, kernel: GlobalId, entry: Id) -> Result<()> {
+    fn execution_modes(&self, t: &mut ModuleWriter<'_>, kernel: GlobalId, entry: Id) -> Result<()> {
         let (ctx, kernel) = (t.ctx, &t.module[kernel]);
         for (kind, mode, count) in NUMBERS {
             if let Some(node) = kernel.metadata(ctx, kind) {
@@ -69,7 +71,7 @@ impl Hooks for KernelAttributes {
 }
 
 /// The node holds a number, the name of a policy, or a node with a number that is to be a constant.
-fn maximum_registers(t: &mut Translator<'_>, entry: Id, node: MdNode) -> Result<()> {
+fn maximum_registers(t: &mut ModuleWriter<'_>, entry: Id, node: MdNode) -> Result<()> {
     let (ctx, limit) = (t.ctx, node.operand(t.ctx, 0));
     let constant = limit.as_node().and_then(|inner| word_at(ctx, inner, 0));
     if let Some(count) = constant.filter(|_| t.settings.allows_version(Version::V1_2)) {

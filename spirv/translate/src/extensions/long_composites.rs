@@ -2,17 +2,19 @@
 
 use irtool_spirv::{Extension, Id, MAX_WORDS, Op};
 
-use crate::hooks::Hooks;
-use crate::translator::{Settings, Translator};
+use crate::emit::{EmitHooks, Emitter};
+use crate::plan::{Activation, Settings};
 
 pub(super) struct LongComposites;
 
-impl Hooks for LongComposites {
+impl Activation for LongComposites {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         settings.allows(Extension::SPV_INTEL_long_composites)
     }
+}
 
-    fn long_composite(&self, t: &mut Translator<'_>, op: Op, ty: Option<Id>, members: &[Id]) -> Option<Id> {
+impl EmitHooks for LongComposites {
+    fn long_composite(&self, t: &mut Emitter<'_>, op: Op, ty: Option<Id>, members: &[Id]) -> Option<Id> {
         let continued = match op {
             Op::TypeStruct => Op::TypeStructContinuedINTEL,
             Op::ConstantComposite => Op::ConstantCompositeContinuedINTEL,

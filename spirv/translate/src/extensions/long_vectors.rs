@@ -4,19 +4,29 @@ use irtool_ir::views::Call;
 use irtool_spirv::ext::opencl::Op as Std;
 use irtool_spirv::{ExtInstSet, Extension, Id};
 
-use crate::hooks::Hooks;
-use crate::translator::{Settings, Translator};
+use crate::emit::Emitter;
+use crate::function::{FunctionHooks, FunctionWriter};
+use crate::plan::{Activation, Settings};
 
 const LENGTHS: [u32; 5] = [16, 8, 4, 3, 2];
 
 pub(super) struct LongVectors;
 
-impl Hooks for LongVectors {
+impl Activation for LongVectors {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         settings.allows(Extension::SPV_EXT_long_vector)
     }
+}
 
-    fn opencl_instruction(&self, t: &mut Translator<'_>, call: Call<'_>, op: Std, ty: Id, args: &[Id]) -> Option<Id> {
+impl FunctionHooks for LongVectors {
+    fn opencl_instruction(
+        &self,
+        t: &mut FunctionWriter<'_>,
+        call: Call<'_>,
+        op: Std,
+        ty: Id,
+        args: &[Id],
+    ) -> Option<Id> {
         let (component, lanes) = t.vector_parts(ty).filter(|(_, lanes)| !LENGTHS.contains(lanes))?;
         let has_lanes = |&arg: &Id| t.vector_parts(t.type_of(arg)).is_some_and(|parts| parts.1 == lanes);
         if matches!(op, Std::shuffle | Std::shuffle2) || !args.iter().all(has_lanes) {
@@ -37,7 +47,7 @@ impl Hooks for LongVectors {
 }
 
 /// Some lanes of a vector. One lane is a scalar.
-fn piece(t: &mut Translator<'_>, vector: Id, start: u32, length: u32) -> Id {
+fn piece(t: &mut Emitter<'_>, vector: Id, start: u32, length: u32) -> Id {
     let component = t.component_of(t.type_of(vector));
     if length == 1 {
         return t.out.composite_extract(component, vector, &[start]);

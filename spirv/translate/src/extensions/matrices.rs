@@ -5,38 +5,32 @@ use irtool_ir::views::Call;
 use irtool_spirv::{Capability, CooperativeMatrixUse, Extension, Id, Op, Scope};
 
 use super::support::friendly_op;
+use crate::builtins::BuiltinHooks;
 use crate::builtins::{Arg, Declaration, Lowering, args_of, arguments, constant_of, lowering};
+use crate::emit::{EmitHooks, Emitter};
 use crate::error::{Error, Result};
-use crate::hooks::Hooks;
-use crate::translator::{Settings, Translator};
+use crate::function::FunctionWriter;
+use crate::plan::{Activation, Settings};
 
 /// The layout that `SPV_INTEL_joint_matrix` adds.
 const PACKED_LAYOUT: u64 = 2;
 
 pub(super) struct Matrices;
 
-impl Hooks for Matrices {
+impl Activation for Matrices {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         settings.allows(Extension::SPV_KHR_cooperative_matrix)
     }
+}
 
-    /// Only checks the type, which the core declares.
-    fn ty(&self, t: &mut Translator<'_>, ty: Type) -> Result<Option<Id>> {
-        let fault = match matrix_parameters(t, ty) {
-            Some((_, &[scope, ..])) if scope > Scope::Invocation.0 => "scope",
-            Some((_, &[_, _, _, role])) if CooperativeMatrixUse(role).entry().is_none() => "use",
-            _ => return Ok(None),
-        };
-        Err(Error::new(format_args!("no cooperative matrix has the {fault} of `{}`", ty.display(t.ctx))))
-    }
-
+impl BuiltinHooks for Matrices {
     fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
         let op = friendly_op(declaration)?;
         let entry = op.entry().filter(|entry| entry.name().starts_with("CooperativeMatrix"))?;
         if op == Op::CooperativeMatrixLengthKHR {
             return lowering(move |t, call| {
                 let [matrix] = arguments(call)?;
-                let ty = t.ty(t.ir_type_of(matrix))?;
+                let ty = t.emit.ty(t.ir_type_of(matrix))?;
                 t.instruction_for(call, op, [Arg::Id(ty)])
             });
         }
@@ -55,15 +49,27 @@ impl Hooks for Matrices {
     }
 }
 
+impl EmitHooks for Matrices {
+    /// Only checks the type, which the core declares.
+    fn ty(&self, t: &mut Emitter<'_>, ty: Type) -> Result<Option<Id>> {
+        let fault = match matrix_parameters(t, ty) {
+            Some((_, &[scope, ..])) if scope > Scope::Invocation.0 => "scope",
+            Some((_, &[_, _, _, role])) if CooperativeMatrixUse(role).entry().is_none() => "use",
+            _ => return Ok(None),
+        };
+        Err(Error::new(format_args!("no cooperative matrix has the {fault} of `{}`", ty.display(t.ctx))))
+    }
+}
+
 /// The component of a matrix type, and its scope, rows, columns and use.
-fn matrix_parameters<'m>(t: &Translator<'m>, ty: Type) -> Option<(Type, &'m [u32])> {
+fn matrix_parameters<'m>(t: &Emitter<'m>, ty: Type) -> Option<(Type, &'m [u32])> {
     let matrix = ty.as_target(t.ctx).filter(|target| target.name().text(t.ctx) == "spirv.CooperativeMatrixKHR")?;
     Some((*matrix.types().first()?, matrix.ints()))
 }
 
 /// The pointer of a load, a store or a prefetch. The stride counts its pointee, so that cannot be left to chance:
 /// it is what the call states, or else the matrix's component.
-fn elements(t: &mut Translator<'_>, call: Call<'_>) -> Result<Id> {
+fn elements(t: &mut FunctionWriter<'_>, call: Call<'_>) -> Result<Id> {
     let mut types = call.args().iter().map(|&arg| t.ir_type_of(arg)).chain([call.ty()]);
     let component = types.find_map(|ty| matrix_parameters(t, ty)).map(|(component, _)| component);
     let pointee = match (t.stated_pointee(call, 0)?, component) {

@@ -5,8 +5,8 @@ use irtool_ir::{Instruction, Type};
 use irtool_spirv::{Decoration, Extension, Id};
 
 use crate::error::{Error, Result};
-use crate::hooks::Hooks;
-use crate::translator::{Settings, Translator};
+use crate::function::{FunctionHooks, FunctionWriter};
+use crate::plan::{Activation, Settings};
 
 const ATTRIBUTE: &str = "fpbuiltin-max-error";
 
@@ -23,12 +23,14 @@ const OPENCL_ERRORS: [(f32, &[&str]); 7] = [
 
 pub(super) struct MaxError;
 
-impl Hooks for MaxError {
+impl Activation for MaxError {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         settings.allows(Extension::SPV_INTEL_fp_max_error) || settings.module.context().find_symbol(ATTRIBUTE).is_some()
     }
+}
 
-    fn decorate_instruction(&self, t: &mut Translator<'_>, inst: Instruction<'_>, result: Id) -> Result<()> {
+impl FunctionHooks for MaxError {
+    fn decorate_instruction(&self, t: &mut FunctionWriter<'_>, inst: Instruction<'_>, result: Id) -> Result<()> {
         let ctx = t.ctx;
         let stated = inst.as_call().and_then(|call| {
             let declared = call.called_function().map(|callee| t.module[callee].attributes());

@@ -1,8 +1,10 @@
-//! The extensions that need more than the grammar's tables. Each is a module that implements [`Hooks`].
+//! The extensions that need more than the grammar's tables. Each is a module that implements the hooks of the
+//! writers that it takes part in.
 
 mod abort;
 mod aliasing;
 mod arbitrary_precision;
+mod aux_data;
 mod cache_controls;
 mod fast_math;
 mod fpga;
@@ -27,52 +29,91 @@ mod variable_length_arrays;
 mod vector_compute;
 mod weak_linkage;
 
-use crate::hooks::Hooks;
+use crate::builtins::BuiltinHooks;
+use crate::emit::EmitHooks;
+use crate::function::FunctionHooks;
+use crate::module::ModuleHooks;
+use crate::plan::{Activation, Settings};
 
-/// Every extension module, in the order in which they are asked.
-pub(crate) const ALL: &[&dyn Hooks] = &[
+// The extension modules that have each kind of hooks, in the order in which they are asked.
+const BUILTINS: &[&dyn BuiltinHooks] = &[
     &abort::Abort,
-    &aliasing::Aliasing,
     &arbitrary_precision::ArbitraryPrecision,
-    &cache_controls::CacheControls,
+    &gather_scatter::GatherScatter,
+    &hints::ArithmeticFence,
+    &hints::ExpectAssume,
+    &intel_subgroups::MotionEstimation,
+    &intel_subgroups::Transfers,
+    &matrices::Matrices,
+    &single_instructions::SingleInstructions,
+    &small_floats::SmallFloats,
+    &task_sequences::TaskSequences,
+    &variable_length_arrays::VariableLengthArrays,
+    &untyped_pointers::UntypedPointers,
+];
+
+const EMIT: &[&dyn EmitHooks] = &[
     &fast_math::FloatControls2,
     &fast_math::IntelFastMath,
     &fpga::Annotations,
+    &fpga::Attributes,
+    &function_pointers::FunctionPointers,
+    &long_composites::LongComposites,
+    &matrices::Matrices,
+    &poison::PoisonFreeze,
+    &types::Int64Images,
+    &types::Tokens,
+    &vector_compute::ForeignFloatControl,
+    &vector_compute::VectorCompute,
+    &untyped_pointers::UntypedPointers,
+    &weak_linkage::WeakLinkage,
+];
+
+const FUNCTION: &[&dyn FunctionHooks] = &[
+    &aliasing::Aliasing,
+    &cache_controls::CacheControls,
+    &fast_math::FloatControls2,
     &fpga::Attributes,
     &fpga::LoopControls,
     &fpga::Registers,
     &fpga::UnstructuredLoops,
     &function_pointers::FunctionPointers,
     &gather_scatter::GatherScatter,
-    &hints::ArithmeticFence,
-    &hints::ExpectAssume,
     &hints::OptNone,
     &inline_assembly::InlineAssembly,
-    &intel_subgroups::MotionEstimation,
-    &intel_subgroups::Transfers,
-    &kernel_attributes::KernelAttributes,
-    &long_composites::LongComposites,
     &long_vectors::LongVectors,
-    &matrices::Matrices,
     &max_error::MaxError,
     &poison::PoisonFreeze,
-    &single_instructions::SingleInstructions,
-    &small_floats::SmallFloats,
-    &task_sequences::TaskSequences,
-    &types::Int64Images,
-    &types::Tokens,
     &variable_length_arrays::VariableLengthArrays,
-    &vector_compute::ForeignFloatControl,
     &vector_compute::VectorCompute,
-    &untyped_pointers::UntypedPointers,
-    &weak_linkage::WeakLinkage,
-    &crate::debug::AuxData,
 ];
 
-/// What extensions remember while one function is translated.
-#[derive(Default)]
-pub(crate) struct State {
-    aliasing: aliasing::Declared,
-    annotated: fpga::Annotated,
-    index_groups: Option<fpga::IndexGroups>,
+const MODULE: &[&dyn ModuleHooks] = &[
+    &fast_math::FloatControls2,
+    &kernel_attributes::KernelAttributes,
+    &poison::PoisonFreeze,
+    &vector_compute::VectorCompute,
+    &aux_data::AuxData,
+];
+
+/// The extension modules that take part in one translation.
+pub(crate) struct Active {
+    pub(crate) builtins: Vec<&'static dyn BuiltinHooks>,
+    pub(crate) emit: Vec<&'static dyn EmitHooks>,
+    pub(crate) function: Vec<&'static dyn FunctionHooks>,
+    pub(crate) module: Vec<&'static dyn ModuleHooks>,
+}
+
+impl Active {
+    pub(crate) fn under(settings: &Settings<'_>) -> Self {
+        fn active<H: Activation + ?Sized>(all: &[&'static H], settings: &Settings<'_>) -> Vec<&'static H> {
+            all.iter().copied().filter(|hooks| hooks.is_active(settings)).collect()
+        }
+        Self {
+            builtins: active(BUILTINS, settings),
+            emit: active(EMIT, settings),
+            function: active(FUNCTION, settings),
+            module: active(MODULE, settings),
+        }
+    }
 }

@@ -7,21 +7,19 @@ use irtool_ir::{Context, Intrinsic, Type};
 use irtool_spirv::{Extension, Op};
 
 use super::support::friendly_op;
+use crate::builtins::BuiltinHooks;
 use crate::builtins::{Declaration, Lowering, args_of, bad_call, lowering};
-use crate::hooks::Hooks;
-use crate::translator::Settings;
+use crate::plan::{Activation, Settings};
 
 pub(super) struct SingleInstructions;
 
-impl Hooks for SingleInstructions {
+impl Activation for SingleInstructions {
     fn is_active(&self, _: &Settings<'_>) -> bool {
         true
     }
+}
 
-    fn is_for_builtins_only(&self) -> bool {
-        true
-    }
-
+impl BuiltinHooks for SingleInstructions {
     fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
         if is_fma(declaration) && declaration.settings.allows(Extension::SPV_KHR_fma) {
             return lowering(|t, call| {

@@ -8,10 +8,12 @@ use irtool_ir::views::Call;
 use irtool_ir::{Context, Type};
 use irtool_spirv::{Decoration, Extension, FPEncoding, Id, Op};
 
+use crate::builtins::BuiltinHooks;
 use crate::builtins::{Declaration, Lowering, bad_call, lowering};
+use crate::emit::Emitter;
 use crate::error::{Error, Result};
-use crate::hooks::Hooks;
-use crate::translator::{Settings, Translator};
+use crate::function::FunctionWriter;
+use crate::plan::{Activation, Settings};
 
 /// A kind of number, and its width.
 #[derive(Clone, Copy)]
@@ -51,7 +53,7 @@ impl Format {
         }
     }
 
-    fn declare(self, t: &mut Translator<'_>) -> Id {
+    fn declare(self, t: &mut Emitter<'_>) -> Id {
         match self {
             Self::Int(width) => t.int_type(width),
             Self::Float(width, encoding) => t.out.type_float(width, encoding),
@@ -69,16 +71,14 @@ struct Conversion {
 
 pub(super) struct SmallFloats;
 
-impl Hooks for SmallFloats {
+impl Activation for SmallFloats {
     /// No library defines these functions, so with the extensions off their calls are refused and not imported.
     fn is_active(&self, _: &Settings<'_>) -> bool {
         true
     }
+}
 
-    fn is_for_builtins_only(&self) -> bool {
-        true
-    }
-
+impl BuiltinHooks for SmallFloats {
     fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
         let conversion = Conversion::named(declaration.name.strip_prefix("__builtin_spirv_")?, declaration.settings)?;
         lowering(move |t, call| conversion.lower(t, call).map(Some))
@@ -116,7 +116,7 @@ impl Conversion {
         Some(Self { op, from, to, saturates: clamps && matches!(to, Format::Float(8.., _)) })
     }
 
-    fn lower(&self, t: &mut Translator<'_>, call: Call<'_>) -> Result<Id> {
+    fn lower(&self, t: &mut FunctionWriter<'_>, call: Call<'_>) -> Result<Id> {
         let (&value, rest) = call.args().split_first().ok_or_else(|| bad_call(call))?;
         let counts = [(t.ir_type_of(value), self.from), (call.ty(), self.to)].map(|(ty, it)| count(t.ctx, ty, it));
         let lanes = counts[0].filter(|_| counts[0] == counts[1]).ok_or_else(|| bad_call(call))?;
@@ -124,14 +124,15 @@ impl Conversion {
             return Err(Error::unsupported("a conversion that clamps to a float of over 8 bits"));
         }
         let (value, stated) = (t.value(value)?, t.ty(call.ty())?);
-        let (from, to) = (shaped(t, t.type_of(value), self.from, lanes), shaped(t, stated, self.to, lanes));
+        let holder = t.type_of(value);
+        let (from, to) = (shaped(t, holder, self.from, lanes), shaped(t, stated, self.to, lanes));
         let mut operands = vec![reinterpret(t, value, from)];
         match (rest, self.op.entry().map_or(0, |entry| entry.inputs().len())) {
             ([], 1) => {}
             (&[seed], 3) => operands.push(t.value(seed)?),
             (&[seed, next_seed], 3) => {
                 let seed = t.value(seed)?;
-                operands.extend([seed, t.pointer_as(next_seed, t.type_of(seed))?]);
+                operands.extend([seed, t.emit.pointer_as(next_seed, t.type_of(seed))?]);
             }
             _ => return Err(bad_call(call)),
         }
@@ -139,7 +140,7 @@ impl Conversion {
         if self.saturates {
             t.out.decorate(result, Decoration::SaturatedToLargestFloat8NormalConversionEXT);
         }
-        t.locals.operation = Some((call.id(), result));
+        t.state.operation = Some((call.id(), result));
         Ok(reinterpret(t, result, stated))
     }
 }
@@ -156,7 +157,7 @@ fn count(ctx: &Context, ty: Type, format: Format) -> Option<u32> {
 }
 
 /// The type of `lanes` numbers of a format, or of a matrix of them if `holder` is a matrix type.
-fn shaped(t: &mut Translator<'_>, holder: Id, format: Format, lanes: u32) -> Id {
+fn shaped(t: &mut Emitter<'_>, holder: Id, format: Format, lanes: u32) -> Id {
     let number = format.declare(t);
     match t.out.definition(holder).filter(|ty| ty.op() == Op::TypeCooperativeMatrixKHR) {
         Some(matrix) => {
@@ -168,6 +169,6 @@ fn shaped(t: &mut Translator<'_>, holder: Id, format: Format, lanes: u32) -> Id 
     }
 }
 
-fn reinterpret(t: &mut Translator<'_>, value: Id, ty: Id) -> Id {
+fn reinterpret(t: &mut Emitter<'_>, value: Id, ty: Id) -> Id {
     if t.type_of(value) == ty { value } else { t.out.bitcast(ty, value) }
 }

@@ -2,11 +2,11 @@
 
 use irtool_ir::views::Call;
 use irtool_ir::{AttrKind, Context, MdNode, Op as IrOp, Type};
-use irtool_spirv::{Decoration, ExecutionMode, Id, Op, Operands};
+use irtool_spirv::{Id, Op};
 
 use crate::builtins::{Declaration, bad_call};
 use crate::error::Result;
-use crate::translator::Translator;
+use crate::function::FunctionWriter;
 
 /// The instruction that a `__spirv_OpName` declaration stands for.
 pub(super) fn friendly_op(declaration: &Declaration<'_>) -> Option<Op> {
@@ -18,21 +18,7 @@ pub(super) fn word_at(ctx: &Context, node: MdNode, index: usize) -> Option<u32> 
     Some(node.operand(ctx, index).as_u64(ctx)? as u32)
 }
 
-impl Translator<'_> {
-    /// Adds a decoration that is only a hint, if the options allow it.
-    pub(super) fn hint(&mut self, target: Id, decoration: Decoration, parameters: impl Operands) {
-        if self.settings.provides(decoration.entry()) {
-            self.out.decorate(target, (decoration, parameters));
-        }
-    }
-
-    /// Adds an execution mode that is only a hint, if the options allow it.
-    pub(super) fn mode_hint(&mut self, entry: Id, mode: ExecutionMode, parameters: impl Operands) {
-        if self.settings.provides(mode.entry()) {
-            self.execution_mode(entry, mode, parameters);
-        }
-    }
-
+impl FunctionWriter<'_> {
     /// What an argument points to, by its own type, its `byval` attribute or the callee's mangled name.
     pub(super) fn stated_pointee(&mut self, call: Call<'_>, index: usize) -> Result<Option<Id>> {
         let pointer = *call.args().get(index).ok_or_else(|| bad_call(call))?;
@@ -40,7 +26,7 @@ impl Translator<'_> {
         if let Some(pointee) = by_value.or(self.ir_type_of(pointer).pointee(self.ctx)) {
             return self.ty(pointee).map(Some);
         }
-        let declared = crate::survey::callee(call).and_then(|callee| self.survey.facts(callee).pointees.of_arg(index));
+        let declared = crate::plan::callee(call).and_then(|callee| self.plan.facts(callee).pointees.of_arg(index));
         declared.and_then(|declared| declared.split()).map(|(_, pointee)| self.recovered_type(pointee)).transpose()
     }
 

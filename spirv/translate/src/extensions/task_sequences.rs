@@ -5,20 +5,23 @@ use irtool_ir::views::Call;
 use irtool_spirv::{Capability, Id, Op};
 
 use super::support::friendly_op;
+use crate::builtins::BuiltinHooks;
 use crate::builtins::{Arg, Declaration, Lowering, arguments, lowering};
 use crate::error::{Error, Result};
-use crate::hooks::Hooks;
-use crate::translator::{Settings, Translator};
+use crate::function::FunctionWriter;
+use crate::plan::{Activation, Settings};
 
 const MAX_LITERAL: i64 = i32::MAX as i64;
 
 pub(super) struct TaskSequences;
 
-impl Hooks for TaskSequences {
+impl Activation for TaskSequences {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         settings.target.supports(Capability::TaskSequenceINTEL)
     }
+}
 
+impl BuiltinHooks for TaskSequences {
     fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
         match friendly_op(declaration)? {
             Op::TaskSequenceCreateINTEL => lowering(create),
@@ -34,9 +37,9 @@ impl Hooks for TaskSequences {
     }
 }
 
-fn create(t: &mut Translator<'_>, call: Call<'_>) -> Result<Option<Id>> {
+fn create(t: &mut FunctionWriter<'_>, call: Call<'_>) -> Result<Option<Id>> {
     let [task, pipelined, cluster_mode, results, tasks] = arguments(call)?;
-    let function = t.function_at(task).and_then(|function| t.globals[function]);
+    let function = t.function_at(task).and_then(|function| t.global_id(function));
     let function = function.ok_or_else(|| Error::new("the task of a sequence must be a function"))?;
     // In both, -1 leaves the choice to the compiler.
     let number = |value: irtool_ir::Value| value.as_const()?.as_int(t.ctx)?.to_i64();

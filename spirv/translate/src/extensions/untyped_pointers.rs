@@ -8,33 +8,23 @@ use irtool_ir::{Type, TypeKind};
 use irtool_spirv::{Extension, Id, Op, Scope, StorageClass};
 
 use super::support::friendly_op;
+use crate::builtins::BuiltinHooks;
 use crate::builtins::{Arg, Declaration, Lowering, args_of, arguments, bad_call, lowering};
+use crate::emit::{EmitHooks, Emitter};
 use crate::error::Result;
-use crate::hooks::Hooks;
-use crate::translator::{Settings, Translator};
-use crate::types::handles;
+use crate::function::FunctionWriter;
+use crate::opencl::handles;
+use crate::plan::{Activation, Settings};
 
 pub(super) struct UntypedPointers;
 
-impl Hooks for UntypedPointers {
+impl Activation for UntypedPointers {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         settings.allows(Extension::SPV_KHR_untyped_pointers)
     }
+}
 
-    fn pointer_type(&self, t: &mut Translator<'_>, class: StorageClass) -> Option<Id> {
-        Some(untyped(t, class))
-    }
-
-    fn ty(&self, t: &mut Translator<'_>, ty: Type) -> Result<Option<Id>> {
-        match *ty.kind(t.ctx) {
-            TypeKind::Pointer { pointee: Some(pointee), .. } if handles::of_struct(t.ctx, pointee).is_some() => {
-                Ok(None)
-            }
-            TypeKind::Pointer { space, .. } => Ok(Some(untyped(t, t.storage_class(space)?))),
-            _ => Ok(None),
-        }
-    }
-
+impl BuiltinHooks for UntypedPointers {
     fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
         let Some(op) = friendly_op(declaration) else {
             return match (declaration.name, declaration.params.len()) {
@@ -63,19 +53,35 @@ impl Hooks for UntypedPointers {
     }
 }
 
-fn untyped(t: &mut Translator<'_>, class: StorageClass) -> Id {
+impl EmitHooks for UntypedPointers {
+    fn ty(&self, t: &mut Emitter<'_>, ty: Type) -> Result<Option<Id>> {
+        match *ty.kind(t.ctx) {
+            TypeKind::Pointer { pointee: Some(pointee), .. } if handles::of_struct(t.ctx, pointee).is_some() => {
+                Ok(None)
+            }
+            TypeKind::Pointer { space, .. } => Ok(Some(untyped(t, t.storage_class(space)?))),
+            _ => Ok(None),
+        }
+    }
+
+    fn pointer_type(&self, t: &mut Emitter<'_>, class: StorageClass) -> Option<Id> {
+        Some(untyped(t, class))
+    }
+}
+
+fn untyped(t: &mut Emitter<'_>, class: StorageClass) -> Id {
     t.out.emit(Op::TypeUntypedPointerKHR, None, class)
 }
 
 /// An instruction whose two pointers give it the size of what they point to.
-fn on_typed_pair(t: &mut Translator<'_>, call: Call<'_>, op: Op) -> Result<Option<Id>> {
+fn on_typed_pair(t: &mut FunctionWriter<'_>, call: Call<'_>, op: Op) -> Result<Option<Id>> {
     let pointee = t.likely_pointee(call, 0)?;
     let pair = [t.typed_argument(call, 0, pointee)?, t.typed_argument(call, 1, pointee)?];
     t.instruction_for(call, op, pair.map(Arg::Id).into_iter().chain(args_of(call).skip(2)))
 }
 
 /// The bytes of the number or the vector that an argument points to. A vector of three is as large as one of four.
-fn element_size(t: &mut Translator<'_>, call: Call<'_>, index: usize) -> Result<u32> {
+fn element_size(t: &mut FunctionWriter<'_>, call: Call<'_>, index: usize) -> Result<u32> {
     let element = t.likely_pointee(call, index)?;
     let (number, lanes) = t.vector_parts(element).unwrap_or((element, 1));
     let number = t.out.definition(number).filter(|number| matches!(number.op(), Op::TypeInt | Op::TypeFloat));
@@ -83,7 +89,7 @@ fn element_size(t: &mut Translator<'_>, call: Call<'_>, index: usize) -> Result<
     Ok(bits.div_ceil(8).saturating_mul(lanes.next_power_of_two()))
 }
 
-fn prefetch(t: &mut Translator<'_>, call: Call<'_>) -> Result<Option<Id>> {
+fn prefetch(t: &mut FunctionWriter<'_>, call: Call<'_>) -> Result<Option<Id>> {
     let ([pointer, count], size) = (arguments(call)?, t.size_type());
     let element = element_size(t, call, 0)?;
     let (pointer, count) = (t.address(pointer)?, t.value_as(count, size)?);
@@ -94,7 +100,7 @@ fn prefetch(t: &mut Translator<'_>, call: Call<'_>) -> Result<Option<Id>> {
 }
 
 /// The arguments from `first` on are the destination, the source, the count, perhaps the stride, and the event.
-fn async_copy(t: &mut Translator<'_>, call: Call<'_>, scope: Arg, first: usize) -> Result<Option<Id>> {
+fn async_copy(t: &mut FunctionWriter<'_>, call: Call<'_>, scope: Arg, first: usize) -> Result<Option<Id>> {
     let Some(&[destination, source, count, ref stride @ .., event]) = call.args().get(first..) else {
         return Err(bad_call(call));
     };

@@ -4,18 +4,21 @@
 use irtool_ir::{Instruction, Intrinsic, Op as IrOp};
 use irtool_spirv::{Extension, Id, Op, StorageClass};
 
+use crate::builtins::BuiltinHooks;
 use crate::builtins::{Declaration, Lowering, arguments, constant_of, lowering};
 use crate::error::Result;
-use crate::hooks::Hooks;
-use crate::translator::{Settings, Translator};
+use crate::function::{FunctionHooks, FunctionWriter};
+use crate::plan::{Activation, Settings};
 
 pub(super) struct VariableLengthArrays;
 
-impl Hooks for VariableLengthArrays {
+impl Activation for VariableLengthArrays {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         settings.allows(Extension::SPV_INTEL_variable_length_array)
     }
+}
 
+impl BuiltinHooks for VariableLengthArrays {
     fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
         match declaration.global.intrinsic()? {
             Intrinsic::Stacksave => lowering(|t, call| {
@@ -32,8 +35,10 @@ impl Hooks for VariableLengthArrays {
             _ => None,
         }
     }
+}
 
-    fn instruction(&self, t: &mut Translator<'_>, inst: Instruction<'_>) -> Result<Option<Option<Id>>> {
+impl FunctionHooks for VariableLengthArrays {
+    fn instruction(&self, t: &mut FunctionWriter<'_>, inst: Instruction<'_>) -> Result<Option<Option<Id>>> {
         let (IrOp::Alloca { allocated, align }, &[count]) = (inst.op(), inst.operands()) else { return Ok(None) };
         if constant_of(t.ctx, count).is_some() || t.specialized_count(inst).is_some() {
             return Ok(None);
@@ -48,7 +53,7 @@ impl Hooks for VariableLengthArrays {
     }
 }
 
-fn saved_type(t: &mut Translator<'_>) -> Id {
+fn saved_type(t: &mut FunctionWriter<'_>) -> Id {
     let byte = t.int_type(8);
     t.pointer_type(StorageClass::Function, byte)
 }

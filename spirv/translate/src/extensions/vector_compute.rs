@@ -7,9 +7,11 @@ use irtool_spirv::{
     Op,
 };
 
+use crate::emit::{EmitHooks, Emitter};
 use crate::error::{Error, Result};
-use crate::hooks::Hooks;
-use crate::translator::{Settings, Translator};
+use crate::function::{FunctionHooks, FunctionWriter};
+use crate::module::{ModuleHooks, ModuleWriter};
+use crate::plan::{Activation, Settings};
 
 /// The attributes of functions, variables and parameters that are a decoration, and whether that has a number.
 const DECORATIONS: [(&str, Decoration, bool); 9] = [
@@ -46,13 +48,15 @@ const DENORMAL_BITS: [(u32, u32); 3] = [(16, 10), (32, 7), (64, 6)];
 
 pub(super) struct VectorCompute;
 
-impl Hooks for VectorCompute {
+impl Activation for VectorCompute {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         settings.allows(Extension::SPV_INTEL_vector_compute)
     }
+}
 
+impl EmitHooks for VectorCompute {
     /// A buffer as IR with typed pointers has it.
-    fn ty(&self, t: &mut Translator<'_>, ty: Type) -> Result<Option<Id>> {
+    fn ty(&self, t: &mut Emitter<'_>, ty: Type) -> Result<Option<Id>> {
         let name = ty.pointee(t.ctx).and_then(|pointee| pointee.as_struct(t.ctx)?.name()?.as_str(t.ctx));
         let access = match name {
             Some("intel.buffer_ro_t") => AccessQualifier::ReadOnly,
@@ -63,7 +67,7 @@ impl Hooks for VectorCompute {
         Ok(Some(t.out.emit(Op::TypeBufferSurfaceINTEL, None, access)))
     }
 
-    fn decorate_global(&self, t: &mut Translator<'_>, global: GlobalId, id: Id) -> Result<()> {
+    fn decorate_global(&self, t: &mut Emitter<'_>, global: GlobalId, id: Id) -> Result<()> {
         let attributes = t.module[global].attributes();
         decorate(t, id, attributes.function(t.ctx))?;
         decorate(t, id, attributes.result(t.ctx))?;
@@ -79,12 +83,17 @@ impl Hooks for VectorCompute {
         }
         Ok(())
     }
+}
 
-    fn decorate_parameter(&self, t: &mut Translator<'_>, function: GlobalId, index: usize, id: Id) -> Result<()> {
-        decorate(t, id, t.module[function].attributes().param(t.ctx, index))
+impl FunctionHooks for VectorCompute {
+    fn decorate_parameter(&self, t: &mut FunctionWriter<'_>, function: GlobalId, index: usize, id: Id) -> Result<()> {
+        let attributes = t.module[function].attributes().param(t.ctx, index);
+        decorate(t, id, attributes)
     }
+}
 
-    fn execution_modes(&self, t: &mut Translator<'_>, kernel: GlobalId, entry: Id) -> Result<()> {
+impl ModuleHooks for VectorCompute {
+    fn execution_modes(&self, t: &mut ModuleWriter<'_>, kernel: GlobalId, entry: Id) -> Result<()> {
         let attributes = t.module[kernel].attributes().function(t.ctx);
         for (name, mode) in MODES {
             number(t, attributes, name)?.into_iter().for_each(|number| t.execution_mode(entry, mode, number));
@@ -103,7 +112,7 @@ impl Hooks for VectorCompute {
     }
 
     /// The runtime places these variables, so they are kept even if nothing here uses them.
-    fn finish(&self, t: &mut Translator<'_>) -> Result<()> {
+    fn finish(&self, t: &mut ModuleWriter<'_>) -> Result<()> {
         for (id, global) in t.module.globals().iter().filter(|(_, global)| !global.is_function()) {
             if global.attributes().function(t.ctx).string(t.ctx, "VCGlobalVariable").is_some() {
                 t.global_address(id).map_err(|error| error.at(global.place(t.ctx)))?;
@@ -116,12 +125,14 @@ impl Hooks for VectorCompute {
 /// Without the extension the attributes are those of another target, but results still depend on this one.
 pub(super) struct ForeignFloatControl;
 
-impl Hooks for ForeignFloatControl {
+impl Activation for ForeignFloatControl {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         !VectorCompute.is_active(settings) && settings.module.context().find_symbol("VCFloatControl").is_some()
     }
+}
 
-    fn decorate_global(&self, t: &mut Translator<'_>, global: GlobalId, _: Id) -> Result<()> {
+impl EmitHooks for ForeignFloatControl {
+    fn decorate_global(&self, t: &mut Emitter<'_>, global: GlobalId, _: Id) -> Result<()> {
         match number(t, t.module[global].attributes().function(t.ctx), "VCFloatControl")? {
             None | Some(0) => Ok(()),
             Some(_) => Err(Error::needs_extension("`\"VCFloatControl\"`", Extension::SPV_INTEL_vector_compute)),
@@ -134,7 +145,7 @@ fn float_choices(control: u32) -> [(u32, [usize; 3]); 3] {
     DENORMAL_BITS.map(|(width, bit)| (width, [control >> 4 & 3, control & 1, control >> bit & 1].map(|it| it as usize)))
 }
 
-fn decorate(t: &mut Translator<'_>, target: Id, attributes: AttrSet) -> Result<()> {
+fn decorate(t: &mut Emitter<'_>, target: Id, attributes: AttrSet) -> Result<()> {
     for (name, decoration, has_number) in DECORATIONS {
         if attributes.string(t.ctx, name).is_some() {
             let number = if has_number { number(t, attributes, name)? } else { None };
@@ -149,7 +160,7 @@ fn decorate(t: &mut Translator<'_>, target: Id, attributes: AttrSet) -> Result<(
 }
 
 /// The value of an attribute. One that has none is zero.
-fn number(t: &Translator<'_>, attributes: AttrSet, name: &str) -> Result<Option<u32>> {
+fn number(t: &Emitter<'_>, attributes: AttrSet, name: &str) -> Result<Option<u32>> {
     let Some(value) = attributes.string(t.ctx, name) else { return Ok(None) };
     let number = value.as_str(t.ctx).and_then(|text| if text.is_empty() { Some(0) } else { text.parse().ok() });
     number.map(Some).ok_or_else(|| Error::new(format_args!("`\"{name}\"` does not hold a number")))

@@ -3,16 +3,18 @@
 use irtool_ir::Linkage;
 use irtool_spirv::{Extension, LinkageType};
 
-use crate::hooks::Hooks;
-use crate::translator::Settings;
+use crate::emit::EmitHooks;
+use crate::plan::{Activation, Settings};
 
 pub(super) struct WeakLinkage;
 
-impl Hooks for WeakLinkage {
+impl Activation for WeakLinkage {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         settings.allows(Extension::SPV_AMD_weak_linkage)
     }
+}
 
+impl EmitHooks for WeakLinkage {
     fn linkage(&self, linkage: Linkage) -> Option<LinkageType> {
         (linkage == Linkage::Weak).then_some(LinkageType::WeakAMD)
     }

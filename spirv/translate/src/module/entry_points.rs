@@ -2,66 +2,21 @@
 
 use std::cell::LazyCell;
 
-use irtool_ir::{FloatKind, Function, GlobalId, Metadata, Type, TypeKind};
-use irtool_spirv::{ExecutionMode, ExecutionModel, Extension, Id, Op, OperandList, Operands};
+use irtool_ir::{Function, GlobalId, Metadata, Type};
+use irtool_spirv::{ExecutionMode, Id, Op, OperandList, Operands};
 
-use crate::FpContract;
+use super::ModuleWriter;
 use crate::error::{Error, Result};
-use crate::survey::{Survey, callee};
-use crate::translator::Translator;
-
-/// The metadata of a kernel that is an execution mode, and how many numbers the mode has. Missing ones are 1.
-const SIZES: [(&str, ExecutionMode, usize); 3] = [
-    ("reqd_work_group_size", ExecutionMode::LocalSize, 3),
-    ("work_group_size_hint", ExecutionMode::LocalSizeHint, 3),
-    ("intel_reqd_sub_group_size", ExecutionMode::SubgroupSize, 1),
-];
-
-/// The execution modes of extensions that no result depends on, or that only allow a consumer more.
-const HINTS: [ExecutionMode; 12] = [
-    ExecutionMode::ArithmeticPoisonKHR,
-    ExecutionMode::FastCompositeKernelINTEL,
-    ExecutionMode::MaxWorkDimINTEL,
-    ExecutionMode::MaxWorkgroupSizeINTEL,
-    ExecutionMode::MaximumRegistersINTEL,
-    ExecutionMode::MaximumRegistersIdINTEL,
-    ExecutionMode::NamedMaximumRegistersINTEL,
-    ExecutionMode::NoGlobalOffsetINTEL,
-    ExecutionMode::NumSIMDWorkitemsINTEL,
-    ExecutionMode::RegisterMapInterfaceINTEL,
-    ExecutionMode::SchedulerTargetFmaxMhzINTEL,
-    ExecutionMode::StreamingInterfaceINTEL,
-];
-
-/// The execution modes that say how floats are computed, and the widths at which OpenCL computes them so anyway.
-const FLOAT_MODES: [(ExecutionMode, &[u64]); 9] = [
-    (ExecutionMode::DenormFlushToZero, &[]),
-    (ExecutionMode::DenormPreserve, &[64]),
-    (ExecutionMode::FloatingPointModeALTINTEL, &[]),
-    (ExecutionMode::FloatingPointModeIEEEINTEL, &[16, 32, 64]),
-    (ExecutionMode::RoundingModeRTE, &[32, 64]),
-    (ExecutionMode::RoundingModeRTNINTEL, &[]),
-    (ExecutionMode::RoundingModeRTPINTEL, &[]),
-    (ExecutionMode::RoundingModeRTZ, &[]),
-    (ExecutionMode::SignedZeroInfNanPreserve, &[16, 32, 64]),
-];
+use crate::opencl::{EXECUTION_MODEL, FLOAT_MODES, HINTS, SIZES, vector_type_hint};
+use crate::options::FpContract;
+use crate::plan::{Plan, callee};
 
 /// What `!RegisterAllocMode` holds for each number of threads on an execution unit.
 const THREADS_PER_UNIT: [u32; 3] = [0, 8, 4];
 
-impl Translator<'_> {
-    /// The entry point of a kernel.
-    pub(crate) fn entry_point(&self, function: GlobalId) -> Option<Id> {
-        self.headers[function].as_ref()?.entry
-    }
-
-    /// Whether `@llvm.global_ctors` and `@llvm.global_dtors` can be variables, which hold the addresses of functions.
-    pub(super) fn keeps_structor_lists(&self) -> bool {
-        self.settings.allows(Extension::SPV_INTEL_function_pointers)
-    }
-
+impl ModuleWriter<'_> {
     /// Makes the constructors and destructors of globals entry points, which the runtime runs by their execution modes.
-    pub(crate) fn declare_structors(&mut self) -> Result<()> {
+    pub(super) fn declare_structors(&mut self) -> Result<()> {
         for (name, mode) in
             [("llvm.global_ctors", ExecutionMode::Initializer), ("llvm.global_dtors", ExecutionMode::Finalizer)]
         {
@@ -70,25 +25,25 @@ impl Translator<'_> {
                 let function =
                     row.member(self.ctx, 1).and_then(|it| it.strip_pointer_casts(self.ctx).as_global(self.ctx));
                 let Some(function) =
-                    function.filter(|&it| !self.keeps_structor_lists() || self.entry_point(it).is_some())
+                    function.filter(|&it| !self.settings.keeps_structor_lists() || self.entry_point(it).is_some())
                 else {
                     continue;
                 };
-                let Some(header) = self.headers[function].as_mut().filter(|_| !self.module[function].is_declaration())
-                else {
+                let is_defined = !self.module[function].is_declaration();
+                let Some((_, header)) = self.emit.functions.to_mut()[function].as_mut().filter(|_| is_defined) else {
                     let place = self.module[function].place(self.ctx);
                     return Err(
                         Error::unsupported(format_args!("a function of `@{name}` that is not defined here")).at(place)
                     );
                 };
-                let entry = *header.entry.get_or_insert_with(|| self.out.id());
+                let entry = *header.entry.get_or_insert_with(|| self.emit.out.id());
                 self.out.execution_mode(entry, mode);
             }
         }
         Ok(())
     }
 
-    pub(crate) fn declare_entry_point(&mut self, id: GlobalId) -> Result<()> {
+    pub(super) fn declare_entry_point(&mut self, id: GlobalId) -> Result<()> {
         let Some(entry) = self.entry_point(id) else { return Ok(()) };
         let (ctx, kernel) = (self.ctx, &self.module[id]);
         if kernel.value_type().as_function(ctx).is_some_and(|ty| ty.result() != Type::VOID) {
@@ -97,7 +52,7 @@ impl Translator<'_> {
         if kernel.name().is_none() {
             return Err(Error::unsupported("an entry point with no name"));
         }
-        self.out.entry_point(ExecutionModel::Kernel, entry, self.public_name(id)?, &[]);
+        self.emit.out.entry_point(EXECUTION_MODEL, entry, self.public_name(id)?, &[]);
 
         for (kind, mode, count) in SIZES {
             let Some(node) = kernel.metadata(ctx, kind) else { continue };
@@ -109,11 +64,11 @@ impl Translator<'_> {
             self.execution_mode(entry, mode, sizes);
         }
         let hinted = kernel.metadata(ctx, "vec_type_hint").and_then(|node| node.operand(ctx, 0).as_const());
-        if let Some(hint) = hinted.and_then(|value| self.vector_type_hint(value.ty(ctx))) {
+        if let Some(hint) = hinted.and_then(|value| vector_type_hint(ctx, value.ty(ctx))) {
             self.execution_mode(entry, ExecutionMode::VecTypeHint, hint);
         }
         let may_contract = match self.settings.options.fp_contract {
-            FpContract::On => !self.survey.facts(id).forbids_contraction,
+            FpContract::On => !self.plan.facts(id).forbids_contraction,
             FpContract::Off => false,
             FpContract::Fast => true,
         };
@@ -124,7 +79,7 @@ impl Translator<'_> {
         if let Some(threads) = mode.and_then(|mode| THREADS_PER_UNIT.get(mode as usize)) {
             self.user_semantic(entry, &format!("num-thread-per-eu {threads}"));
         }
-        self.run_hooks(|hooks, t| hooks.execution_modes(t, id, entry))
+        self.hooks.iter().try_for_each(|hooks| hooks.execution_modes(self, id, entry))
     }
 
     /// Adds an execution mode that the kernel implies, unless `!spirv.ExecutionMode` states it.
@@ -137,8 +92,7 @@ impl Translator<'_> {
     }
 
     fn add_execution_mode(&mut self, entry: Id, mode: ExecutionMode, parameters: &OperandList) {
-        if !self.settings.hooks.iter().any(|hooks| hooks.replace_execution_mode(self, entry, mode, parameters.words()))
-        {
+        if !self.hooks.iter().any(|hooks| hooks.replace_execution_mode(self, entry, mode, parameters.words())) {
             self.out.execution_mode(entry, (mode, parameters));
         }
     }
@@ -147,9 +101,9 @@ impl Translator<'_> {
     ///
     /// Compilers write it without knowing the options, so a mode of an extension that is off is left out where no
     /// result can show that.
-    pub(crate) fn explicit_execution_modes(&mut self) -> Result<()> {
-        let (module, survey) = (self.module, self.survey);
-        let uses_floats = LazyCell::new(|| module.functions().any(|function| may_use_floats(survey, function)));
+    pub(super) fn explicit_execution_modes(&mut self) -> Result<()> {
+        let (module, plan) = (self.module, self.plan);
+        let uses_floats = LazyCell::new(|| module.functions().any(|function| may_use_floats(plan, function)));
         for node in self.module.named_metadata("spirv.ExecutionMode") {
             let [function, mode, parameters @ ..] = node.operands(self.ctx) else { continue };
             let function = function.as_const().and_then(|it| it.strip_pointer_casts(self.ctx).as_global(self.ctx));
@@ -189,21 +143,18 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// The number of lanes in the high half, and a code for their type in the low half.
-    fn vector_type_hint(&self, ty: Type) -> Option<u32> {
-        let code = match *ty.scalar(self.ctx).kind(self.ctx) {
-            TypeKind::Int(width @ (8 | 16 | 32 | 64)) => width.ilog2() - 3,
-            TypeKind::Float(kind @ (FloatKind::Half | FloatKind::Float | FloatKind::Double)) => kind.bits().ilog2(),
-            _ => return None,
-        };
-        Some(ty.lanes(self.ctx).unwrap_or(0) << 16 | code)
+    /// Adds an execution mode that is only a hint, if the options allow it.
+    pub(crate) fn mode_hint(&mut self, entry: Id, mode: ExecutionMode, parameters: impl Operands) {
+        if self.settings.provides(mode.entry()) {
+            self.execution_mode(entry, mode, parameters);
+        }
     }
 }
 
 /// Whether a function has a float anywhere, or calls something that is not in the module.
-fn may_use_floats(survey: &Survey, function: Function<'_>) -> bool {
+fn may_use_floats(plan: &Plan<'_>, function: Function<'_>) -> bool {
     let is_float = |ty: Type| ty.scalar(function.context()).is_float();
-    let is_known = |id: GlobalId| survey.facts(id).builtin.is_some() || !function.globals()[id].is_declaration();
+    let is_known = |id: GlobalId| plan.facts(id).is_builtin || !function.globals()[id].is_declaration();
     function.instructions().any(|inst| {
         is_float(inst.ty())
             || inst.operands().iter().any(|&operand| is_float(function.type_of(operand)))

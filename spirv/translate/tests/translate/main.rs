@@ -8,4 +8,5 @@ mod friendly;
 mod limits;
 mod meaning;
 mod options;
+mod runs;
 mod support;

@@ -3,11 +3,10 @@
 
 use irtool_spirv::grammar::{OperandKind, Quantifier};
 use irtool_spirv::{Capability as C, Decoration, Id, OperandList};
-use rustc_hash::FxHashSet;
 
+use crate::emit::{EmitHooks, Emitter};
 use crate::error::{Error, Result};
-use crate::hooks::Hooks;
-use crate::translator::{Settings, Translator};
+use crate::plan::{Activation, Settings};
 
 /// The capabilities whose decorations an annotation can ask for.
 const CAPABILITIES: [C; 5] = [
@@ -42,17 +41,16 @@ const ACCESS_BITS: [Decoration; 4] = [
     Decoration::PrefetchINTEL,
 ];
 
-/// The decorations that each id has been given, with the level of a cache control. The first of each kind stays.
-pub(crate) type Annotated = FxHashSet<(Id, Decoration, u32)>;
-
 pub(crate) struct Annotations;
 
-impl Hooks for Annotations {
+impl Activation for Annotations {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         CAPABILITIES.iter().any(|&capability| settings.target.supports(capability))
     }
+}
 
-    fn annotation(&self, t: &mut Translator<'_>, target: Id, text: &str) -> Result<Option<()>> {
+impl EmitHooks for Annotations {
+    fn annotation(&self, t: &mut Emitter<'_>, target: Id, text: &str) -> Result<Option<()>> {
         let Some(blocks) = blocks(text) else { return Ok(None) };
         let cache_size = blocks.iter().find_map(|block| block.strip_prefix("cache-size:")).unwrap_or("0");
         let (mut wanted, mut others) = (Vec::new(), Vec::new());
@@ -73,7 +71,8 @@ impl Hooks for Annotations {
             let has_level =
                 matches!(decoration, Decoration::CacheControlLoadINTEL | Decoration::CacheControlStoreINTEL);
             let level = if has_level { parameters.words()[0] } else { 0 };
-            if t.locals.extensions.annotated.insert((target, decoration, level)) {
+            // The first of each kind stays.
+            if t.locals.annotated.insert((target, decoration, level)) {
                 t.out.decorate(target, (decoration, parameters));
             }
         }

@@ -3,10 +3,11 @@
 use irtool_ir::GlobalId;
 use irtool_spirv::{Capability as C, Decoration, FunctionParameterAttribute, Id};
 
+use crate::emit::{EmitHooks, Emitter};
 use crate::error::Result;
 use crate::extensions::support::word_at;
-use crate::hooks::Hooks;
-use crate::translator::{Settings, Translator};
+use crate::function::{FunctionHooks, FunctionWriter};
+use crate::plan::{Activation, Settings};
 
 const CAPABILITIES: [C; 7] = [
     C::FPGAClusterAttributesINTEL,
@@ -20,13 +21,15 @@ const CAPABILITIES: [C; 7] = [
 
 pub(crate) struct Attributes;
 
-impl Hooks for Attributes {
+impl Activation for Attributes {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         CAPABILITIES.iter().any(|&capability| settings.target.supports(capability))
             || settings.module.context().find_symbol("io_pipe_id").is_some()
     }
+}
 
-    fn decorate_global(&self, t: &mut Translator<'_>, global: GlobalId, id: Id) -> Result<()> {
+impl EmitHooks for Attributes {
+    fn decorate_global(&self, t: &mut Emitter<'_>, global: GlobalId, id: Id) -> Result<()> {
         let (ctx, global) = (t.ctx, &t.module[global]);
         let word = |kind, index| word_at(ctx, global.metadata(ctx, kind)?, index);
         let flag = |kind| word(kind, 0).filter(|&flag| flag != 0).map(|_| vec![]);
@@ -54,8 +57,10 @@ impl Hooks for Attributes {
         }
         Ok(())
     }
+}
 
-    fn decorate_parameter(&self, t: &mut Translator<'_>, function: GlobalId, index: usize, id: Id) -> Result<()> {
+impl FunctionHooks for Attributes {
+    fn decorate_parameter(&self, t: &mut FunctionWriter<'_>, function: GlobalId, index: usize, id: Id) -> Result<()> {
         let (ctx, function) = (t.ctx, &t.module[function]);
         if t.class_of(t.type_of(id)).is_none() {
             return Ok(());

@@ -6,9 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::Result;
 use crate::extensions::support::word_at;
-use crate::hooks::Hooks;
-use crate::mask::Mask;
-use crate::translator::{Settings, Translator};
+use crate::function::Mask;
+use crate::function::{FunctionHooks, FunctionWriter};
+use crate::plan::{Activation, Settings};
 
 /// The hints that are a control with one number, named without `llvm.loop.`. A missing number is zero.
 const COUNTS: [(&str, LoopControl); 8] = [
@@ -26,16 +26,18 @@ const COUNTS: [(&str, LoopControl); 8] = [
 const TRIP_COUNTS: [&str; 3] = ["intel.loopcount_min", "intel.loopcount_max", "intel.loopcount_avg"];
 
 /// The arrays that the members of each `!llvm.index.group` index.
-pub(crate) type IndexGroups = FxHashMap<MdNode, Vec<Value>>;
+type IndexGroups = FxHashMap<MdNode, Vec<Value>>;
 
 pub(crate) struct LoopControls;
 
-impl Hooks for LoopControls {
+impl Activation for LoopControls {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         settings.target.supports(Capability::FPGALoopControlsINTEL)
     }
+}
 
-    fn loop_control(&self, t: &mut Translator<'_>, node: MdNode, control: &mut Mask<LoopControl>) -> Result<()> {
+impl FunctionHooks for LoopControls {
+    fn loop_control(&self, t: &mut FunctionWriter<'_>, node: MdNode, control: &mut Mask<LoopControl>) -> Result<()> {
         let ctx = t.ctx;
         let (mut trips, mut arrays, mut seen) = ([None; 3], Vec::new(), FxHashSet::default());
         let mut is_used = false;
@@ -74,9 +76,9 @@ impl Hooks for LoopControls {
 }
 
 /// The arrays of the index groups that a hint lists.
-fn indexed_arrays(t: &mut Translator<'_>, hint: MdNode) -> Vec<Value> {
+fn indexed_arrays(t: &mut FunctionWriter<'_>, hint: MdNode) -> Vec<Value> {
     let (ctx, Some(function)) = (t.ctx, t.locals.function) else { return Vec::new() };
-    let groups = t.locals.extensions.index_groups.get_or_insert_with(|| index_groups(ctx, function));
+    let groups = t.state.index_groups.get_or_insert_with(|| index_groups(ctx, function));
     hint.operands(ctx).iter().filter_map(|group| groups.get(&group.as_node()?)).flatten().copied().collect()
 }
 
@@ -96,12 +98,14 @@ fn index_groups(ctx: &Context, function: Function<'_>) -> IndexGroups {
 
 pub(crate) struct UnstructuredLoops;
 
-impl Hooks for UnstructuredLoops {
+impl Activation for UnstructuredLoops {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         settings.target.supports(Capability::UnstructuredLoopControlsINTEL)
     }
+}
 
-    fn endless_loop(&self, t: &mut Translator<'_>, control: &Mask<LoopControl>) -> bool {
+impl FunctionHooks for UnstructuredLoops {
+    fn endless_loop(&self, t: &mut FunctionWriter<'_>, control: &Mask<LoopControl>) -> bool {
         t.out.emit_void(Op::LoopControlINTEL, control);
         true
     }

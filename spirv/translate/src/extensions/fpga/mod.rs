@@ -5,7 +5,7 @@ mod attributes;
 mod loops;
 mod registers;
 
-pub(super) use annotations::{Annotated, Annotations};
+pub(super) use annotations::Annotations;
 pub(super) use attributes::Attributes;
-pub(super) use loops::{IndexGroups, LoopControls, UnstructuredLoops};
+pub(super) use loops::{LoopControls, UnstructuredLoops};
 pub(super) use registers::Registers;

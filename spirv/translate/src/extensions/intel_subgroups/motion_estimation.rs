@@ -4,18 +4,21 @@
 use irtool_ir::views::Call;
 use irtool_spirv::{Extension, Id, Op};
 
+use crate::builtins::BuiltinHooks;
 use crate::builtins::{Arg, Declaration, Lowering, bad_call, lowering};
 use crate::error::Result;
-use crate::hooks::Hooks;
-use crate::translator::{Settings, Translator};
+use crate::function::FunctionWriter;
+use crate::plan::{Activation, Settings};
 
 pub(crate) struct MotionEstimation;
 
-impl Hooks for MotionEstimation {
+impl Activation for MotionEstimation {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         settings.allows(Extension::SPV_INTEL_device_side_avc_motion_estimation)
     }
+}
 
+impl BuiltinHooks for MotionEstimation {
     fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
         let name = declaration.opencl_name()?.strip_prefix("intel_sub_group_avc_")?;
         if let Some(op) = opcode(&full_name(name, declaration.params.len())) {
@@ -67,13 +70,13 @@ fn opcode(name: &str) -> Option<Op> {
 }
 
 /// The arguments, with the sampler joined to each image in place of being an operand.
-fn with_vme_images(t: &mut Translator<'_>, call: Call<'_>) -> Result<Vec<Arg>> {
+fn with_vme_images(t: &mut FunctionWriter<'_>, call: Call<'_>) -> Result<Vec<Arg>> {
     let mut ids = (0..call.args().len()).map(|index| t.declared_arg(call, index)).collect::<Result<Vec<Id>>>()?;
     if let Some(at) = ids.iter().position(|&id| t.opcode_of(t.type_of(id)) == Op::TypeSampler) {
         let sampler = ids.remove(at);
         for id in &mut ids {
             if t.opcode_of(t.type_of(*id)) == Op::TypeImage {
-                let ty = t.out.emit(Op::TypeVmeImageINTEL, None, t.type_of(*id));
+                let ty = t.emit.out.emit(Op::TypeVmeImageINTEL, None, t.type_of(*id));
                 *id = t.out.emit(Op::VmeImageINTEL, ty, (*id, sampler));
             }
         }

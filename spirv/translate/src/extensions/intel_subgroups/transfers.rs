@@ -2,17 +2,19 @@
 
 use irtool_spirv::{Extension, Op};
 
+use crate::builtins::BuiltinHooks;
 use crate::builtins::{Declaration, Lowering, lowering};
-use crate::hooks::Hooks;
-use crate::translator::Settings;
+use crate::plan::{Activation, Settings};
 
 pub(crate) struct Transfers;
 
-impl Hooks for Transfers {
+impl Activation for Transfers {
     fn is_active(&self, settings: &Settings<'_>) -> bool {
         settings.allows(Extension::SPV_INTEL_subgroups) || settings.allows(Extension::SPV_INTEL_media_block_io)
     }
+}
 
+impl BuiltinHooks for Transfers {
     fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
         let name = declaration.opencl_name()?.strip_prefix("intel_sub_group_")?;
         // The type of the data follows the name, as in `block_read_us4`.
