@@ -31,12 +31,12 @@ pub use irtool_ir as ir;
 #[doc(inline)]
 pub use irtool_parser as parser;
 pub use irtool_parser::parse;
-#[cfg(feature = "passes")]
-#[doc(inline)]
-pub use irtool_passes as passes;
 #[cfg(feature = "testkit")]
 #[doc(inline)]
 pub use irtool_testkit as testkit;
+
+#[cfg(feature = "passes")]
+pub mod passes;
 
 /// Translation of LLVM IR to SPIR-V, and the SPIR-V modules that it gives.
 #[cfg(feature = "spirv")]

@@ -1,4 +1,4 @@
-//! A pass manager, analyses, transforms and legalization for LLVM IR.
+//! A pass manager, analyses and transforms for LLVM IR.
 //!
 //! A [`Pipeline`] runs passes: those of this crate, and any [`ParallelPass`], [`FunctionPass`] or [`ModulePass`] of
 //! yours. With the feature `threads`, it works on functions side by side, on rayon's current pool. A pass asks
@@ -9,7 +9,6 @@
 //! | optimizing | [`Mem2Reg`], [`ConstantFold`], [`SimplifyCfg`], [`Dce`], [`GlobalDce`], [`Inline`], [`StripDebug`] |
 //! | analyses | [`PostDomTree`], [`Frontiers`], [`ControlDependence`], [`LoopForest`], [`CallGraph`], and the IR's own [`Cfg`](irtool_ir::Cfg) and [`DomTree`](irtool_ir::DomTree) |
 //! | edits to build on | [`SsaUpdater`], [`promote_allocas`], [`clone_function`], [`inline_call`], [`fold_constants`] |
-//! | what SPIR-V cannot say | [`legalize`] |
 //! | drawing | [`write_dot`] |
 //!
 //! ```
@@ -40,8 +39,6 @@ mod threads;
 mod transform;
 mod utility;
 
-pub mod legalize;
-
 pub use analysis::*;
 pub use dot::write_dot;
 pub use manager::*;
@@ -52,5 +49,4 @@ pub use utility::*;
 /// Adds the passes of this crate to a registry.
 fn register_passes(registry: &mut Registry) {
     transform::register(registry);
-    legalize::register(registry);
 }

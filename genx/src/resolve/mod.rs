@@ -74,7 +74,7 @@ impl ModulePass for ResolveGeneric {
             return Ok(false);
         }
         // Pointers are followed into integers and out of them, and so bytes become integers first.
-        if irtool_passes::legalize::lower_bytes(module)? {
+        if irtool_legalize::lower_bytes(module)? {
             return self.run_on_module(module, cx).map(|_| true);
         }
         let ctx = module.context();

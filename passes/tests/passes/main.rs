@@ -1,14 +1,11 @@
 //! Tests of the pass manager, the analyses, the utilities and the passes.
 
 mod analyses;
-mod bytes;
 mod dot;
-mod legalize;
 mod manager;
 mod meaning;
 #[cfg(feature = "pipeline-text")]
 mod pipeline_text;
-mod rounding;
 mod support;
 mod threads;
 mod transforms;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use irtool_ir::Place;
-use irtool_passes::legalize::LegalizeError;
+use irtool_legalize::LegalizeError;
 use irtool_spirv::{Extension, InferError, Lack, Version};
 
 pub(crate) type Error = TranslateError;

@@ -43,7 +43,7 @@ mod text;
 use std::borrow::Cow;
 
 use irtool_ir::Module;
-use irtool_passes::legalize::{self, Needs};
+use irtool_legalize::{self as legalize, Needs};
 use rustc_hash::FxHashMap;
 
 use crate::emit::Emitter;

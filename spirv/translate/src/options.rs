@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::str::FromStr;
 
-use irtool_passes::legalize::{self, Feature};
+use irtool_legalize::{self as legalize, Feature};
 use irtool_spirv::{Extension, Version};
 
 /// The extensions that bring a feature besides the one that legalization names for it.

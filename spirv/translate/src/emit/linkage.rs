@@ -1,7 +1,7 @@
 //! What a module shows to others: which globals it imports and exports, and under what names.
 
 use irtool_ir::{GlobalId, Linkage};
-use irtool_passes::legalize::ENTRY_POINT_ONLY;
+use irtool_legalize::ENTRY_POINT_ONLY;
 use irtool_spirv::{Extension, LinkageType};
 
 use super::Emitter;

@@ -1,0 +1,6 @@
+//! Tests of legalization.
+
+mod bytes;
+mod rounding;
+mod steps;
+mod support;
