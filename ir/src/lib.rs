@@ -42,7 +42,6 @@ mod edit;
 pub mod escape;
 mod instruction;
 mod intrinsic;
-pub mod mangling;
 mod metadata;
 mod module;
 pub mod parallel;

@@ -108,6 +108,10 @@ impl Instruction {
     }
 }
 
+fn is_between(op: Op, first: Op, last: Op) -> bool {
+    (first.0..=last.0).contains(&op.0)
+}
+
 impl Family for Instruction {
     fn recognize(declaration: &Declaration<'_>) -> Option<Self> {
         // Overloads that are not mangled are told apart by a number.
@@ -169,7 +173,17 @@ impl Family for Instruction {
             O::AtomicUMin | O::AtomicUMax => list(&[UNSIGNED.accessed(Access::ReadWrite), ANY, ANY], UNSIGNED),
             _ if self.operation().is_atomic() => list(&[updated], ANY),
             O::GroupUMin | O::GroupUMax | O::GroupNonUniformUMin | O::GroupNonUniformUMax => list(&[ANY; 2], UNSIGNED),
-            O::UDot | O::UDotAccSat => list(&[UNSIGNED; 2], ANY),
+            O::GroupNonUniformBroadcast | O::GroupNonUniformBallotBitCount => list(&[ANY; 2], UNSIGNED),
+            op if is_between(op, O::GroupNonUniformShuffle, O::GroupNonUniformShuffleDown) => list(&[ANY; 2], UNSIGNED),
+            op if is_between(op, O::GroupNonUniformInverseBallot, O::GroupNonUniformBallotFindMSB) => {
+                list(&[ANY], UNSIGNED)
+            }
+            op if is_between(op, O::GroupNonUniformIAdd, O::GroupNonUniformLogicalXor) => list(&[ANY; 3], UNSIGNED),
+            O::GroupNonUniformRotateKHR => list(&[ANY; 3], UNSIGNED),
+            O::SubgroupShuffleINTEL | O::SubgroupShuffleXorINTEL | O::BitFieldSExtract => list(&[ANY], UNSIGNED),
+            O::SubgroupShuffleDownINTEL | O::SubgroupShuffleUpINTEL | O::BitFieldInsert => list(&[ANY; 2], UNSIGNED),
+            O::SubgroupImageBlockWriteINTEL => list(&[ANY; 2], UNSIGNED),
+            O::UDot | O::UDotAccSat | O::BitFieldUExtract => list(&[], UNSIGNED),
             O::SUDot | O::SUDotAccSat => list(&[SIGNED, UNSIGNED], ANY),
             O::ImageWrite => list(&[ANY, ANY, if self.has_unsigned_texel { UNSIGNED } else { SIGNED }], ANY),
             O::GroupAsyncCopy => list(&[ANY, ANY.output(), read], ANY),
@@ -179,7 +193,8 @@ impl Family for Instruction {
             O::WritePipe | O::WritePipeBlockingINTEL => list(&[ANY, read.generic_only()], ANY),
             O::ReservedReadPipe => list(&[ANY, ANY, ANY, ANY.output().generic_only()], ANY),
             O::ReservedWritePipe => list(&[ANY, ANY, ANY, read.generic_only()], ANY),
-            op if (O::EnqueueMarker.0..=O::GetKernelPreferredWorkGroupSizeMultiple.0).contains(&op.0) => {
+            O::EnqueueMarker => list(&[ANY, UNSIGNED], updated.generic_only()),
+            op if is_between(op, O::EnqueueKernel, O::GetKernelPreferredWorkGroupSizeMultiple) => {
                 list(&[], updated.generic_only())
             }
             O::GetKernelLocalSizeForSubgroupCount | O::GetKernelMaxNumSubgroups => list(&[], updated.generic_only()),

@@ -1,10 +1,11 @@
-//! The rows, held to the names that clang gives the declarations of its own OpenCL header.
+//! The rows, held to the names that clang gives the declarations of its own OpenCL header, and to those that
+//! the Khronos translator writes for SPIR-V.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
-use irtool_conventions::builtin::Builtin;
+use irtool_conventions::builtin::{Builtin, Declaration};
 use irtool_conventions::mangling::{ParamType, Primitive, Qualifiers, Signature};
 use irtool_ir::Module;
 
@@ -101,4 +102,39 @@ fn symbols_are_those_that_clang_writes() {
         }
     }
     assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), Vec::from_iter(faults).join("\n"));
+}
+
+/// Calls of most families, for the Khronos translator to spell as SPIR-V-friendly IR.
+/// `nan` and `shuffle` are left out: version 19 mangles their unsigned parameters as signed, and SYCL does not.
+const KERNEL: &str = "
+    kernel void k(global uint *u, global int *i, global float4 *f, local uint *l, read_only image2d_t in, write_only image2d_t out) {
+        size_t n = get_global_id(0) + get_work_dim();
+        barrier(CLK_LOCAL_MEM_FENCE);
+        u[0] = max(u[1], u[2]) + atomic_min(u, 1u) + convert_uint_sat_rte(f[0].x) + work_group_reduce_max(u[3]);
+        i[0] = max(i[1], i[2]) + atomic_add(i, 1) + convert_int_sat(u[4]) + upsample((short)i[3], (ushort)u[5]);
+        f[n] = sin(f[1]) + convert_float4(read_imageui(in, (int2)(0)));
+        write_imagef(out, (int2)(0), ldexp(f[3], (int4)(i[4])) * dot(f[4], f[5]));
+        l[0] = sub_group_non_uniform_reduce_min(u[8]) + sub_group_shuffle(i[5], u[9]) + get_image_width(in);
+    }";
+
+#[test]
+#[ignore = "needs clang-19, llvm-spirv-19 and llvm-dis-19"]
+fn friendly_symbols_are_those_that_khronos_writes() {
+    let pipeline = "printf %s \"$0\" | clang-19 --target=spir64 -x cl -cl-std=CL2.0 -O1 -c -emit-llvm -o - - \
+        | llvm-spirv-19 -o \"$1\" && llvm-spirv-19 -r \"$1\" --spirv-target-env=SPV-IR -o - | llvm-dis-19";
+    let spirv = concat!(env!("CARGO_TARGET_TMPDIR"), "/friendly-symbols.spv");
+    let output = Command::new("sh").args(["-c", pipeline, KERNEL, spirv]).stderr(Stdio::inherit()).output().unwrap();
+    let module = irtool_parser::parse(std::str::from_utf8(&output.stdout).unwrap()).unwrap();
+    let ctx = module.context();
+    let (mut expected, mut written) = (Vec::new(), Vec::new());
+    for declaration in module.globals().iter().filter_map(|(_, global)| Declaration::of(ctx, global)) {
+        let lane = if declaration.result().scalar(ctx).is_float() { Primitive::Float } else { Primitive::Int };
+        let result = declaration.result().lanes(ctx).map_or(ParamType::Primitive(lane), |n| ParamType::Vector(lane, n));
+        let args = Vec::from_iter(declaration.source_types().iter().map(erased));
+        expected.push(declaration.global().name().and_then(|name| name.as_str(ctx)).map(String::from));
+        written.push(Builtin::recognize(&declaration).and_then(|builtin| builtin.symbol(&args, &result)));
+    }
+    assert!(expected.len() > 15, "{expected:?}");
+    let faults = Vec::from_iter(expected.iter().zip(&written).filter(|(expected, written)| expected != written));
+    assert!(faults.is_empty(), "{faults:#?}");
 }

@@ -90,7 +90,7 @@ fn write(module: &Module, options: &Options) -> Result<irtool_spirv::Module, Tra
     let settings = Settings::new(module, options)?;
     let (hooks, mut builtins) = (Active::under(&settings), FxHashMap::default());
     let plan = Plan::new(settings, |settings, id| {
-        let (lowering, recognized) = builtins::recognise(settings, &hooks.builtins, id);
+        let (lowering, recognized) = builtins::recognize(settings, &hooks.builtins, id);
         builtins.extend(lowering.map(|lowering| (id, lowering)));
         recognized
     });

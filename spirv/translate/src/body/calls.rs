@@ -20,7 +20,7 @@ impl FunctionWriter<'_> {
         };
         let result = match self.shared.builtins.get(&callee) {
             Some(_) if !self.has_declared_numbers(call, callee) => return Err(crate::builtins::bad_call(call)),
-            Some(lower) => lower(self, call)?,
+            Some(&lowering) => crate::builtins::lower(self, call, lowering)?,
             None => Some(self.call_function(call, callee)?),
         };
         Ok(result.filter(|_| call.ty() != Type::VOID))

@@ -1,25 +1,14 @@
 //! OpenCL C's atomic functions: those of 1.x, which are relaxed, and those of C11.
 
+use irtool_conventions::builtin::Atomic;
 use irtool_ir::views::Call;
 use irtool_ir::{Op as IrOp, Type};
 use irtool_spirv::{Id, MemorySemantics, Op, Scope, StorageClass};
 
 use super::memory_model::Word;
-use super::{Arg, Declaration, Lowering, arguments, bad_call, lowering};
+use super::{Arg, arguments, bad_call};
 use crate::error::Result;
 use crate::function::FunctionWriter;
-
-/// Each operation, and its opcodes for signed integers, unsigned integers and floats.
-const OPERATIONS: [(&str, [Op; 3]); 8] = [
-    ("add", [Op::AtomicIAdd, Op::AtomicIAdd, Op::AtomicFAddEXT]),
-    ("sub", [Op::AtomicISub, Op::AtomicISub, Op::AtomicFAddEXT]),
-    ("min", [Op::AtomicSMin, Op::AtomicUMin, Op::AtomicFMinEXT]),
-    ("max", [Op::AtomicSMax, Op::AtomicUMax, Op::AtomicFMaxEXT]),
-    ("and", [Op::AtomicAnd; 3]),
-    ("or", [Op::AtomicOr; 3]),
-    ("xor", [Op::AtomicXor; 3]),
-    ("xchg", [Op::AtomicExchange; 3]),
-];
 
 const RELAXED: MemorySemantics = MemorySemantics(0);
 
@@ -33,35 +22,14 @@ struct Form {
     negates: bool,
 }
 
-pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
-    let name = declaration.opencl_name().filter(|_| declaration.is_pointer(0))?;
-    let name = name.strip_prefix("atomic_").or_else(|| name.strip_prefix("atom_"))?;
-    let name = name.strip_suffix("_explicit").unwrap_or(name);
-    let (op, values, is_c11) = match name {
-        "init" => return lowering(|t, call| t.atomic_init(call).map(|()| None)),
-        "compare_exchange_strong" | "compare_exchange_weak" => {
-            return lowering(|t, call| t.c11_compare_exchange(call).map(Some));
+pub(super) fn lower(t: &mut FunctionWriter<'_>, call: Call<'_>, atomic: Atomic) -> Result<Option<Id>> {
+    match atomic {
+        Atomic::Init => t.atomic_init(call).map(|()| None),
+        Atomic::CompareExchange { .. } => t.c11_compare_exchange(call).map(Some),
+        Atomic::Single { op, is_c11, negates } => {
+            t.atomic_function(call, Form { op, values: atomic.values(), is_c11, negates })
         }
-        "inc" => (Op::AtomicIIncrement, 0, false),
-        "dec" => (Op::AtomicIDecrement, 0, false),
-        "cmpxchg" => (Op::AtomicCompareExchange, 2, false),
-        "load" => (Op::AtomicLoad, 0, true),
-        "store" => (Op::AtomicStore, 1, true),
-        "exchange" => (Op::AtomicExchange, 1, true),
-        "flag_test_and_set" => (Op::AtomicFlagTestAndSet, 0, true),
-        "flag_clear" => (Op::AtomicFlagClear, 0, true),
-        _ => {
-            let fetched = name.strip_prefix("fetch_");
-            let ops = OPERATIONS.iter().find(|row| row.0 == fetched.unwrap_or(name))?.1;
-            (
-                ops[if declaration.is_float(1) { 2 } else { usize::from(declaration.is_unsigned(0)) }],
-                1,
-                fetched.is_some(),
-            )
-        }
-    };
-    let form = Form { op, values, is_c11, negates: op == Op::AtomicFAddEXT && name.ends_with("sub") };
-    lowering(move |t, call| t.atomic_function(call, form))
+    }
 }
 
 impl FunctionWriter<'_> {

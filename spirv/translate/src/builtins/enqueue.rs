@@ -1,41 +1,26 @@
 //! Device-side enqueue: `ndrange_ND`, and the calls that clang makes of `enqueue_kernel` and the kernel queries.
 
+use irtool_conventions::builtin::Enqueue;
 use irtool_ir::views::Call;
 use irtool_ir::{Op as IrOp, Value};
 use irtool_spirv::{Id, Op, StorageClass};
 
 use super::instruction::Args;
-use super::{Arg, Declaration, Lowering, args_of, arguments, bad_call, constant_of, lowering};
+use super::{Arg, args_of, arguments, bad_call, constant_of};
 use crate::error::{Error, Result};
 use crate::function::FunctionWriter;
 
-/// Each query. Its last two arguments are the block's function and its literal.
-const QUERIES: [(&str, Op); 4] = [
-    ("__get_kernel_work_group_size_impl", Op::GetKernelWorkGroupSize),
-    ("__get_kernel_preferred_work_group_size_multiple_impl", Op::GetKernelPreferredWorkGroupSizeMultiple),
-    ("__get_kernel_max_sub_group_size_for_ndrange_impl", Op::GetKernelNDrangeMaxSubGroupSize),
-    ("__get_kernel_sub_group_count_for_ndrange_impl", Op::GetKernelNDrangeSubGroupCount),
-];
-
-pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
-    if let Some(form) = declaration.name.strip_prefix("__enqueue_kernel_") {
-        let has_events = form.contains("events");
-        return lowering(move |t, call| t.enqueue_kernel(call, has_events));
-    } else if let Some(&(_, op)) = QUERIES.iter().find(|row| row.0 == declaration.name) {
-        return lowering(move |t, call| {
+pub(super) fn lower(t: &mut FunctionWriter<'_>, call: Call<'_>, function: Enqueue) -> Result<Option<Id>> {
+    match function {
+        Enqueue::Kernel { has_events, .. } => t.enqueue_kernel(call, has_events),
+        Enqueue::Range(dimensions) => t.build_nd_range(call, dimensions.into()),
+        Enqueue::Query(op) => {
             let (range, &[function, literal]) = call.args().split_last_chunk().ok_or_else(|| bad_call(call))?;
             let mut args = Args::from_iter(range.iter().map(|&range| Arg::Value(range)));
             args.extend(t.block_operands(function, literal)?);
             t.instruction_for(call, op, args)
-        });
+        }
     }
-    let dimensions = match declaration.opencl_name()? {
-        "ndrange_1D" => 1,
-        "ndrange_2D" => 2,
-        "ndrange_3D" => 3,
-        _ => return None,
-    };
-    lowering(move |t, call| t.build_nd_range(call, dimensions))
 }
 
 impl FunctionWriter<'_> {

@@ -1,88 +1,59 @@
 //! SPIR-V-friendly IR: `__spirv_OpName` and `__spirv_ocl_name` calls, which the grammar gives their meaning.
 
+use irtool_conventions::AddressSpace;
+use irtool_conventions::builtin::{Extended, Instruction};
 use irtool_ir::views::Call;
 use irtool_ir::{AttrKind, Type};
-use irtool_spirv::ext::opencl;
 use irtool_spirv::grammar::OperandKind;
-use irtool_spirv::{AccessQualifier, Decoration, Id, ImageOperands, Op, StorageClass, Version};
+use irtool_spirv::{AccessQualifier, Decoration, Id, ImageOperands, Op, Version};
 
-use super::convert::Postfixes;
+use super::convert::decorate;
 use super::instruction::Args;
-use super::{Arg, Declaration, Lowering, args_of, arguments, bad_call, constant_of, lowering, signatures};
+use super::{Arg, args_of, arguments, bad_call, constant_of};
 use crate::error::{Error, Result};
 use crate::function::FunctionWriter;
 
-pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
-    let name = declaration.name.strip_prefix("__spirv_")?;
-    if let Some(name) = name.strip_prefix("ocl_") {
-        // The result type follows one underscore or two.
-        let (name, rest) = name.split_once("_R").or(name.split_once("__")).unwrap_or((name, ""));
-        let (op, postfixes) = (opencl::Op::from_name(name.trim_end_matches('_'))?, Postfixes::of(rest.split('_')));
-        if !signatures::suits_opencl(declaration, op) {
-            return lowering(|_, call| Err(bad_call(call)));
-        }
-        return lowering(move |t, call| {
-            let result = t.opencl_instruction(call, op, args_of(call))?;
-            postfixes.decorate(t, result).map(|()| Some(result))
-        });
-    }
-    // Overloads that are not mangled are told apart by a number.
-    let name = name.split('.').next()?;
-    let (name, rest) = name.split_once('_').unwrap_or((name, ""));
-    let op = Op::from_name(name).filter(|&op| is_callable(op))?;
-    let postfixes = Postfixes::of(rest.split('_').filter(|word| !word.starts_with('R')));
-    let is_unsigned = match op {
-        Op::ImageWrite => declaration.is_unsigned(2),
-        _ => rest.starts_with("Ru"),
-    };
-    let storage = match rest {
-        "ToGlobal" => Some(StorageClass::CrossWorkgroup),
-        "ToLocal" => Some(StorageClass::Workgroup),
-        "ToPrivate" => Some(StorageClass::Function),
-        _ => None,
-    };
-    let access = if rest.starts_with("write") { AccessQualifier::WriteOnly } else { AccessQualifier::ReadOnly };
-    match op {
-        _ if !signatures::suits_instruction(declaration, op) => lowering(|_, call| Err(bad_call(call))),
-        Op::SpecConstant => lowering(|t, call| t.spec_constant(call).map(Some)),
-        Op::SpecConstantComposite => lowering(|t, call| t.spec_constant_composite(call).map(Some)),
+pub(super) fn lower_extended(t: &mut FunctionWriter<'_>, call: Call<'_>, instruction: Extended) -> Result<Id> {
+    let result = t.opencl_instruction(call, instruction.op, args_of(call))?;
+    decorate(t, result, instruction.postfixes).map(|()| result)
+}
+
+pub(super) fn lower(t: &mut FunctionWriter<'_>, call: Call<'_>, instruction: Instruction) -> Result<Option<Id>> {
+    match instruction.op {
+        Op::SpecConstant => t.spec_constant(call).map(Some),
+        Op::SpecConstantComposite => t.spec_constant_composite(call).map(Some),
         // These two instructions left the language, and the others have always meant the same.
-        Op::AtomicCompareExchangeWeak if declaration.settings.allows_version(Version::V1_4) => {
-            lowering(|t, call| t.instruction_for(call, Op::AtomicCompareExchange, args_of(call)))
+        Op::AtomicCompareExchangeWeak if t.settings.allows_version(Version::V1_4) => {
+            t.instruction_for(call, Op::AtomicCompareExchange, args_of(call))
         }
-        Op::LessOrGreater => lowering(|t, call| t.instruction_for(call, Op::FOrdNotEqual, args_of(call))),
-        Op::GenericCastToPtr | Op::GenericCastToPtrExplicit => lowering(move |t, call| {
+        Op::LessOrGreater => t.instruction_for(call, Op::FOrdNotEqual, args_of(call)),
+        op @ (Op::GenericCastToPtr | Op::GenericCastToPtrExplicit) => {
             let [pointer] = arguments(call)?;
-            let class = storage.map_or_else(|| t.storage_class(call.ty().address_space(t.ctx).unwrap_or(4)), Ok)?;
+            let class = match instruction.destination {
+                Some(space) => space.storage_class(),
+                None => t.storage_class(call.ty().address_space(t.ctx).unwrap_or(AddressSpace::Generic.number()))?,
+            };
             let literal = (op == Op::GenericCastToPtrExplicit).then_some(Arg::Word(class.0));
             t.instruction_for(call, op, [Arg::Value(pointer)].into_iter().chain(literal))
-        }),
-        Op::CreatePipeFromPipeStorage if declaration.result.is_pointer(declaration.ctx) => lowering(move |t, call| {
+        }
+        op @ Op::CreatePipeFromPipeStorage if call.ty().is_pointer(t.ctx) => {
+            let access =
+                if instruction.makes_write_pipe { AccessQualifier::WriteOnly } else { AccessQualifier::ReadOnly };
             let (ty, storage) = (t.out.type_pipe(access), t.declared_arg(call, 0)?);
             Ok(Some(t.out.emit(op, ty, storage)))
-        }),
-        _ => lowering(move |t, call| {
+        }
+        op => {
             let mut args = t.declared_args(call)?;
             t.load_wrapped_numbers(call, op, &mut args)?;
-            t.add_image_signedness(call, op, is_unsigned, &mut args)?;
+            t.add_image_signedness(call, op, instruction.has_unsigned_texel, &mut args)?;
             if let Some(unchanged) = t.needless_conversion(call, op, &args)? {
                 return Ok(Some(unchanged));
             }
             let result = t.instruction_for(call, op, args)?;
-            result.into_iter().try_for_each(|result| postfixes.decorate(t, result))?;
+            result.into_iter().try_for_each(|result| decorate(t, result, instruction.postfixes))?;
             Ok(result)
-        }),
+        }
     }
-}
-
-/// Whether a call can stand for the instruction. The others shape the module, and would leave it invalid.
-fn is_callable(op: Op) -> bool {
-    let shapes_module = op.0 <= Op::TypeForwardPointer.0 && op != Op::Undef
-        || (Op::Function.0..=Op::Variable.0).contains(&op.0)
-        || (Op::Decorate.0..=Op::GroupMemberDecorate.0).contains(&op.0)
-        || (Op::Phi.0..=Op::Label.0).contains(&op.0)
-        || op.entry().is_some_and(|entry| entry.has_result() && !entry.has_result_type());
-    !shapes_module && (!op.is_terminator() || op == Op::AbortKHR)
 }
 
 impl FunctionWriter<'_> {

@@ -1,28 +1,13 @@
 //! OpenCL C's image functions.
 
+use irtool_conventions::builtin::{Extent, Image as Function, Texel};
 use irtool_ir::views::Call;
 use irtool_ir::{Type, Value};
 use irtool_spirv::{Dim, Id, ImageOperands, Op, OperandList, Version};
 
-use super::{Arg, Declaration, Lowering, arguments, bad_call, lowering};
+use super::{Arg, arguments, bad_call};
 use crate::error::{Error, Result};
 use crate::function::FunctionWriter;
-
-/// The queries that are one instruction, and what OpenCL C's constants add to SPIR-V's enumerants.
-const QUERIES: [(&str, Op, u64); 4] = [
-    ("channel_data_type", Op::ImageQueryFormat, 0x10D0),
-    ("channel_order", Op::ImageQueryOrder, 0x10B0),
-    ("num_mip_levels", Op::ImageQueryLevels, 0),
-    ("num_samples", Op::ImageQuerySamples, 0),
-];
-
-/// The part of an image's size that is asked for.
-#[derive(Clone, Copy)]
-enum Extent {
-    Axis(u32),
-    Layers,
-    AllAxes,
-}
 
 /// An image, with what its type says of it.
 struct Image {
@@ -32,49 +17,28 @@ struct Image {
     is_multisampled: bool,
 }
 
-pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
-    let name = declaration.opencl_name()?;
-    let first = *declaration.params.first()?;
-    if !first.is_pointer(declaration.ctx) && first.as_target(declaration.ctx).is_none() {
-        return None;
-    }
-    let extension = |suffix: &str| match suffix {
-        "f" | "h" => Some(ImageOperands::None),
-        "i" | "ui" if !declaration.settings.allows_version(Version::V1_4) => Some(ImageOperands::None),
-        "i" => Some(ImageOperands::SignExtend),
-        "ui" => Some(ImageOperands::ZeroExtend),
-        _ => None,
+pub(super) fn lower(t: &mut FunctionWriter<'_>, call: Call<'_>, function: Function) -> Result<Option<Id>> {
+    let has_extension = t.settings.allows_version(Version::V1_4);
+    let extension = |texel| match texel {
+        Texel::Signed if has_extension => ImageOperands::SignExtend,
+        Texel::Unsigned if has_extension => ImageOperands::ZeroExtend,
+        _ => ImageOperands::None,
     };
-    if let Some(extension) = name.strip_prefix("read_image").and_then(extension) {
-        let second = declaration.mangled?.get(1)?;
-        return match matches!(second, irtool_ir::mangling::ParamType::Named(_)) || declaration.is_pointer(1) {
-            true => lowering(move |t, call| t.sample_image(call, extension).map(Some)),
-            false => lowering(move |t, call| t.read_image(call, extension).map(Some)),
-        };
-    } else if let Some(extension) = name.strip_prefix("write_image").and_then(extension) {
-        return lowering(move |t, call| t.write_image(call, extension).map(|()| None));
-    }
-    let extent = match name.strip_prefix("get_image_")? {
-        "width" => Extent::Axis(0),
-        "height" => Extent::Axis(1),
-        "depth" => Extent::Axis(2),
-        "array_size" => Extent::Layers,
-        "dim" => Extent::AllAxes,
-        query => return QUERIES.iter().find(|row| row.0 == query).and_then(|&(_, op, base)| image_query(op, base)),
-    };
-    lowering(move |t, call| t.image_size(call, extent).map(Some))
-}
-
-fn image_query(op: Op, base: u64) -> Option<Lowering> {
-    lowering(move |t, call| {
-        let (ty, image) = (t.ty(call.ty())?, t.image(call)?.id);
-        let answer = t.out.emit(op, ty, image);
-        if base == 0 {
-            return Ok(Some(answer));
+    match function {
+        Function::Sample(texel) => t.sample_image(call, extension(texel)).map(Some),
+        Function::Read(texel) => t.read_image(call, extension(texel)).map(Some),
+        Function::Write(texel) => t.write_image(call, extension(texel)).map(|()| None),
+        Function::Size(extent) => t.image_size(call, extent).map(Some),
+        Function::Query { op, base } => {
+            let (ty, image) = (t.ty(call.ty())?, t.image(call)?.id);
+            let answer = t.out.emit(op, ty, image);
+            if base == 0 {
+                return Ok(Some(answer));
+            }
+            let base = t.out.constant_bits(ty, base.into());
+            Ok(Some(t.out.i_add(ty, answer, base)))
         }
-        let base = t.out.constant_bits(ty, base);
-        Ok(Some(t.out.i_add(ty, answer, base)))
-    })
+    }
 }
 
 impl FunctionWriter<'_> {

@@ -1,13 +1,15 @@
 //! LLVM's intrinsics that SPIR-V has an instruction for, or that say nothing. Legalization has expanded the others.
 
+use irtool_conventions::builtin::Declaration;
 use irtool_ir::views::Call;
 use irtool_ir::{Align, AttrKind, Flags, FloatPredicate, Intrinsic, Op as IrOp, Type, Value};
 use irtool_spirv::ext::opencl::Op as Std;
 use irtool_spirv::{Decoration, ExtInstSet, Id, MemoryAccess, Op, StorageClass};
 
-use super::{Arg, Declaration, Lowering, args_of, arguments, bad_call, constant_of, lowering};
+use super::{Arg, args_of, arguments, bad_call, constant_of, declaration_of};
 use crate::error::{Error, Result};
-use crate::function::FunctionWriter;
+use crate::function::{FunctionWriter, IntrinsicForm as Form};
+use crate::plan::Settings;
 
 /// The intrinsics that are an instruction of `OpenCL.std` with the same name.
 const SAME_NAME: [&str; 27] = [
@@ -65,82 +67,90 @@ pub(super) fn opencl_equivalent(name: &str) -> Option<Std> {
     }
 }
 
-pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
-    let name = declaration.name.strip_prefix("llvm.")?;
+pub(super) fn recognize(declaration: &Declaration<'_>) -> Option<Form> {
+    let name = declaration.name().strip_prefix("llvm.")?;
     if IGNORED.iter().any(|start| name.starts_with(start)) {
-        return lowering(|t, call| t.ignored_intrinsic(call));
+        return Some(Form::Ignored);
+    } else if name.starts_with("arithmetic.fence") {
+        return Some(Form::ArithmeticFence);
     }
-    if name.starts_with("arithmetic.fence") {
-        return lowering(|t, call| t.arithmetic_fence(call).map(Some));
-    }
-    let intrinsic = declaration.global.intrinsic()?;
+    let intrinsic = declaration.global().intrinsic()?;
     if let Some(op) = opencl_equivalent(&intrinsic.name()["llvm.".len()..]) {
-        let native = Std::from_name(&format!("native_{op:?}"))
-            .filter(|_| declaration.result.scalar(declaration.ctx) == Type::FLOAT);
-        return lowering(move |t, call| {
-            let op = native.filter(|_| call.flags().contains(Flags::AFN)).unwrap_or(op);
-            t.math_intrinsic(call, op).map(Some)
-        });
+        let is_float = declaration.result().scalar(declaration.context()) == Type::FLOAT;
+        return Some(Form::Math { op, native: Std::from_name(&format!("native_{op:?}")).filter(|_| is_float) });
     }
-    match intrinsic {
-        Intrinsic::Ctpop => lowering(|t, call| t.instruction_for(call, Op::BitCount, args_of(call))),
-        Intrinsic::Bitreverse => lowering(|t, call| t.instruction_for(call, Op::BitReverse, args_of(call))),
-        Intrinsic::FptosiSat => saturating(Op::ConvertFToS),
-        Intrinsic::FptouiSat => saturating(Op::ConvertFToU),
-        Intrinsic::Canonicalize => lowering(|t, call| {
+    Some(match intrinsic {
+        Intrinsic::Ctpop => Form::Direct(Op::BitCount),
+        Intrinsic::Bitreverse => Form::Direct(Op::BitReverse),
+        Intrinsic::FptosiSat => Form::Saturating(Op::ConvertFToS),
+        Intrinsic::FptouiSat => Form::Saturating(Op::ConvertFToU),
+        Intrinsic::Canonicalize => Form::Canonicalize,
+        Intrinsic::Frexp => Form::TwoResults(Std::frexp),
+        Intrinsic::Modf => Form::TwoResults(Std::modf),
+        Intrinsic::Sincos => Form::TwoResults(Std::sincos),
+        Intrinsic::Memcpy | Intrinsic::MemcpyInline => Form::Memcpy,
+        Intrinsic::Memset | Intrinsic::MemsetInline => Form::Memset,
+        Intrinsic::LifetimeStart => Form::Lifetime(Op::LifetimeStart),
+        Intrinsic::LifetimeEnd => Form::Lifetime(Op::LifetimeStop),
+        Intrinsic::VarAnnotation | Intrinsic::PtrAnnotation => Form::Annotation,
+        _ => return None,
+    })
+}
+
+/// Makes a call of an intrinsic that nothing else knows an error, unless the options let it be a function.
+pub(super) fn refuse_unknown(settings: &Settings<'_>, declaration: &Declaration<'_>) -> Option<Form> {
+    let name = declaration.name();
+    let is_allowed = || settings.options.unknown_intrinsics.iter().any(|prefix| name.starts_with(prefix));
+    (name.starts_with("llvm.") && !is_allowed()).then_some(Form::Unknown)
+}
+
+pub(super) fn lower(t: &mut FunctionWriter<'_>, call: Call<'_>, form: Form) -> Result<Option<Id>> {
+    match form {
+        Form::Ignored => t.ignored_intrinsic(call),
+        Form::ArithmeticFence => t.arithmetic_fence(call).map(Some),
+        Form::Math { op, native } => {
+            t.math_intrinsic(call, native.filter(|_| call.flags().contains(Flags::AFN)).unwrap_or(op)).map(Some)
+        }
+        Form::Direct(op) => t.instruction_for(call, op, args_of(call)),
+        Form::Saturating(op) => saturating(t, call, op),
+        Form::Canonicalize => {
             let one = Arg::Value(t.ctx.const_float(call.ty(), 1.0).into());
             t.instruction_for(call, Op::FMul, args_of(call).chain([one]))
-        }),
-        Intrinsic::Frexp => lowering(|t, call| t.with_second_result(call, Std::frexp).map(Some)),
-        Intrinsic::Modf => lowering(|t, call| t.with_second_result(call, Std::modf).map(Some)),
-        Intrinsic::Sincos => lowering(|t, call| t.with_second_result(call, Std::sincos).map(Some)),
-        Intrinsic::Memcpy | Intrinsic::MemcpyInline => lowering(|t, call| t.memcpy(call).map(|()| None)),
-        Intrinsic::Memset | Intrinsic::MemsetInline => lowering(|t, call| t.memset(call).map(|()| None)),
-        Intrinsic::LifetimeStart => lifetime(Op::LifetimeStart),
-        Intrinsic::LifetimeEnd => lifetime(Op::LifetimeStop),
-        Intrinsic::VarAnnotation | Intrinsic::PtrAnnotation => lowering(|t, call| t.annotation(call).map(Some)),
-        _ => None,
+        }
+        Form::TwoResults(op) => t.with_second_result(call, op).map(Some),
+        Form::Memcpy => t.memcpy(call).map(|()| None),
+        Form::Memset => t.memset(call).map(|()| None),
+        Form::Lifetime(op) => lifetime(t, call, op),
+        Form::Annotation => t.annotation(call).map(Some),
+        Form::Unknown => {
+            let error = Error::unsupported(format_args!("the intrinsic `@{}`", declaration_of(call)?.name()));
+            Err(error.with_flag("--spirv-allow-unknown-intrinsics"))
+        }
     }
 }
 
-/// Makes a call of an intrinsic that no family knows an error, unless the options let it be a function.
-pub(super) fn refuse_unknown(declaration: &Declaration<'_>) -> Option<Lowering> {
-    let name = Some(declaration.name.to_owned()).filter(|name| name.starts_with("llvm."))?;
-    if declaration.settings.options.unknown_intrinsics.iter().any(|prefix| name.starts_with(prefix)) {
-        return None;
-    }
-    lowering(move |_, _| {
-        Err(Error::unsupported(format_args!("the intrinsic `@{name}`")).with_flag("--spirv-allow-unknown-intrinsics"))
-    })
-}
-
-fn saturating(op: Op) -> Option<Lowering> {
-    lowering(move |t, call| {
-        let [float] = arguments(call)?;
-        let result = t.unary(op, call.ty(), float)?;
-        t.out.decorate(result, Decoration::SaturatedConversion);
-        // The decoration promises zero for a NaN, but Intel's CPU runtime gives 2^31 in a vector of `uint`.
-        let is_nan =
-            t.emit.compare_floats(FloatPredicate::Uno, call.ty().with_scalar(t.ctx, Type::I1), float, float)?;
-        let (ty, zero) = (t.ty(call.ty())?, t.emit.constant(t.ctx.const_zero(call.ty()))?);
-        Ok(Some(t.out.select(ty, is_nan, zero, result)))
-    })
+fn saturating(t: &mut FunctionWriter<'_>, call: Call<'_>, op: Op) -> Result<Option<Id>> {
+    let [float] = arguments(call)?;
+    let result = t.unary(op, call.ty(), float)?;
+    t.out.decorate(result, Decoration::SaturatedConversion);
+    // The decoration promises zero for a NaN, but Intel's CPU runtime gives 2^31 in a vector of `uint`.
+    let is_nan = t.emit.compare_floats(FloatPredicate::Uno, call.ty().with_scalar(t.ctx, Type::I1), float, float)?;
+    let (ty, zero) = (t.ty(call.ty())?, t.emit.constant(t.ctx.const_zero(call.ty()))?);
+    Ok(Some(t.out.select(ty, is_nan, zero, result)))
 }
 
 /// A marker on anything but a whole variable says too little to be kept.
-fn lifetime(op: Op) -> Option<Lowering> {
-    lowering(move |t, call| {
-        let object = t.strip_casts(*call.args().last().ok_or_else(|| bad_call(call))?);
-        if let Some((IrOp::Alloca { allocated, .. }, _)) = t.operation_of(object)
-            && let variable = t.value(object)?
-            && t.class_of_value(variable)? == StorageClass::Function
-            && let pointee = t.pointee_of(t.type_of(variable)).map_or_else(|| t.ty(allocated), Ok)?
-        {
-            let variable = t.typed_pointer(variable, pointee)?;
-            t.out.emit_void(op, (variable, 0));
-        }
-        Ok(None)
-    })
+fn lifetime(t: &mut FunctionWriter<'_>, call: Call<'_>, op: Op) -> Result<Option<Id>> {
+    let object = t.strip_casts(*call.args().last().ok_or_else(|| bad_call(call))?);
+    if let Some((IrOp::Alloca { allocated, .. }, _)) = t.operation_of(object)
+        && let variable = t.value(object)?
+        && t.class_of_value(variable)? == StorageClass::Function
+        && let pointee = t.pointee_of(t.type_of(variable)).map_or_else(|| t.ty(allocated), Ok)?
+    {
+        let variable = t.typed_pointer(variable, pointee)?;
+        t.out.emit_void(op, (variable, 0));
+    }
+    Ok(None)
 }
 
 impl FunctionWriter<'_> {

@@ -1,100 +1,40 @@
 //! The builtins that are instructions of `OpenCL.std`: math, integer, common and geometric functions, vector loads
-//! and stores, and `printf`. The grammar's own names are the table.
+//! and stores, and `printf`.
 
+use irtool_conventions::builtin::{Dot, VectorAccess};
 use irtool_ir::Type;
 use irtool_ir::views::Call;
 use irtool_spirv::ext::opencl::Op as Std;
 use irtool_spirv::grammar::{Category, OperandSpec};
 use irtool_spirv::{ExtInstSet, Id, Op, PackedVectorFormat};
 
-use super::convert::rounding_named;
 use super::instruction::Args;
-use super::{Arg, Declaration, Lowering, args_of, arguments, bad_call, lowering};
+use super::{Arg, args_of, arguments, bad_call};
 use crate::error::Result;
 use crate::function::FunctionWriter;
 
-/// The functions of floats whose instruction has another name. `fmax_common` would do for `max`, but consumers
-/// built on the Khronos reader do not know it.
-const FLOAT_NAMES: [(&str, Std); 3] = [("clamp", Std::fclamp), ("max", Std::fmax), ("min", Std::fmin)];
-
-pub(super) fn recognise(declaration: &Declaration<'_>) -> Option<Lowering> {
-    if declaration.name == "printf" && declaration.is_pointer(0) {
-        return lowering(|t, call| t.opencl_instruction(call, Std::printf, args_of(call)).map(Some));
-    }
-    let name = declaration.opencl_name()?;
-    vector_access(declaration, name).or_else(|| dot(declaration, name)).or_else(|| function(declaration, name))
+pub(super) fn lower(t: &mut FunctionWriter<'_>, call: Call<'_>, op: Std) -> Result<Id> {
+    let args = if op == Std::prefetch { t.declared_args(call)? } else { args_of(call).collect() };
+    t.opencl_instruction(call, op, args)
 }
 
-fn function(declaration: &Declaration<'_>, name: &str) -> Option<Lowering> {
-    let is_own_name = |name: &&str| !["s_", "u_", "vload", "vstore"].iter().any(|prefix| name.starts_with(prefix));
-    let op = Some(name).filter(is_own_name).and_then(Std::from_name).or_else(|| match declaration.is_float(0) {
-        true => FLOAT_NAMES.iter().find(|row| row.0 == name).map(|row| row.1),
-        false => Std::from_name(&format!("{}_{name}", if declaration.is_unsigned(0) { 'u' } else { 's' })),
-    })?;
-    // A program's own function may share the name, with other parameters.
-    let takes_floats = op.0 < Std::s_abs.0 && op != Std::nan;
-    let is_number = |index| declaration.is_float(index) || declaration.is_int(index);
-    let fits =
-        if op == Std::prefetch { declaration.is_pointer(0) } else { is_number(0) && declaration.result != Type::VOID };
-    if !fits
-        || declaration.params.iter().any(|ty| ty.scalar(declaration.ctx) == Type::I1)
-        || takes_floats && !declaration.is_float(0)
-        || op.entry()?.operands().len() != declaration.params.len()
-    {
-        return None;
-    }
-    lowering(move |t, call| {
-        let args = if op == Std::prefetch { t.declared_args(call)? } else { args_of(call).collect() };
-        t.opencl_instruction(call, op, args).map(Some)
-    })
+pub(super) fn lower_vector_access(t: &mut FunctionWriter<'_>, call: Call<'_>, access: VectorAccess) -> Result<Id> {
+    let literal = if access.is_load() { access.lanes } else { access.rounding.map(|mode| mode.0) };
+    t.opencl_instruction(call, access.op, args_of(call).chain(literal.map(Arg::Word)))
 }
 
-/// `vload4`, `vloada_half8`, `vstore_half2_rtz` and their like.
-fn vector_access(declaration: &Declaration<'_>, name: &str) -> Option<Lowering> {
-    let is_load = name.starts_with("vload");
-    let rounding = name.rsplit_once('_').and_then(|(name, last)| Some((name, rounding_named(last)?)));
-    let name = rounding.map_or(name, |(name, _)| name);
-    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    let lanes = name[stem.len()..].parse::<u32>().ok();
-    // One `half` has its natural alignment either way.
-    let stem = if lanes.is_none() { stem.replace("a_half", "_half") } else { format!("{stem}n") };
-    let op = Std::from_name(&if rounding.is_some() { format!("{stem}_r") } else { stem })?;
-    let pointer = if is_load { 1 } else { 2 };
-    if !(Std::vloadn.0..=Std::vstorea_halfn_r.0).contains(&op.0) || !declaration.is_pointer(pointer) {
-        return None;
-    }
-    let literal = if is_load { lanes } else { rounding.map(|(_, mode)| mode.0) };
-    lowering(move |t, call| t.opencl_instruction(call, op, args_of(call).chain(literal.map(Arg::Word))).map(Some))
-}
-
-/// `dot`, and the integer forms of `cl_khr_integer_dot_product`.
-fn dot(declaration: &Declaration<'_>, name: &str) -> Option<Lowering> {
-    if name == "dot" && declaration.is_float(0) && declaration.params.len() == 2 {
-        let op = if declaration.params[0].is_vector(declaration.ctx) { Op::Dot } else { Op::FMul };
-        return lowering(move |t, call| t.instruction_for(call, op, args_of(call)));
-    }
-    let rest = name.strip_prefix("dot").filter(|_| declaration.is_int(0))?;
-    let (saturates, rest) = rest.strip_prefix("_acc_sat").map_or((false, rest), |rest| (true, rest));
-    let packed = rest.strip_prefix("_4x8packed_").map(str::as_bytes);
-    let unsigned = match packed {
-        Some(&[first, second, ..]) => [first == b'u', second == b'u'],
-        _ if rest.is_empty() => [declaration.is_unsigned(0), declaration.is_unsigned(1)],
-        _ => return None,
+pub(super) fn lower_dot(t: &mut FunctionWriter<'_>, call: Call<'_>, dot: Dot) -> Result<Option<Id>> {
+    let [first, _] = arguments(call)?;
+    let Dot::Integer { unsigned, is_packed, .. } = dot else {
+        let op = if t.ir_type_of(first).is_vector(t.ctx) { Op::Dot } else { Op::FMul };
+        return t.instruction_for(call, op, args_of(call));
     };
-    let ops = match unsigned {
-        [false, false] => [Op::SDot, Op::SDotAccSat],
-        [true, true] => [Op::UDot, Op::UDotAccSat],
-        _ => [Op::SUDot, Op::SUDotAccSat],
-    };
-    let format = packed.map(|_| Arg::Word(PackedVectorFormat::PackedVectorFormat4x8Bit.0));
-    lowering(move |t, call| {
-        arguments::<2>(call)?;
-        let mut args = Args::from_iter(args_of(call).chain(format));
-        if unsigned == [true, false] {
-            args.swap(0, 1);
-        }
-        t.instruction_for(call, ops[usize::from(saturates)], args)
-    })
+    let format = is_packed.then_some(Arg::Word(PackedVectorFormat::PackedVectorFormat4x8Bit.0));
+    let mut args = Args::from_iter(args_of(call).chain(format));
+    if unsigned == [true, false] {
+        args.swap(0, 1);
+    }
+    t.instruction_for(call, dot.op(), args)
 }
 
 impl FunctionWriter<'_> {

@@ -1,5 +1,6 @@
 //! OpenCL C's memory orders, scopes and fence flags as SPIR-V's, whether they are constant or not.
 
+use irtool_conventions::{FenceFlags, MemoryOrder, MemoryScope};
 use irtool_ir::Value;
 use irtool_spirv::{Id, MemorySemantics as Semantics, Op, Scope};
 
@@ -9,25 +10,19 @@ use crate::function::FunctionWriter;
 use crate::opencl::memory_order::{allowed_for, covering, on_all_memory};
 
 /// By the value of `memory_scope`.
-const SCOPES: [u32; 5] =
-    [Scope::Invocation.0, Scope::Workgroup.0, Scope::Device.0, Scope::CrossDevice.0, Scope::Subgroup.0];
+fn scopes() -> [u32; 5] {
+    MemoryScope::ALL.map(|scope| scope.scope().0)
+}
 
-/// By the value of `memory_order`. The second is `consume`, which OpenCL C lacks.
-const ORDERS: [u32; 6] = [
-    0,
-    Semantics::Acquire.0,
-    Semantics::Acquire.0,
-    Semantics::Release.0,
-    Semantics::AcquireRelease.0,
-    Semantics::SequentiallyConsistent.0,
-];
+/// By the value of `memory_order`.
+fn orders() -> [u32; 6] {
+    MemoryOrder::ALL.map(|order| order.semantics().0)
+}
 
-/// By the value of `cl_mem_fence_flags`, whose bits are local, global and image memory.
-const MEMORIES: [u32; 8] = {
-    let (local, global, image) =
-        (Semantics::WorkgroupMemory.0, Semantics::CrossWorkgroupMemory.0, Semantics::ImageMemory.0);
-    [0, local, global, local | global, image, local | image, global | image, local | global | image]
-};
+/// By the value of `cl_mem_fence_flags`.
+fn memories() -> [u32; 8] {
+    std::array::from_fn(|flags| FenceFlags::from_bits_retain(flags as u32).semantics().0)
+}
 
 /// A word that is known now, or only at run time.
 #[derive(Clone, Copy)]
@@ -47,22 +42,22 @@ impl From<Word> for super::Arg {
 
 impl FunctionWriter<'_> {
     pub(super) fn memory_scope(&mut self, scope: Option<&Value>, default: Scope) -> Result<Word> {
-        scope.map_or(Ok(Word::Known(default.0)), |&scope| self.look_up(&SCOPES, scope))
+        scope.map_or(Ok(Word::Known(default.0)), |&scope| self.look_up(&scopes(), scope))
     }
 
     pub(super) fn memory_order(&mut self, order: Option<&Value>, default: Semantics) -> Result<Word> {
-        order.map_or(Ok(Word::Known(default.0)), |&order| self.look_up(&ORDERS, order))
+        order.map_or(Ok(Word::Known(default.0)), |&order| self.look_up(&orders(), order))
     }
 
     /// The scope of an atomic function. OpenCL allows those no scope of one work-item.
     pub(super) fn atomic_scope(&mut self, scope: Option<&Value>) -> Result<Word> {
-        let table = SCOPES.map(|scope| if scope == Scope::Invocation.0 { Scope::Workgroup.0 } else { scope });
+        let table = scopes().map(|scope| if scope == Scope::Invocation.0 { Scope::Workgroup.0 } else { scope });
         scope.map_or(Ok(Word::Known(Scope::Device.0)), |&scope| self.look_up(&table, scope))
     }
 
     /// The semantics of an atomic function that becomes `op`, at least as strong as the order `least`.
     pub(super) fn atomic_order(&mut self, op: Op, order: Option<&Value>, least: Semantics) -> Result<Word> {
-        let table = ORDERS.map(|order| on_all_memory(covering(allowed_for(op, Semantics(order)), least)).0);
+        let table = orders().map(|order| on_all_memory(covering(allowed_for(op, Semantics(order)), least)).0);
         order
             .map_or(Ok(Word::Known(on_all_memory(Semantics::SequentiallyConsistent).0)), |&it| self.look_up(&table, it))
     }
@@ -70,11 +65,11 @@ impl FunctionWriter<'_> {
     /// The order of a compare-exchange that fails, if it is constant.
     pub(super) fn known_failure_order(&self, order: Option<&Value>) -> Option<Semantics> {
         let index = constant_of(self.ctx, *order?)?;
-        Some(allowed_for(Op::AtomicLoad, Semantics(*ORDERS.get(usize::try_from(index).ok()?)?)))
+        Some(allowed_for(Op::AtomicLoad, Semantics(*orders().get(usize::try_from(index).ok()?)?)))
     }
 
     pub(super) fn fenced_memory(&mut self, flags: Value) -> Result<Word> {
-        self.look_up(&MEMORIES, flags)
+        self.look_up(&memories(), flags)
     }
 
     pub(super) fn union(&mut self, first: Word, second: Word) -> Result<Word> {

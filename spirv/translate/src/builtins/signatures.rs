@@ -15,11 +15,11 @@
 //!
 //! A `bool` counts as an integer, since compilers declare one as either, and a cooperative matrix as its component.
 
+use irtool_conventions::builtin::Declaration;
 use irtool_ir::{AttrKind, Context, Type};
 use irtool_spirv::Op;
 use irtool_spirv::ext::opencl::Op as Std;
 
-use super::Declaration;
 use crate::opencl::handles;
 
 /// The first and the last of a run of opcodes, and their signature.
@@ -121,8 +121,8 @@ const OPENCL: &[(Std, Std, &str)] = &[
 
 /// Whether a declaration has types that an instruction takes, as far as the table knows.
 pub(super) fn suits_instruction(declaration: &Declaration<'_>, op: Op) -> bool {
-    let (ctx, result) = (declaration.ctx, declaration.result);
-    let signature = match (op, declaration.params) {
+    let (ctx, result) = (declaration.context(), declaration.result());
+    let signature = match (op, declaration.params()) {
         (Op::Bitcast, &[from]) if !from.is_pointer(ctx) && !result.is_pointer(ctx) => {
             return result == Type::VOID || bits(ctx, from) == bits(ctx, result);
         }
@@ -143,10 +143,10 @@ pub(super) fn suits_opencl(declaration: &Declaration<'_>, op: Std) -> bool {
 }
 
 fn suits(declaration: &Declaration<'_>, signature: &str) -> bool {
-    let &Declaration { ctx, params, result, .. } = declaration;
+    let (ctx, params, result) = (declaration.context(), declaration.params(), declaration.result());
     // The types of what is passed in memory are not those of the parameters.
     let is_in_memory = |index| {
-        let attributes = declaration.global.attributes().param(ctx, index);
+        let attributes = declaration.global().attributes().param(ctx, index);
         attributes.has(ctx, AttrKind::StructRet) || attributes.has(ctx, AttrKind::ByVal)
     };
     if (0..params.len()).any(is_in_memory) {

@@ -26,7 +26,7 @@ pub(crate) use body::Tracker;
 pub(crate) use emit::{MAX_OPERANDS, string};
 use emit::{Op, Operands, Set, SetWriter};
 use expressions::Expression;
-use irtool_ir::{CallingConv, Context, Function, GlobalId, IdMap, MdKind, MdNode, Module, Place};
+use irtool_ir::{Context, Function, GlobalId, IdMap, MdKind, MdNode, Module, Place};
 use irtool_spirv::{Extension, Id};
 use rustc_hash::{FxHashMap, FxHashSet};
 use sources::Source;
@@ -120,7 +120,7 @@ impl Describer<'_, '_> {
         let variables = self.find_storage(units, ids);
         let functions = || module.functions().filter_map(|function| Some((function, ids[function.id()]?)));
         for (function, id) in functions() {
-            let is_kernel = function.global().calling_conv() == CallingConv::SPIR_KERNEL;
+            let is_kernel = irtool_conventions::is_kernel(function.context(), function.global());
             if let Some(subprogram) = function.global().metadata(ctx, "dbg") {
                 self.functions.entry(subprogram).or_insert((id, is_kernel));
             }

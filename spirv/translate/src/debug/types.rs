@@ -1,5 +1,6 @@
 //! Basic types, pointers, qualifiers, typedefs, function types and enumerations.
 
+use irtool_conventions::AddressSpace;
 use irtool_ir::dwarf::*;
 use irtool_ir::{ConstKind, Context, Field, MdKind, MdNode, Metadata};
 use irtool_spirv::ext::shader_debug_200::{DebugBaseTypeAttributeEncoding as Encoding, DebugTypeQualifier};
@@ -11,17 +12,6 @@ use super::{Describer, flags};
 
 /// How far a chain of typedefs and qualifiers is followed in search of a size and a sign.
 const LONGEST_CHAIN: usize = 64;
-
-/// The storage class of each of SPIR's address spaces, from 0.
-const STORAGE_CLASSES: [StorageClass; 7] = [
-    StorageClass::Function,
-    StorageClass::CrossWorkgroup,
-    StorageClass::UniformConstant,
-    StorageClass::Workgroup,
-    StorageClass::Generic,
-    StorageClass::CrossWorkgroup,
-    StorageClass::CrossWorkgroup,
-];
 
 /// A type, and then each type that it is another name for or is made from.
 pub(super) fn chain(ctx: &Context, ty: Option<MdNode>) -> impl Iterator<Item = MdNode> {
@@ -121,8 +111,11 @@ impl<'m> Describer<'m, '_> {
             DW_TAG_restrict_type => DebugTypeQualifier::RestrictType,
             DW_TAG_atomic_type => DebugTypeQualifier::AtomicType,
             DW_TAG_pointer_type | DW_TAG_reference_type | DW_TAG_rvalue_reference_type => {
-                let class = STORAGE_CLASSES.get(node.number(ctx, Field::DwarfAddressSpace) as usize);
-                let class = class.unwrap_or(&StorageClass::Function);
+                let space =
+                    u32::try_from(node.number(ctx, Field::DwarfAddressSpace)).ok().and_then(AddressSpace::from_number);
+                let class =
+                    space.filter(|&space| space <= AddressSpace::GlobalHost).map(|space| space.whole().storage_class());
+                let class = class.unwrap_or(StorageClass::Function);
                 return self.emit(Op::DebugTypePointer, on_base.number(class.0).number(flags::of(ctx, node)));
             }
             DW_TAG_ptr_to_member_type => {

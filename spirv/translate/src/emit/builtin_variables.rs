@@ -1,11 +1,11 @@
 //! Built-in variables, and the pointers that lead into the `__spirv_BuiltIn` globals that stand for them.
 
+use irtool_conventions::builtin::WorkItem;
 use irtool_ir::{CastOp, GlobalId, Op as IrOp, Type, Value};
 use irtool_spirv::{BuiltIn, Decoration, Id, LinkageType, StorageClass};
 
 use super::{Emitter, Identity};
 use crate::error::{Error, Result};
-use crate::plan::builtin_variable;
 
 /// How many casts and offsets may stand between a variable and a load of it.
 const MAX_STEPS: usize = 8;
@@ -19,7 +19,7 @@ impl Emitter<'_> {
             return Ok((variable, ty));
         }
         let variable = self.variable(StorageClass::Input, ty, None);
-        let name = format!("__spirv_BuiltIn{builtin:?}");
+        let name = WorkItem::variable_name(builtin);
         self.out.name(variable, &name);
         self.out.decorate(variable, (Decoration::BuiltIn, builtin));
         self.out.decorate(variable, Decoration::Constant);
@@ -42,7 +42,7 @@ impl Emitter<'_> {
     fn builtin_under(&self, mut pointer: Value, mut step: impl FnMut(Value, u64)) -> Option<(BuiltIn, GlobalId)> {
         for _ in 0..MAX_STEPS {
             if let Some(global) = pointer.as_const().and_then(|constant| constant.as_global(self.ctx)) {
-                return Some((builtin_variable(self.ctx, &self.module[global])?, global));
+                return Some((WorkItem::variable_of(self.ctx, &self.module[global])?, global));
             }
             let (op, operands) = self.operation_of(pointer)?;
             match op {

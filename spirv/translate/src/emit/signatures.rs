@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use irtool_ir::{AttrKind, AttrSet, CallingConv, Global, GlobalId, IdMap};
+use irtool_conventions::is_kernel;
+use irtool_ir::{AttrKind, AttrSet, GlobalId, IdMap};
 use irtool_spirv::Id;
 
 use super::{Emitter, Identity};
@@ -49,7 +50,10 @@ impl Emitter<'_> {
             header => header?,
         };
         let function = self.out.id();
-        if is_kernel(global) {
+        // Not every mark of a kernel forbids a result, but an entry point has none.
+        let has_result =
+            || global.value_type().as_function(self.ctx).is_some_and(|ty| ty.result() != irtool_ir::Type::VOID);
+        if is_kernel(self.ctx, global) && !global.is_declaration() && !has_result() {
             // An entry point can be neither called nor exported, so such a kernel gets another function as its entry point.
             header.entry = Some(if facts.is_called || self.linkage(id).is_some() { self.out.id() } else { function });
         }
@@ -100,8 +104,4 @@ impl Emitter<'_> {
         let (Some(held), Some(class), None) = (held, self.class_of(ty), self.pointee_of(ty)) else { return Ok(ty) };
         self.ty(held).map(|held| self.out.type_pointer(class, held))
     }
-}
-
-fn is_kernel(function: &Global) -> bool {
-    function.calling_conv() == CallingConv::SPIR_KERNEL && !function.is_declaration()
 }

@@ -1,5 +1,6 @@
 //! Translating types. An opaque pointer inside another type points to `i8`.
 
+use irtool_conventions::AddressSpace;
 use irtool_ir::{FloatKind, IdMap, StructType, Type, TypeKind};
 use irtool_spirv::{Capability, Decoration, Extension, FPEncoding, Id, Op, StorageClass};
 use rustc_hash::FxHashMap;
@@ -83,19 +84,10 @@ impl Emitter<'_> {
             return Err(self.odd_space(space));
         }
         let has_usm = || self.settings.target.supports(Capability::USMStorageClassesINTEL);
-        Ok(match space {
-            0 => StorageClass::Function,
-            2 => StorageClass::UniformConstant,
-            3 => StorageClass::Workgroup,
-            4 => StorageClass::Generic,
-            5 if has_usm() => StorageClass::DeviceOnlyINTEL,
-            6 if has_usm() => StorageClass::HostOnlyINTEL,
-            1 | 5 | 6 => StorageClass::CrossWorkgroup,
-            7 => StorageClass::Input,
-            8 => StorageClass::Output,
-            9 => StorageClass::CodeSectionINTEL,
-            _ => return Err(Error::unsupported(format_args!("the address space {space}"))),
-        })
+        let Some(space) = AddressSpace::from_number(space) else {
+            return Err(Error::unsupported(format_args!("the address space {space}")));
+        };
+        Ok(if space != space.whole() && has_usm() { space } else { space.whole() }.storage_class())
     }
 
     #[cold]

@@ -1,5 +1,7 @@
 //! Global variables, and the addresses of globals.
 
+use irtool_conventions::AddressSpace;
+use irtool_conventions::builtin::WorkItem;
 use irtool_ir::{Align, Const, ConstKind, Global, GlobalId, GlobalKind};
 use irtool_spirv::{Decoration, Extension, Id, Op, StorageClass};
 use rustc_hash::FxHashSet;
@@ -7,7 +9,6 @@ use rustc_hash::FxHashSet;
 use super::Emitter;
 use super::Identity;
 use crate::error::{Error, Result};
-use crate::plan::builtin_variable;
 
 /// The specification's universal limit.
 const MAX_VARIABLES: u32 = 65_535;
@@ -38,7 +39,7 @@ impl Emitter<'_> {
     /// Declares a variable that has a place in the module whether or not it is used.
     pub(crate) fn declare_variable(&mut self, id: GlobalId) -> Result<()> {
         let global = &self.module[id];
-        if let Some(builtin) = builtin_variable(self.ctx, global) {
+        if let Some(builtin) = WorkItem::variable_of(self.ctx, global) {
             return self.builtin_variable(builtin).map(drop);
         }
         let name = global.name().map_or(&[][..], |name| name.text(self.ctx));
@@ -46,7 +47,8 @@ impl Emitter<'_> {
         let is_for_tools = matches!(name, b"llvm.used" | b"llvm.compiler.used" | b"llvm.global.annotations")
             || matches!(name, b"llvm.global_ctors" | b"llvm.global_dtors") && !self.settings.keeps_structor_lists()
             || global.section().is_some_and(|section| section.text(self.ctx) == "llvm.metadata");
-        let is_optional = global.address_space() == 0 && (global.linkage().is_discardable() || global.is_declaration());
+        let is_optional = global.address_space() == AddressSpace::Private.number()
+            && (global.linkage().is_discardable() || global.is_declaration());
         match global.kind() {
             GlobalKind::Variable if !is_for_tools && !is_optional => self.declare_with_dependencies(id),
             GlobalKind::IFunc => Err(Error::unsupported("`ifunc`")),
@@ -59,7 +61,7 @@ impl Emitter<'_> {
         let global = &self.module[id];
         let address = match (global.kind(), self.global_id(id)) {
             (GlobalKind::Variable, Some(address)) => address,
-            (GlobalKind::Variable, None) if builtin_variable(self.ctx, global).is_some() => {
+            (GlobalKind::Variable, None) if WorkItem::variable_of(self.ctx, global).is_some() => {
                 return Err(Error::unsupported("a use of a built-in variable that is not a load"));
             }
             (GlobalKind::Variable, None) => {
@@ -77,7 +79,11 @@ impl Emitter<'_> {
             }
             _ => return Err(Error::unsupported(format_args!("the alias `@{}`", self.global_name(id)))),
         };
-        if global.address_space() == 4 { self.cast_class(address, StorageClass::Generic) } else { Ok(address) }
+        if global.address_space() == AddressSpace::Generic.number() {
+            self.cast_class(address, StorageClass::Generic)
+        } else {
+            Ok(address)
+        }
     }
 
     pub(crate) fn global_name(&self, id: GlobalId) -> String {

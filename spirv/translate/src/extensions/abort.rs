@@ -1,12 +1,12 @@
 //! `SPV_KHR_abort`: `__spirv_AbortKHR`, `llvm.trap` and `llvm.ubsantrap` end the invocation with a message.
 
 use irtool_ir::Intrinsic;
+use irtool_ir::views::Call;
 use irtool_spirv::{Extension, Id, Op};
 
-use super::support::friendly_op;
-use crate::builtins::BuiltinHooks;
-use crate::builtins::{Declaration, Lowering, arguments, bad_call, lowering};
-use crate::function::FunctionWriter;
+use crate::builtins::{bad_call, declaration_of};
+use crate::error::Result;
+use crate::function::{BuiltinHooks, Candidate, FunctionWriter};
 use crate::plan::{Activation, Settings};
 
 /// The message of `llvm.trap`, which no check of the sanitizer has as its number.
@@ -21,22 +21,22 @@ impl Activation for Abort {
 }
 
 impl BuiltinHooks for Abort {
-    fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
-        match declaration.global.intrinsic() {
-            Some(Intrinsic::Trap) => lowering(|t, _| {
-                let message = t.word(TRAP_MESSAGE);
-                Ok(abort(t, message))
-            }),
-            Some(Intrinsic::Ubsantrap) => lowering(|t, call| {
-                let ([check], word) = (arguments(call)?, t.int_type(32));
-                t.value_as(check, word).map(|message| abort(t, message))
-            }),
-            _ if friendly_op(declaration) == Some(Op::AbortKHR) => lowering(|t, call| match call.args() {
-                &[message] if call.ty() == irtool_ir::Type::VOID => t.value(message).map(|message| abort(t, message)),
-                _ => Err(bad_call(call)),
-            }),
-            _ => None,
-        }
+    fn recognize(&self, candidate: &Candidate<'_>) -> Option<Op> {
+        let is_trap = matches!(candidate.intrinsic(), Some(Intrinsic::Trap | Intrinsic::Ubsantrap));
+        (is_trap || candidate.friendly_op() == Some(Op::AbortKHR)).then_some(Op::AbortKHR)
+    }
+
+    fn lower(&self, t: &mut FunctionWriter<'_>, call: Call<'_>, _: Op) -> Result<Option<Id>> {
+        let message = match (declaration_of(call)?.global().intrinsic(), call.args()) {
+            (Some(Intrinsic::Trap), _) => t.word(TRAP_MESSAGE),
+            (Some(Intrinsic::Ubsantrap), &[check, ..]) => {
+                let word = t.int_type(32);
+                t.value_as(check, word)?
+            }
+            (None, &[message]) if call.ty() == irtool_ir::Type::VOID => t.value(message)?,
+            _ => return Err(bad_call(call)),
+        };
+        Ok(abort(t, message))
     }
 }
 

@@ -2,12 +2,13 @@
 //!
 //! Loads and stores name their lists in memory operands. Calls and atomic instructions are decorated with them.
 
+use irtool_ir::views::Call;
 use irtool_ir::{Instruction, MdNode, Op as IrOp, Type};
 use irtool_spirv::{Decoration, Extension, Id, MemoryAccess, Op};
 
 use crate::error::Result;
 use crate::function::Mask;
-use crate::function::{FunctionHooks, FunctionWriter};
+use crate::function::{FunctionHooks, FunctionWriter, Lowering};
 use crate::plan::{Activation, Settings};
 
 const KINDS: [(&str, MemoryAccess, Decoration); 2] = [
@@ -40,9 +41,8 @@ impl FunctionHooks for Aliasing {
 
     fn decorate_instruction(&self, t: &mut FunctionWriter<'_>, inst: Instruction<'_>, result: Id) -> Result<()> {
         let is_atomic = matches!(inst.op(), IrOp::AtomicRmw(..));
-        let is_call = inst.as_call().is_some_and(|call| {
-            t.called_function(call).is_some() || call.callee_name().is_some_and(|name| is_atomic_builtin(name))
-        });
+        let is_call =
+            inst.as_call().is_some_and(|call| t.called_function(call).is_some() || is_atomic_builtin(t, call));
         if is_atomic || is_call {
             decorate(t, inst, result);
         }
@@ -64,9 +64,9 @@ impl FunctionHooks for Aliasing {
     }
 }
 
-fn is_atomic_builtin(name: &[u8]) -> bool {
-    let name = irtool_ir::mangling::base_name(name).unwrap_or_default();
-    name.starts_with("atom") || name.starts_with("__spirv_Atomic")
+fn is_atomic_builtin(t: &FunctionWriter<'_>, call: Call<'_>) -> bool {
+    let lowering = crate::plan::callee(call).and_then(|callee| t.shared.builtins.get(&callee));
+    matches!(lowering, Some(Lowering::Builtin(builtin)) if builtin.operation().is_atomic())
 }
 
 fn decorate(t: &mut FunctionWriter<'_>, inst: Instruction<'_>, target: Id) {

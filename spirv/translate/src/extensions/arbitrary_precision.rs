@@ -2,11 +2,12 @@
 //!
 //! The grammar drives these instructions, but compilers pass an operand of over 64 bits in memory.
 
-use irtool_spirv::Capability;
+use irtool_ir::views::Call;
+use irtool_spirv::{Capability, Id, Op};
 
-use super::support::friendly_op;
-use crate::builtins::BuiltinHooks;
-use crate::builtins::{Arg, Declaration, Lowering, args_of, lowering};
+use crate::builtins::{Arg, args_of};
+use crate::error::Result;
+use crate::function::{BuiltinHooks, Candidate, FunctionWriter};
 use crate::plan::{Activation, Settings};
 
 const CAPABILITIES: [Capability; 2] =
@@ -21,19 +22,20 @@ impl Activation for ArbitraryPrecision {
 }
 
 impl BuiltinHooks for ArbitraryPrecision {
-    fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
-        let op = friendly_op(declaration)?;
-        op.entry()?.capabilities().iter().find(|capability| CAPABILITIES.contains(capability))?;
-        lowering(move |t, call| {
-            let mut args = Vec::from_iter(args_of(call));
-            for (index, arg) in (call.args().len() - args.len()..).zip(&mut args) {
-                if t.ir_type_of(call.args()[index]).is_pointer(t.ctx) {
-                    let number = t.likely_pointee(call, index)?;
-                    let pointer = t.arg_pointing_to(*arg, number)?;
-                    *arg = Arg::Id(t.out.load(number, pointer, ()));
-                }
+    fn recognize(&self, candidate: &Candidate<'_>) -> Option<Op> {
+        let op = candidate.friendly_op()?;
+        op.entry()?.capabilities().iter().any(|capability| CAPABILITIES.contains(capability)).then_some(op)
+    }
+
+    fn lower(&self, t: &mut FunctionWriter<'_>, call: Call<'_>, op: Op) -> Result<Option<Id>> {
+        let mut args = Vec::from_iter(args_of(call));
+        for (index, arg) in (call.args().len() - args.len()..).zip(&mut args) {
+            if t.ir_type_of(call.args()[index]).is_pointer(t.ctx) {
+                let number = t.likely_pointee(call, index)?;
+                let pointer = t.arg_pointing_to(*arg, number)?;
+                *arg = Arg::Id(t.out.load(number, pointer, ()));
             }
-            t.instruction_for(call, op, args)
-        })
+        }
+        t.instruction_for(call, op, args)
     }
 }

@@ -4,10 +4,9 @@ use irtool_ir::views::Call;
 use irtool_ir::{AttrKind, Flags, Instruction, Intrinsic, Op as IrOp, Type, Value};
 use irtool_spirv::{Extension, Id, Op};
 
-use crate::builtins::BuiltinHooks;
-use crate::builtins::{Declaration, Lowering, bad_call, constant_of, lowering};
+use crate::builtins::{bad_call, constant_of};
 use crate::error::{Error, Result};
-use crate::function::{FunctionHooks, FunctionWriter};
+use crate::function::{BuiltinHooks, Candidate, FunctionHooks, FunctionWriter};
 use crate::plan::{Activation, Settings};
 
 pub(super) struct GatherScatter;
@@ -19,22 +18,28 @@ impl Activation for GatherScatter {
 }
 
 impl BuiltinHooks for GatherScatter {
-    fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
-        match declaration.global.intrinsic()? {
-            Intrinsic::MaskedGather => lowering(|t, call| {
-                let &[_, .., mask, fill] = call.args() else { return Err(bad_call(call)) };
+    fn recognize(&self, candidate: &Candidate<'_>) -> Option<Op> {
+        match candidate.intrinsic()? {
+            Intrinsic::MaskedGather => Some(Op::MaskedGatherINTEL),
+            Intrinsic::MaskedScatter => Some(Op::MaskedScatterINTEL),
+            _ => None,
+        }
+    }
+
+    fn lower(&self, t: &mut FunctionWriter<'_>, call: Call<'_>, op: Op) -> Result<Option<Id>> {
+        match (op, call.args()) {
+            (Op::MaskedGatherINTEL, &[_, .., mask, fill]) => {
                 let ty = t.ty(call.ty())?;
                 let operands = (addresses(t, call, 0, ty)?, t.value(mask)?, t.value(fill)?);
-                Ok(Some(t.out.emit(Op::MaskedGatherINTEL, ty, operands)))
-            }),
-            Intrinsic::MaskedScatter => lowering(|t, call| {
-                let &[data, _, .., mask] = call.args() else { return Err(bad_call(call)) };
+                Ok(Some(t.out.emit(op, ty, operands)))
+            }
+            (Op::MaskedScatterINTEL, &[data, _, .., mask]) => {
                 let data = t.value(data)?;
                 let operands = (data, addresses(t, call, 1, t.type_of(data))?, t.value(mask)?);
-                t.out.emit_void(Op::MaskedScatterINTEL, operands);
+                t.out.emit_void(op, operands);
                 Ok(None)
-            }),
-            _ => None,
+            }
+            _ => Err(bad_call(call)),
         }
     }
 }

@@ -1,11 +1,12 @@
 //! Words to the optimizer: `SPV_KHR_expect_assume`, `SPV_EXT_arithmetic_fence` and `SPV_EXT_optnone`.
 
+use irtool_ir::views::Call;
 use irtool_ir::{AttrKind, GlobalId, Intrinsic};
-use irtool_spirv::{Capability, FunctionControl, Op};
+use irtool_spirv::{Capability, FunctionControl, Id, Op};
 
-use crate::builtins::BuiltinHooks;
-use crate::builtins::{Declaration, Lowering, args_of, lowering};
-use crate::function::{FunctionHooks, FunctionWriter};
+use crate::builtins::args_of;
+use crate::error::Result;
+use crate::function::{BuiltinHooks, Candidate, FunctionHooks, FunctionWriter};
 use crate::plan::{Activation, Settings};
 
 pub(super) struct ExpectAssume;
@@ -17,13 +18,16 @@ impl Activation for ExpectAssume {
 }
 
 impl BuiltinHooks for ExpectAssume {
-    fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
-        let (op, count) = match declaration.global.intrinsic()? {
-            Intrinsic::Assume => (Op::AssumeTrueKHR, 1),
-            Intrinsic::Expect | Intrinsic::ExpectWithProbability => (Op::ExpectKHR, 2),
-            _ => return None,
-        };
-        lowering(move |t, call| t.instruction_for(call, op, args_of(call).take(count)))
+    fn recognize(&self, candidate: &Candidate<'_>) -> Option<Op> {
+        match candidate.intrinsic()? {
+            Intrinsic::Assume => Some(Op::AssumeTrueKHR),
+            Intrinsic::Expect | Intrinsic::ExpectWithProbability => Some(Op::ExpectKHR),
+            _ => None,
+        }
+    }
+
+    fn lower(&self, t: &mut FunctionWriter<'_>, call: Call<'_>, op: Op) -> Result<Option<Id>> {
+        t.instruction_for(call, op, args_of(call).take(if op == Op::ExpectKHR { 2 } else { 1 }))
     }
 }
 
@@ -36,9 +40,12 @@ impl Activation for ArithmeticFence {
 }
 
 impl BuiltinHooks for ArithmeticFence {
-    fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
-        declaration.name.strip_prefix("llvm.arithmetic.fence")?;
-        lowering(|t, call| t.instruction_for(call, Op::ArithmeticFenceEXT, args_of(call)))
+    fn recognize(&self, candidate: &Candidate<'_>) -> Option<Op> {
+        candidate.declaration.name().starts_with("llvm.arithmetic.fence").then_some(Op::ArithmeticFenceEXT)
+    }
+
+    fn lower(&self, t: &mut FunctionWriter<'_>, call: Call<'_>, op: Op) -> Result<Option<Id>> {
+        t.instruction_for(call, op, args_of(call))
     }
 }
 

@@ -4,12 +4,10 @@ use irtool_ir::Type;
 use irtool_ir::views::Call;
 use irtool_spirv::{Capability, CooperativeMatrixUse, Extension, Id, Op, Scope};
 
-use super::support::friendly_op;
-use crate::builtins::BuiltinHooks;
-use crate::builtins::{Arg, Declaration, Lowering, args_of, arguments, constant_of, lowering};
+use crate::builtins::{Arg, args_of, arguments, constant_of};
 use crate::emit::{EmitHooks, Emitter};
 use crate::error::{Error, Result};
-use crate::function::FunctionWriter;
+use crate::function::{BuiltinHooks, Candidate, FunctionWriter};
 use crate::plan::{Activation, Settings};
 
 /// The layout that `SPV_INTEL_joint_matrix` adds.
@@ -24,28 +22,25 @@ impl Activation for Matrices {
 }
 
 impl BuiltinHooks for Matrices {
-    fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
-        let op = friendly_op(declaration)?;
-        let entry = op.entry().filter(|entry| entry.name().starts_with("CooperativeMatrix"))?;
-        if op == Op::CooperativeMatrixLengthKHR {
-            return lowering(move |t, call| {
-                let [matrix] = arguments(call)?;
-                let ty = t.emit.ty(t.ir_type_of(matrix))?;
-                t.instruction_for(call, op, [Arg::Id(ty)])
-            });
+    fn recognize(&self, candidate: &Candidate<'_>) -> Option<Op> {
+        candidate.friendly_op().filter(|&op| op == Op::CooperativeMatrixLengthKHR || layout_operand(op).is_some())
+    }
+
+    fn lower(&self, t: &mut FunctionWriter<'_>, call: Call<'_>, op: Op) -> Result<Option<Id>> {
+        let Some(layout) = layout_operand(op) else {
+            let [matrix] = arguments(call)?;
+            let ty = t.emit.ty(t.ir_type_of(matrix))?;
+            return t.instruction_for(call, op, [Arg::Id(ty)]);
+        };
+        let mut args = Vec::from_iter(args_of(call));
+        let pointer = elements(t, call)?;
+        args.splice(..args.len().min(1), [Arg::Id(pointer)]);
+        if call.args().get(layout).and_then(|&layout| constant_of(t.ctx, layout)) == Some(PACKED_LAYOUT)
+            && t.settings.allows(Extension::SPV_INTEL_joint_matrix)
+        {
+            t.out.capability(Capability::PackedCooperativeMatrixINTEL);
         }
-        let layout = entry.inputs().iter().position(|spec| spec.name().ends_with("Layout"))?;
-        lowering(move |t, call| {
-            let mut args = Vec::from_iter(args_of(call));
-            let pointer = elements(t, call)?;
-            args.splice(..args.len().min(1), [Arg::Id(pointer)]);
-            if call.args().get(layout).and_then(|&layout| constant_of(t.ctx, layout)) == Some(PACKED_LAYOUT)
-                && t.settings.allows(Extension::SPV_INTEL_joint_matrix)
-            {
-                t.out.capability(Capability::PackedCooperativeMatrixINTEL);
-            }
-            t.instruction_for(call, op, args)
-        })
+        t.instruction_for(call, op, args)
     }
 }
 
@@ -78,4 +73,10 @@ fn elements(t: &mut FunctionWriter<'_>, call: Call<'_>) -> Result<Id> {
         (None, None) => t.likely_pointee(call, 0)?,
     };
     t.typed_argument(call, 0, pointee)
+}
+
+/// Where the layout is among the operands of an instruction that accesses a matrix in memory.
+fn layout_operand(op: Op) -> Option<usize> {
+    let entry = op.entry().filter(|entry| entry.name().starts_with("CooperativeMatrix"))?;
+    entry.inputs().iter().position(|spec| spec.name().ends_with("Layout"))
 }

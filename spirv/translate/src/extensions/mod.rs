@@ -29,9 +29,8 @@ mod variable_length_arrays;
 mod vector_compute;
 mod weak_linkage;
 
-use crate::builtins::BuiltinHooks;
 use crate::emit::EmitHooks;
-use crate::function::FunctionHooks;
+use crate::function::{BuiltinHooks, FunctionHooks};
 use crate::module::ModuleHooks;
 use crate::plan::{Activation, Settings};
 

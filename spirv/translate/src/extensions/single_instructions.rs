@@ -3,12 +3,15 @@
 //!
 //! Validators check few of these, so their signatures are checked here.
 
+use irtool_conventions::builtin::{Builtin, Declaration, Operation, Postfixes};
+use irtool_ir::views::Call;
 use irtool_ir::{Context, Intrinsic, Type};
-use irtool_spirv::{Extension, Op};
+use irtool_spirv::ext::opencl::Op as Std;
+use irtool_spirv::{Extension, Id, Op};
 
-use super::support::friendly_op;
-use crate::builtins::BuiltinHooks;
-use crate::builtins::{Declaration, Lowering, args_of, bad_call, lowering};
+use crate::builtins::{args_of, bad_call, declaration_of};
+use crate::error::Result;
+use crate::function::{BuiltinHooks, Candidate, FunctionWriter};
 use crate::plan::{Activation, Settings};
 
 pub(super) struct SingleInstructions;
@@ -20,41 +23,52 @@ impl Activation for SingleInstructions {
 }
 
 impl BuiltinHooks for SingleInstructions {
-    fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
-        if is_fma(declaration) && declaration.settings.allows(Extension::SPV_KHR_fma) {
-            return lowering(|t, call| {
-                let result = t.instruction_for(call, Op::FmaKHR, args_of(call))?;
-                Ok(result.inspect(|&result| t.decorate_fast_math(*call, result)))
-            });
+    fn recognize(&self, candidate: &Candidate<'_>) -> Option<Op> {
+        let settings = candidate.settings;
+        match candidate.builtin {
+            _ if is_fma(candidate) && settings.allows(Extension::SPV_KHR_fma) => Some(Op::FmaKHR),
+            Some(Builtin::Bfloat16Conversion(conversion)) => {
+                settings.allows(Extension::SPV_INTEL_bfloat16_conversion).then_some(conversion.op)
+            }
+            _ => candidate.friendly_op().filter(|&op| fits(settings, candidate.declaration, op).is_some()),
         }
-        let (op, lanes) = opencl_conversion(declaration).or_else(|| Some((friendly_op(declaration)?, None)))?;
-        let fits =
-            fits(declaration, op)? && lanes.is_none_or(|n| declaration.result.lanes(declaration.ctx).unwrap_or(1) == n);
-        lowering(move |t, call| if fits { t.instruction_for(call, op, args_of(call)) } else { Err(bad_call(call)) })
+    }
+
+    fn lower(&self, t: &mut FunctionWriter<'_>, call: Call<'_>, op: Op) -> Result<Option<Id>> {
+        if op == Op::FmaKHR {
+            let result = t.instruction_for(call, op, args_of(call))?;
+            return Ok(result.inspect(|&result| t.decorate_fast_math(*call, result)));
+        }
+        let declaration = declaration_of(call)?;
+        let has_lanes = match Builtin::recognize(&declaration) {
+            Some(Builtin::Bfloat16Conversion(conversion)) => {
+                declaration.result().lanes(t.ctx).unwrap_or(1) == conversion.lanes
+            }
+            _ => true,
+        };
+        if !has_lanes || fits(t.settings, &declaration, op) != Some(true) {
+            return Err(bad_call(call));
+        }
+        t.instruction_for(call, op, args_of(call))
     }
 }
 
-fn is_fma(declaration: &Declaration<'_>) -> bool {
-    let is_named = declaration.global.intrinsic() == Some(Intrinsic::Fma)
-        || declaration.opencl_name() == Some("fma")
-        || declaration.name == "__spirv_ocl_fma";
-    is_named && declaration.is_float(0) && declaration.params == [declaration.result; 3]
+fn is_fma(candidate: &Candidate<'_>) -> bool {
+    let declaration = candidate.declaration;
+    let is_named = candidate.intrinsic() == Some(Intrinsic::Fma)
+        || candidate
+            .builtin
+            .is_some_and(|builtin| builtin.operation() == Operation::Extended(Std::fma) && !has_postfixes(builtin));
+    is_named && declaration.is_float(0) && declaration.params() == [declaration.result(); 3]
 }
 
-/// A function of `cl_intel_bfloat16_conversions`, and the number of lanes in its name.
-fn opencl_conversion(declaration: &Declaration<'_>) -> Option<(Op, Option<u32>)> {
-    let name =
-        declaration.opencl_name().filter(|_| declaration.settings.allows(Extension::SPV_INTEL_bfloat16_conversion))?;
-    let (op, lanes) = match name.strip_prefix("intel_convert_bfloat16") {
-        Some(rest) => (Op::ConvertFToBF16INTEL, rest.split_once("_as_ushort")?.1),
-        None => (Op::ConvertBF16ToFINTEL, name.strip_prefix("intel_convert_as_bfloat16")?.split_once("_float")?.1),
-    };
-    Some((op, Some(if lanes.is_empty() { 1 } else { lanes.parse().ok()? })))
+fn has_postfixes(builtin: Builtin) -> bool {
+    matches!(builtin, Builtin::Extended(instruction) if instruction.postfixes != Postfixes::default())
 }
 
 /// Whether the declaration has a signature of `op`, if that is one of these instructions.
-fn fits(declaration: &Declaration<'_>, op: Op) -> Option<bool> {
-    let &Declaration { ctx, params, result, .. } = declaration;
+fn fits(settings: &Settings<'_>, declaration: &Declaration<'_>, op: Op) -> Option<bool> {
+    let (ctx, params, result) = (declaration.context(), declaration.params(), declaration.result());
     let converts = |from, to| match *params {
         [value] => {
             (component(ctx, value), component(ctx, result)) == (from, to) && value.lanes(ctx) == result.lanes(ctx)
@@ -67,7 +81,7 @@ fn fits(declaration: &Declaration<'_>, op: Op) -> Option<bool> {
         Op::ConvertBF16ToFINTEL => converts(Type::I16, Type::FLOAT),
         Op::RoundFToTF32INTEL => converts(Type::FLOAT, Type::FLOAT),
         Op::ConvertHandleToImageINTEL | Op::ConvertHandleToSamplerINTEL | Op::ConvertHandleToSampledImageINTEL => {
-            params == [ctx.int_type(declaration.settings.triple.pointer_width)]
+            params == [ctx.int_type(settings.triple.pointer_width)]
         }
         Op::FSigmoidINTEL => is_float && params == [result],
         Op::ComplexFMulINTEL | Op::ComplexFDivINTEL => is_float && result.is_vector(ctx) && params == [result; 2],

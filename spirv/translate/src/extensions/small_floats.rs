@@ -8,11 +8,10 @@ use irtool_ir::views::Call;
 use irtool_ir::{Context, Type};
 use irtool_spirv::{Decoration, Extension, FPEncoding, Id, Op};
 
-use crate::builtins::BuiltinHooks;
-use crate::builtins::{Declaration, Lowering, bad_call, lowering};
+use crate::builtins::{bad_call, declaration_of};
 use crate::emit::Emitter;
 use crate::error::{Error, Result};
-use crate::function::FunctionWriter;
+use crate::function::{BuiltinHooks, Candidate, FunctionWriter};
 use crate::plan::{Activation, Settings};
 
 /// A kind of number, and its width.
@@ -79,15 +78,20 @@ impl Activation for SmallFloats {
 }
 
 impl BuiltinHooks for SmallFloats {
-    fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
-        let conversion = Conversion::named(declaration.name.strip_prefix("__builtin_spirv_")?, declaration.settings)?;
-        lowering(move |t, call| conversion.lower(t, call).map(Some))
+    fn recognize(&self, candidate: &Candidate<'_>) -> Option<Op> {
+        Conversion::named(candidate.declaration.name(), candidate.settings).map(|conversion| conversion.op)
+    }
+
+    fn lower(&self, t: &mut FunctionWriter<'_>, call: Call<'_>, _: Op) -> Result<Option<Id>> {
+        let conversion = Conversion::named(declaration_of(call)?.name(), t.settings).ok_or_else(|| bad_call(call))?;
+        conversion.lower(t, call).map(Some)
     }
 }
 
 impl Conversion {
     /// Reads `[Clamp]{Convert,StochasticRound}<from>To<to>{EXT,INTEL}[_sat]`.
     fn named(name: &str, settings: &Settings<'_>) -> Option<Self> {
+        let name = name.strip_prefix("__builtin_spirv_")?;
         let clamped = name.strip_prefix("Clamp").or(name.strip_suffix("_sat"));
         let (clamps, name) = (clamped.is_some(), clamped.unwrap_or(name));
         let stochastic = name.strip_prefix("StochasticRound");

@@ -1,17 +1,12 @@
-//! What several extensions need: reading names and metadata, and pointers whose pointee matters.
+//! What several extensions need: reading metadata, and pointers whose pointee matters.
 
 use irtool_ir::views::Call;
 use irtool_ir::{AttrKind, Context, MdNode, Op as IrOp, Type};
-use irtool_spirv::{Id, Op};
+use irtool_spirv::Id;
 
-use crate::builtins::{Declaration, bad_call};
+use crate::builtins::bad_call;
 use crate::error::Result;
 use crate::function::FunctionWriter;
-
-/// The instruction that a `__spirv_OpName` declaration stands for.
-pub(super) fn friendly_op(declaration: &Declaration<'_>) -> Option<Op> {
-    Op::from_name(declaration.name.strip_prefix("__spirv_")?.split(['_', '.']).next()?)
-}
 
 /// An operand of a metadata node as a literal.
 pub(super) fn word_at(ctx: &Context, node: MdNode, index: usize) -> Option<u32> {

@@ -4,11 +4,9 @@ use irtool_ir::Type;
 use irtool_ir::views::Call;
 use irtool_spirv::{Capability, Id, Op};
 
-use super::support::friendly_op;
-use crate::builtins::BuiltinHooks;
-use crate::builtins::{Arg, Declaration, Lowering, arguments, lowering};
+use crate::builtins::{Arg, arguments};
 use crate::error::{Error, Result};
-use crate::function::FunctionWriter;
+use crate::function::{BuiltinHooks, Candidate, FunctionWriter};
 use crate::plan::{Activation, Settings};
 
 const MAX_LITERAL: i64 = i32::MAX as i64;
@@ -22,18 +20,20 @@ impl Activation for TaskSequences {
 }
 
 impl BuiltinHooks for TaskSequences {
-    fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
-        match friendly_op(declaration)? {
-            Op::TaskSequenceCreateINTEL => lowering(create),
-            // Waiting for a task that gives nothing has a result, of the type `void`.
-            Op::TaskSequenceGetINTEL if declaration.result == Type::VOID && declaration.params.len() == 1 => {
-                lowering(|t, call| {
-                    let (void, sequence) = (t.out.type_void(), t.value(arguments::<1>(call)?[0])?);
-                    Ok(Some(t.out.emit(Op::TaskSequenceGetINTEL, void, sequence)))
-                })
-            }
-            _ => None,
+    fn recognize(&self, candidate: &Candidate<'_>) -> Option<Op> {
+        let gives_nothing = candidate.declaration.result() == Type::VOID && candidate.declaration.params().len() == 1;
+        candidate
+            .friendly_op()
+            .filter(|&op| op == Op::TaskSequenceCreateINTEL || op == Op::TaskSequenceGetINTEL && gives_nothing)
+    }
+
+    fn lower(&self, t: &mut FunctionWriter<'_>, call: Call<'_>, op: Op) -> Result<Option<Id>> {
+        if op == Op::TaskSequenceCreateINTEL {
+            return create(t, call);
         }
+        // Waiting for a task that gives nothing has a result, of the type `void`.
+        let (void, sequence) = (t.out.type_void(), t.value(arguments::<1>(call)?[0])?);
+        Ok(Some(t.out.emit(op, void, sequence)))
     }
 }
 

@@ -3,16 +3,16 @@
 //! The core's variables and access chains follow the type of their pointer. What is left are the builtins whose meaning
 //! depends on a pointee. Parameters that are `byval` or `sret` stay typed, since that gives their size.
 
+use irtool_conventions::builtin::{Operation, Spelling};
 use irtool_ir::views::Call;
 use irtool_ir::{Type, TypeKind};
+use irtool_spirv::ext::opencl::Op as Std;
 use irtool_spirv::{Extension, Id, Op, Scope, StorageClass};
 
-use super::support::friendly_op;
-use crate::builtins::BuiltinHooks;
-use crate::builtins::{Arg, Declaration, Lowering, args_of, arguments, bad_call, lowering};
+use crate::builtins::{Arg, args_of, arguments, bad_call};
 use crate::emit::{EmitHooks, Emitter};
 use crate::error::Result;
-use crate::function::FunctionWriter;
+use crate::function::{BuiltinHooks, Candidate, FunctionWriter};
 use crate::opencl::handles;
 use crate::plan::{Activation, Settings};
 
@@ -25,31 +25,35 @@ impl Activation for UntypedPointers {
 }
 
 impl BuiltinHooks for UntypedPointers {
-    fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
-        let Some(op) = friendly_op(declaration) else {
-            return match (declaration.name, declaration.params.len()) {
-                ("prefetch" | "__spirv_ocl_prefetch", 2) if declaration.mangled.is_some() => lowering(prefetch),
-                ("async_work_group_copy", 4) | ("async_work_group_strided_copy", 5) => {
-                    lowering(|t, call| async_copy(t, call, Arg::Word(Scope::Workgroup.0), 0))
-                }
-                _ => None,
-            };
-        };
-        let chain = match op {
-            Op::AccessChain => Op::UntypedAccessChainKHR,
-            Op::InBoundsAccessChain => Op::UntypedInBoundsAccessChainKHR,
-            Op::PtrAccessChain => Op::UntypedPtrAccessChainKHR,
-            Op::InBoundsPtrAccessChain => Op::UntypedInBoundsPtrAccessChainKHR,
-            Op::GroupAsyncCopy if declaration.params.len() == 6 => {
-                return lowering(|t, call| async_copy(t, call, Arg::Value(arguments::<1>(call)?[0]), 1));
+    fn recognize(&self, candidate: &Candidate<'_>) -> Option<Op> {
+        let (builtin, count) = (candidate.builtin?, candidate.declaration.params().len());
+        Some(match builtin.operation() {
+            Operation::Extended(Std::prefetch) if count == 2 && candidate.declaration.is_mangled() => {
+                Op::UntypedPrefetchKHR
             }
-            Op::PtrDiff | Op::CopyMemory => return lowering(move |t, call| on_typed_pair(t, call, op)),
+            Operation::Core(Op::GroupAsyncCopy) if builtin.spelling() == Spelling::OpenCl || count == 6 => {
+                Op::UntypedGroupAsyncCopyKHR
+            }
+            Operation::Core(Op::AccessChain) => Op::UntypedAccessChainKHR,
+            Operation::Core(Op::InBoundsAccessChain) => Op::UntypedInBoundsAccessChainKHR,
+            Operation::Core(Op::PtrAccessChain) => Op::UntypedPtrAccessChainKHR,
+            Operation::Core(Op::InBoundsPtrAccessChain) => Op::UntypedInBoundsPtrAccessChainKHR,
+            Operation::Core(op @ (Op::PtrDiff | Op::CopyMemory)) => op,
             _ => return None,
-        };
-        lowering(move |t, call| {
-            let base = t.likely_pointee(call, 0)?;
-            t.instruction_for(call, chain, [Arg::Id(base)].into_iter().chain(args_of(call)))
         })
+    }
+
+    fn lower(&self, t: &mut FunctionWriter<'_>, call: Call<'_>, op: Op) -> Result<Option<Id>> {
+        match (op, call.args()) {
+            (Op::UntypedPrefetchKHR, _) => prefetch(t, call),
+            (Op::UntypedGroupAsyncCopyKHR, &[scope, _, _, _, _, _]) => async_copy(t, call, Arg::Value(scope), 1),
+            (Op::UntypedGroupAsyncCopyKHR, _) => async_copy(t, call, Arg::Word(Scope::Workgroup.0), 0),
+            (Op::PtrDiff | Op::CopyMemory, _) => on_typed_pair(t, call, op),
+            _ => {
+                let base = t.likely_pointee(call, 0)?;
+                t.instruction_for(call, op, [Arg::Id(base)].into_iter().chain(args_of(call)))
+            }
+        }
     }
 }
 

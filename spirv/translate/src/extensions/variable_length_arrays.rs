@@ -1,13 +1,13 @@
 //! `SPV_INTEL_variable_length_array`: `alloca` with a count that is not constant, `llvm.stacksave` and
 //! `llvm.stackrestore`.
 
+use irtool_ir::views::Call;
 use irtool_ir::{Instruction, Intrinsic, Op as IrOp};
 use irtool_spirv::{Extension, Id, Op, StorageClass};
 
-use crate::builtins::BuiltinHooks;
-use crate::builtins::{Declaration, Lowering, arguments, constant_of, lowering};
+use crate::builtins::{arguments, constant_of};
 use crate::error::Result;
-use crate::function::{FunctionHooks, FunctionWriter};
+use crate::function::{BuiltinHooks, Candidate, FunctionHooks, FunctionWriter};
 use crate::plan::{Activation, Settings};
 
 pub(super) struct VariableLengthArrays;
@@ -19,21 +19,23 @@ impl Activation for VariableLengthArrays {
 }
 
 impl BuiltinHooks for VariableLengthArrays {
-    fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
-        match declaration.global.intrinsic()? {
-            Intrinsic::Stacksave => lowering(|t, call| {
-                let (ty, stated) = (saved_type(t), t.ty(call.ty())?);
-                let saved = t.out.emit(Op::SaveMemoryINTEL, ty, ());
-                t.coerce(saved, stated).map(Some)
-            }),
-            Intrinsic::Stackrestore => lowering(|t, call| {
-                let ([saved], ty) = (arguments(call)?, saved_type(t));
-                let saved = t.value_as(saved, ty)?;
-                t.out.emit_void(Op::RestoreMemoryINTEL, saved);
-                Ok(None)
-            }),
+    fn recognize(&self, candidate: &Candidate<'_>) -> Option<Op> {
+        match candidate.intrinsic()? {
+            Intrinsic::Stacksave => Some(Op::SaveMemoryINTEL),
+            Intrinsic::Stackrestore => Some(Op::RestoreMemoryINTEL),
             _ => None,
         }
+    }
+
+    fn lower(&self, t: &mut FunctionWriter<'_>, call: Call<'_>, op: Op) -> Result<Option<Id>> {
+        let ty = saved_type(t);
+        if op == Op::SaveMemoryINTEL {
+            let (stated, saved) = (t.ty(call.ty())?, t.out.emit(op, ty, ()));
+            return t.coerce(saved, stated).map(Some);
+        }
+        let saved = t.value_as(arguments::<1>(call)?[0], ty)?;
+        t.out.emit_void(op, saved);
+        Ok(None)
     }
 }
 

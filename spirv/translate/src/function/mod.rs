@@ -4,27 +4,25 @@ mod atomics;
 mod control;
 mod hooks;
 mod loops;
+mod lowering;
 mod mask;
 mod memory;
 mod specialized_arrays;
 
 use std::ops::{Deref, DerefMut};
 
-use irtool_ir::views::Call;
 use irtool_ir::{Block, Function, GlobalId, IdMap, Inst, MdNode, Value, ValueKind};
 use irtool_passes::Analyses;
 use irtool_spirv::{Id, Op, OperandList};
 use rustc_hash::FxHashMap;
 
 pub(crate) use hooks::FunctionHooks;
+pub(crate) use lowering::{BuiltinHooks, Candidate, ConstrainedForm, IntrinsicForm, Lowering};
 pub(crate) use mask::Mask;
 
 use crate::debug::{DebugInfo, Tracker};
 use crate::emit::Emitter;
 use crate::error::{Error, Result};
-
-/// Translates one call of a builtin, and gives its result if it has one.
-pub(crate) type Lowering = Box<dyn Fn(&mut FunctionWriter<'_>, Call<'_>) -> Result<Option<Id>> + Sync>;
 
 /// What the writers of functions share, beside the plan.
 #[derive(Clone, Copy)]

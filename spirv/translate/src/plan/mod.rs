@@ -6,9 +6,9 @@ mod recovered;
 mod settings;
 mod survey;
 
-use irtool_ir::mangling::ParamType;
+use irtool_conventions::mangling::ParamType;
 use irtool_ir::views::Call;
-use irtool_ir::{Context, Global, GlobalId, IdMap, Type};
+use irtool_ir::{GlobalId, IdMap, Type};
 use irtool_spirv::BuiltIn;
 use rustc_hash::FxHashMap;
 
@@ -43,6 +43,8 @@ pub(crate) struct Facts {
 #[derive(Default)]
 pub(crate) struct Recognized {
     pub(crate) is_builtin: bool,
+    /// Whether its calls become a sum or a product that may not be fused.
+    pub(crate) is_unfused: bool,
     /// The source types of its parameters.
     pub(crate) params: Vec<ParamType>,
     /// The built-in variable that it reads, and the type that it takes that to have.
@@ -54,12 +56,6 @@ impl Plan<'_> {
     pub(crate) fn facts(&self, function: GlobalId) -> &Facts {
         &self.functions[function]
     }
-}
-
-/// The built-in variable that a global is.
-pub(crate) fn builtin_variable(ctx: &Context, global: &Global) -> Option<BuiltIn> {
-    let name = global.name().filter(|_| !global.is_function())?.text(ctx).strip_prefix(b"__spirv_BuiltIn")?;
-    BuiltIn::from_name(std::str::from_utf8(name).ok()?.split('.').next()?)
 }
 
 /// The function that a call names, through any casts of its address.

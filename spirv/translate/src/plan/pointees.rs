@@ -2,7 +2,7 @@
 //!
 //! A wrong guess costs an `OpBitcast` and nothing else, since every use asks for the type that it needs.
 
-use irtool_ir::mangling::ParamType;
+use irtool_conventions::mangling::ParamType;
 use irtool_ir::{AttrKind, CastOp, Context, Function, Global, Instruction, Op, Type, TypeKind, Value, ValueKind};
 
 use super::Recovered;

@@ -1,6 +1,6 @@
 //! A type in which pointers have a pointee again.
 
-use irtool_ir::mangling::{ParamType, Primitive};
+use irtool_conventions::mangling::{ParamType, Primitive};
 use irtool_ir::{Context, Type, TypeKind};
 
 use crate::opencl::handles;

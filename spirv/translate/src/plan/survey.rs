@@ -5,12 +5,13 @@
 
 use std::iter::successors;
 
-use irtool_ir::mangling::Signature;
+use irtool_conventions::builtin::WorkItem;
+use irtool_conventions::mangling::Signature;
 use irtool_ir::{BinaryOp, Flags, Function, GlobalId, IdMap, Instruction, Op, parallel};
 use irtool_passes::CallGraph;
 use rustc_hash::FxHashMap;
 
-use super::{Facts, Plan, Pointees, Recognized, Settings, builtin_variable, callee};
+use super::{Facts, Plan, Pointees, Recognized, Settings, callee};
 
 impl<'m> Plan<'m> {
     /// `recognize` is asked once about each declared function.
@@ -46,19 +47,18 @@ impl<'m> Plan<'m> {
     fn look_at_declarations(&mut self, mut recognize: impl FnMut(&Settings<'m>, GlobalId) -> Recognized) {
         let (module, ctx) = (self.settings.module, self.settings.module.context());
         for (_, global) in module.globals().iter() {
-            if let Some(builtin) = builtin_variable(ctx, global) {
+            if let Some(builtin) = WorkItem::variable_of(ctx, global) {
                 self.has_builtin_variables = true;
                 self.builtin_types.entry(builtin).or_insert(global.value_type());
             }
         }
         for (id, global) in module.globals().iter().filter(|(_, it)| it.is_function() && it.is_declaration()) {
-            let Recognized { is_builtin, params, variable } = recognize(&self.settings, id);
+            let Recognized { is_builtin, is_unfused, params, variable } = recognize(&self.settings, id);
             variable.into_iter().for_each(|(builtin, ty)| _ = self.builtin_types.entry(builtin).or_insert(ty));
-            let name = global.name().map_or(&[][..], |name| name.text(ctx));
             self.functions[id] = Facts {
                 is_builtin,
                 pointees: Pointees::of_declaration(ctx, global, &params),
-                forbids_contraction: !is_builtin || is_unfused_builtin(name),
+                forbids_contraction: !is_builtin || is_unfused,
                 ..Facts::default()
             };
         }
@@ -94,10 +94,4 @@ impl<'m> Plan<'m> {
 fn is_unfused(inst: Instruction<'_>) -> bool {
     matches!(inst.op(), Op::Binary(BinaryOp::FAdd | BinaryOp::FSub | BinaryOp::FMul))
         && !inst.flags().contains(Flags::CONTRACT)
-}
-
-/// Whether the calls of a builtin become a sum or a product that may not be fused.
-fn is_unfused_builtin(name: &[u8]) -> bool {
-    let names = ["fpbuiltin.fadd", "fpbuiltin.fsub", "fpbuiltin.fmul", "_FAdd", "_FSub", "_FMul", "_VectorTimesScalar"];
-    std::str::from_utf8(name).is_ok_and(|name| names.iter().any(|part| name.contains(part)))
 }

@@ -95,3 +95,20 @@ fn auxiliary_data_does_not_bring_in_an_extension_that_is_forbidden() {
     assert_eq!(error.flag(), Some("--spirv-ext=+SPV_KHR_non_semantic_info"));
     assert_eq!(translated(text, &options("-all")).extensions().count(), 1);
 }
+
+#[test]
+fn every_mark_of_a_kernel_and_spelling_of_a_cast_is_known() {
+    let text = r#"
+        target triple = "spir64-unknown-unknown"
+        declare ptr addrspace(1) @_Z9to_globalPU3AS4v(ptr addrspace(4))
+        define ptx_kernel void @ptx() { ret void }
+        define void @genx() "CMGenxMain" { ret void }
+        define ptx_kernel ptr addrspace(1) @with_result(ptr addrspace(4) %p) {
+          %q = call ptr addrspace(1) @_Z9to_globalPU3AS4v(ptr addrspace(4) %p)
+          ret ptr addrspace(1) %q
+        }
+    "#;
+    let assembly = crate::support::translated(text, &Default::default()).disassemble().to_string();
+    let count = |op| assembly.matches(op).count();
+    assert_eq!((count("OpEntryPoint"), count("OpGenericCastToPtrExplicit")), (2, 1), "{assembly}");
+}

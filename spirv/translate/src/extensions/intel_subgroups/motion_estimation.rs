@@ -1,13 +1,13 @@
 //! `SPV_INTEL_device_side_avc_motion_estimation`: the `intel_sub_group_avc_*` functions, whose instructions have
 //! nearly the same names.
 
+use irtool_conventions::builtin::Declaration;
 use irtool_ir::views::Call;
 use irtool_spirv::{Extension, Id, Op};
 
-use crate::builtins::BuiltinHooks;
-use crate::builtins::{Arg, Declaration, Lowering, bad_call, lowering};
+use crate::builtins::{Arg, bad_call, declaration_of};
 use crate::error::Result;
-use crate::function::FunctionWriter;
+use crate::function::{BuiltinHooks, Candidate, FunctionWriter};
 use crate::plan::{Activation, Settings};
 
 pub(crate) struct MotionEstimation;
@@ -19,30 +19,43 @@ impl Activation for MotionEstimation {
 }
 
 impl BuiltinHooks for MotionEstimation {
-    fn builtin(&self, declaration: &Declaration<'_>) -> Option<Lowering> {
-        let name = declaration.opencl_name()?.strip_prefix("intel_sub_group_avc_")?;
-        if let Some(op) = opcode(&full_name(name, declaration.params.len())) {
-            return lowering(move |t, call| {
-                let args = with_vme_images(t, call)?;
-                t.instruction_for(call, op, args)
-            });
-        }
-        // Each phase repeats the functions of `mce`, on a payload or a result of its own type.
-        let (phase, function) = name.split_once('_')?;
-        let op = opcode(&format!("mce_{function}"))?;
-        let kind = if function.starts_with("set_") { "payload" } else { "result" };
-        let (to_mce, mce_type) = (opcode(&format!("{phase}_convert_to_mce_{kind}"))?, mce_type(kind));
-        let back = opcode(&format!("mce_convert_to_{phase}_payload")).filter(|_| kind == "payload");
-        lowering(move |t, call| {
-            let mut ids = t.declared_args(call)?.into_iter().map(|arg| t.arg(arg)).collect::<Result<Vec<_>>>()?;
-            let (mce_type, last) = (t.out.emit(mce_type, None, ()), ids.last_mut().ok_or_else(|| bad_call(call))?);
-            let own_type = t.type_of(*last);
-            *last = t.out.emit(to_mce, mce_type, *last);
-            let Some(back) = back else { return t.instruction_for(call, op, ids.into_iter().map(Arg::Id)) };
-            let payload = t.out.emit(op, mce_type, &ids[..]);
-            Ok(Some(t.out.emit(back, own_type, payload)))
-        })
+    fn recognize(&self, candidate: &Candidate<'_>) -> Option<Op> {
+        function(candidate.declaration).map(|(op, _)| op)
     }
+
+    fn lower(&self, t: &mut FunctionWriter<'_>, call: Call<'_>, op: Op) -> Result<Option<Id>> {
+        let Some((_, Some(Repetition { to_mce, mce_type, back }))) = function(&declaration_of(call)?) else {
+            let args = with_vme_images(t, call)?;
+            return t.instruction_for(call, op, args);
+        };
+        let mut ids = t.declared_args(call)?.into_iter().map(|arg| t.arg(arg)).collect::<Result<Vec<_>>>()?;
+        let (mce_type, last) = (t.out.emit(mce_type, None, ()), ids.last_mut().ok_or_else(|| bad_call(call))?);
+        let own_type = t.type_of(*last);
+        *last = t.out.emit(to_mce, mce_type, *last);
+        let Some(back) = back else { return t.instruction_for(call, op, ids.into_iter().map(Arg::Id)) };
+        let payload = t.out.emit(op, mce_type, &ids[..]);
+        Ok(Some(t.out.emit(back, own_type, payload)))
+    }
+}
+
+/// The instruction that a function is, and the conversions around it if it is one of `mce` that a phase repeats.
+fn function(declaration: &Declaration<'_>) -> Option<(Op, Option<Repetition>)> {
+    let name = declaration.opencl_name()?.strip_prefix("intel_sub_group_avc_")?;
+    if let Some(op) = opcode(&full_name(name, declaration.params().len())) {
+        return Some((op, None));
+    }
+    let (phase, function) = name.split_once('_')?;
+    let kind = if function.starts_with("set_") { "payload" } else { "result" };
+    let to_mce = opcode(&format!("{phase}_convert_to_mce_{kind}"))?;
+    let back = opcode(&format!("mce_convert_to_{phase}_payload")).filter(|_| kind == "payload");
+    Some((opcode(&format!("mce_{function}"))?, Some(Repetition { to_mce, mce_type: mce_type(kind), back })))
+}
+
+/// Each phase repeats the functions of `mce`, on a payload or a result of its own type.
+struct Repetition {
+    to_mce: Op,
+    mce_type: Op,
+    back: Option<Op>,
 }
 
 fn mce_type(kind: &str) -> Op {
