@@ -252,7 +252,17 @@ impl<'a> Trial<'a> {
             }
             is_sound
         });
-        self.is_in_doubt |= is_reached && is_sound && unfinished.contains(&witness.seed);
+        if is_reached && is_sound && unfinished.contains(&witness.seed) {
+            // The world of the divergence is the one that counts, so it gets work of its own, and short loops.
+            let (shortened, mut is_cleared) = (std::mem::replace(&mut self.insight.shortens_loops, true), false);
+            let unfinished =
+                self.play_all(view, survey, std::slice::from_ref(witness), Some(divergence), |_, outcome| {
+                    is_cleared = matches!(outcome, Outcome::Agreed { has_called: true, .. });
+                    true
+                });
+            self.insight.shortens_loops = shortened;
+            self.is_in_doubt |= !is_cleared || !unfinished.is_empty();
+        }
         is_reached && is_sound
     }
 
