@@ -41,13 +41,21 @@
 
 mod checker;
 mod decide;
+mod input;
+mod library;
 mod limit;
+mod memory;
 mod program;
 mod registry;
 mod report;
+mod rule;
 mod symbolic;
+mod term;
+mod trace;
 
-pub use checker::{Checker, Input};
+pub use checker::Checker;
+pub use input::Input;
 pub use limit::Limit;
 pub use registry::{Binding, Collective, Completion, Kind, Paradigm, Paradigms, Scope, Spelling};
-pub use report::{CallList, Communicator, Finding, ListedCall, Location, Note, NoteKind, Report, Rule, Unchecked};
+pub use report::{CallList, Communicator, Finding, ListedCall, Location, Note, NoteKind, Report, Unchecked};
+pub use rule::Rule;

@@ -1,4 +1,4 @@
-//! The reasons for which a check may leave something out.
+//! The reasons for which a check may leave something out, and the count of its work.
 
 /// Why some code was not checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -44,5 +44,19 @@ impl Limit {
             Self::Request => ("request", "it is not known which collectives this starts"),
             Self::Simulation => ("simulation", "members may part here, and were not followed until they meet again"),
         }
+    }
+}
+
+/// Counts the instructions and the pieces of memory that a run has gone through.
+#[derive(Default)]
+pub(crate) struct Meter(usize);
+
+impl Meter {
+    pub(crate) fn spend(&mut self, work: usize) {
+        self.0 += work;
+    }
+
+    pub(crate) fn spent(&self) -> usize {
+        self.0
     }
 }

@@ -4,11 +4,11 @@ use irtool_ir::{Block, Cfg, Function, IdMap, Instruction, Op};
 use petgraph::graph::DiGraph;
 use rustc_hash::FxHashMap;
 
-use super::{Program, Symbol};
-use crate::symbolic::Model;
+use super::link::{Program, Symbol};
+use crate::library::Model;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Summary {
+struct Summary {
     /// Whether it may reach a collective by direct calls.
     communicates: bool,
     /// Whether it may throw, jump, call through a pointer, or end the process with success.
@@ -17,13 +17,24 @@ pub(super) struct Summary {
     aborts: bool,
 }
 
-impl Program<'_> {
-    pub(super) fn summarise(&mut self) {
+pub(crate) struct Summaries<'p, 'm> {
+    program: &'p Program<'m>,
+    by_function: FxHashMap<Symbol, Summary>,
+}
+
+impl<'p, 'm> Summaries<'p, 'm> {
+    pub(crate) fn new(program: &'p Program<'m>) -> Self {
+        let mut summaries = Self { program, by_function: FxHashMap::default() };
+        summaries.summarise();
+        summaries
+    }
+
+    fn summarise(&mut self) {
         let mut graph = DiGraph::<Symbol, ()>::new();
         let nodes: FxHashMap<_, _> =
-            self.functions.iter().map(|&function| (function, graph.add_node(function))).collect();
-        for caller in &self.functions {
-            for &callee in self.callees(*caller).filter_map(|callee| nodes.get(&callee)) {
+            self.program.functions().iter().map(|&function| (function, graph.add_node(function))).collect();
+        for caller in self.program.functions() {
+            for &callee in self.program.callees(*caller).filter_map(|callee| nodes.get(&callee)) {
                 graph.add_edge(nodes[caller], callee, ());
             }
         }
@@ -32,33 +43,33 @@ impl Program<'_> {
             let component: Vec<_> = component.into_iter().map(|node| graph[node]).collect();
             let mut shared = Summary::default();
             for &symbol in &component {
-                for inst in self.function(symbol).iter().flat_map(|function| function.instructions()) {
+                for inst in self.program.function(symbol).iter().flat_map(|function| function.instructions()) {
                     let call = self.summary_of_call(symbol.unit, inst);
                     shared.communicates |= call.communicates;
                     shared.escapes |= call.escapes;
                 }
             }
-            self.summaries.extend(component.iter().map(|&symbol| (symbol, shared)));
+            self.by_function.extend(component.iter().map(|&symbol| (symbol, shared)));
             for symbol in component {
-                let Some(function) = self.function(symbol) else { continue };
-                let doomed = self.doomed_blocks(symbol.unit, function, &Cfg::new(&function));
-                let aborts = function.entry().is_some_and(|entry| doomed[entry]);
-                self.summaries.insert(symbol, Summary { aborts, ..shared });
+                let Some(function) = self.program.function(symbol) else { continue };
+                let aborting = self.aborting_blocks(symbol.unit, function, &Cfg::new(&function));
+                let aborts = function.entry().is_some_and(|entry| aborting[entry]);
+                self.by_function.insert(symbol, Summary { aborts, ..shared });
             }
         }
     }
 
     /// Whether a function may reach a collective by direct calls.
     pub(crate) fn communicates(&self, function: Symbol) -> bool {
-        self.summaries.get(&function).is_some_and(|summary| summary.communicates)
+        self.by_function.get(&function).is_some_and(|summary| summary.communicates)
     }
 
     fn summary_of_call(&self, unit: u32, inst: Instruction<'_>) -> Summary {
         let nothing = Summary::default();
-        let Some(callee) = self.callee(unit, inst) else {
+        let Some(callee) = self.program.callee(unit, inst) else {
             return Summary { escapes: inst.op().call_sig().is_some(), ..nothing };
         };
-        match self.model(callee) {
+        match self.program.model(callee) {
             Some(Model::Collective(_) | Model::Start(_) | Model::Fork) => Summary { communicates: true, ..nothing },
             Some(Model::Throw | Model::Jump) => Summary { escapes: true, ..nothing },
             Some(Model::Abort) => Summary { aborts: true, ..nothing },
@@ -67,7 +78,7 @@ impl Program<'_> {
                 let may_succeed = status.is_none_or(|status| status.is_zero(inst.context()));
                 Summary { escapes: may_succeed, aborts: !may_succeed, ..nothing }
             }
-            _ => self.summaries.get(&callee).copied().unwrap_or_default(),
+            _ => self.by_function.get(&callee).copied().unwrap_or_default(),
         }
     }
 
@@ -86,14 +97,15 @@ impl Program<'_> {
     }
 
     /// The blocks from which every path ends the job, with no collective on the way.
-    pub(super) fn doomed_blocks(&self, unit: u32, function: Function<'_>, cfg: &Cfg) -> IdMap<Block, bool> {
-        let mut doomed = IdMap::<Block, bool>::new();
+    pub(super) fn aborting_blocks(&self, unit: u32, function: Function<'_>, cfg: &Cfg) -> IdMap<Block, bool> {
+        let mut aborting = IdMap::<Block, bool>::new();
         // A loop counts as a way out, so one pass from the exits is enough.
         for &block in cfg.reverse_post_order().iter().rev() {
             let is_invoke = function.terminator(block).is_some_and(|last| matches!(function.op(last), Op::Invoke(_)));
             let mut successors = cfg.successors(block).iter().take(if is_invoke { 1 } else { usize::MAX });
-            doomed[block] = self.fate(unit, function, block).unwrap_or_else(|| successors.all(|&next| doomed[next]));
+            aborting[block] =
+                self.fate(unit, function, block).unwrap_or_else(|| successors.all(|&next| aborting[next]));
         }
-        doomed
+        aborting
     }
 }

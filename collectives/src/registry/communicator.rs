@@ -3,7 +3,7 @@
 use irtool_ir::views::Call;
 use irtool_ir::{CastOp, Function, Op, Value};
 
-use super::Collective;
+use super::table::Collective;
 
 /// A chain of copies is followed this far.
 const MAX_STEPS: usize = 64;

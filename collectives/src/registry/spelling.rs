@@ -2,9 +2,12 @@
 
 use irtool_conventions::mangling;
 use irtool_ir::views::Call;
+use irtool_ir::{Context, Global};
 use irtool_passes::CallGraph;
 
-use super::{Collective, Paradigm, Paradigms};
+use super::paradigm::{Paradigm, Paradigms};
+use super::roles::Role;
+use super::table::Collective;
 
 /// How a function takes its arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,7 +35,8 @@ impl Spelling {
         let name = name.as_ref();
         let mut entries = Collective::all().iter().filter(|entry| enabled.contains(entry.paradigm.into()));
         if let Some(name) = mpi_name(name) {
-            let has_counts = |entry: &Collective| entry.roles.position(b"nm").is_some();
+            let has_counts =
+                |entry: &Collective| entry.roles.position_of_any(&[Role::Count, Role::OtherCount]).is_some();
             let collective = entries.find(|entry| name.is(entry.name) && (!name.is_large || has_counts(entry)))?;
             return Some(Self { collective, binding: name.binding });
         }
@@ -60,6 +64,18 @@ impl Spelling {
     /// How the function takes its arguments.
     pub fn binding(self) -> Binding {
         self.binding
+    }
+}
+
+impl Collective {
+    /// The entry for a function's name, in any of its [spellings](Spelling), if its paradigm is enabled.
+    pub fn by_name(name: impl AsRef<[u8]>, enabled: Paradigms) -> Option<&'static Self> {
+        Spelling::by_name(name, enabled).map(Spelling::collective)
+    }
+
+    /// The entry for a function, if its paradigm is enabled.
+    pub fn of_function(ctx: &Context, function: &Global, enabled: Paradigms) -> Option<&'static Self> {
+        Self::by_name(function.name().filter(|_| function.is_function())?.text(ctx), enabled)
     }
 }
 

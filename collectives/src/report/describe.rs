@@ -4,11 +4,13 @@ use indexmap::IndexSet;
 use irtool_ir::escape::escaped;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::{Finding, Locator, Note, NoteKind, Report, Rule, Unchecked};
-use crate::Paradigm;
+use super::finding::{Finding, Note, NoteKind, Report, Unchecked};
+use super::locate::Locator;
 use crate::decide::{Divergence, Side};
-use crate::registry::builtin_name;
-use crate::symbolic::{Event, Gap, Site};
+use crate::registry::{Paradigm, builtin_name};
+use crate::rule::Rule;
+use crate::term::Site;
+use crate::trace::{Event, Gap};
 
 pub(crate) fn report(locator: &Locator<'_, '_>, divergences: &[Divergence], gaps: impl Iterator<Item = Gap>) -> Report {
     let mut seen = FxHashSet::default();

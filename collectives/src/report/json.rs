@@ -3,12 +3,14 @@
 use irtool_ir::escape::is_control;
 use serde_json::{Value, json};
 
-use super::{CallList, Communicator, Finding, ListedCall, Location, Note, NoteKind, Report, Unchecked};
+use super::finding::{Finding, Note, NoteKind, Report, Unchecked};
+use super::listing::{CallList, Communicator, ListedCall};
+use super::location::Location;
 
 impl Report {
     /// The report as a JSON object, with `complete`, `findings` and `unchecked`.
     pub fn to_json(&self) -> String {
-        text(&json!({
+        to_text(&json!({
             "complete": self.is_complete(),
             "findings": self.findings.iter().map(finding).collect::<Value>(),
             "unchecked": self.unchecked.iter().map(unchecked).collect::<Value>(),
@@ -19,12 +21,12 @@ impl Report {
 impl CallList {
     /// The list as a JSON object, with `calls`.
     pub fn to_json(&self) -> String {
-        text(&json!({ "calls": self.calls().iter().map(call).collect::<Value>() }))
+        to_text(&json!({ "calls": self.calls().iter().map(call).collect::<Value>() }))
     }
 }
 
 /// A value as indented text. JSON only has to escape the C0 controls, so the others are escaped here.
-pub(super) fn text(value: &Value) -> String {
+pub(super) fn to_text(value: &Value) -> String {
     let mut text = String::new();
     for c in format!("{value:#}\n").chars() {
         if c != '\n' && is_control(c) { text += &format!("\\u{:04x}", u32::from(c)) } else { text.push(c) }

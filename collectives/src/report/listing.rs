@@ -6,10 +6,12 @@ use indexmap::{IndexMap, IndexSet};
 use irtool_ir::Inst;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::{Location, Locator};
+use super::locate::Locator;
+use super::location::Location;
+use crate::library::{COMM_NULL, COMM_SELF, COMM_WORLD, Model};
 use crate::program::Symbol;
-use crate::symbolic::{COMM_NULL, COMM_SELF, COMM_WORLD, Model, Operator, Term};
-use crate::{Collective, Kind, Paradigms};
+use crate::registry::{Collective, Kind, Paradigms};
+use crate::term::{Operator, Term};
 
 /// A handle is traced back through this many terms.
 const MAX_STEPS: usize = 256;

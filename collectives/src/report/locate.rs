@@ -4,10 +4,11 @@ use std::cell::OnceCell;
 
 use irtool_ir::{Context, Field, Instruction, MdNode, SourcePos};
 
-use super::Location;
-use crate::Input;
+use super::location::Location;
+use crate::input::Input;
 use crate::program::{Program, Symbol};
-use crate::symbolic::{Site, Trace};
+use crate::term::Site;
+use crate::trace::Trace;
 
 /// An instruction with no line of its own takes that of one at most this far from it.
 const MAX_NEIGHBOURS: usize = 16;

@@ -2,7 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::{Finding, Location, Report, Rule, Unchecked};
+use super::finding::{Finding, Report, Unchecked};
+use super::json::to_text;
+use super::location::Location;
+use crate::rule::Rule;
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
@@ -17,7 +20,7 @@ impl Report {
             "invocations": [{ "executionSuccessful": self.is_complete(), "toolExecutionNotifications": warnings }],
             "results": self.findings.iter().map(result).collect::<Value>(),
         });
-        super::json::text(&json!({ "$schema": SCHEMA, "version": "2.1.0", "runs": [run] }))
+        to_text(&json!({ "$schema": SCHEMA, "version": "2.1.0", "runs": [run] }))
     }
 }
 

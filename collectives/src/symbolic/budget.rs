@@ -1,11 +1,10 @@
 //! The limits that keep the work proportional to the size of the program: which calls are followed, and when to stop.
 
-use irtool_ir::Instruction;
 use rustc_hash::FxHashMap;
 
-use super::Machine;
-use super::trace::ContextId;
+use super::frame::Frame;
 use crate::program::{Program, Symbol};
+use crate::term::ContextId;
 
 /// A function is always run in this many contexts.
 const FREE_CONTEXTS: usize = 4;
@@ -14,17 +13,25 @@ const SMALL_FUNCTION: usize = 200;
 /// Further contexts of one function may hold this many instructions.
 const MAX_COPIED: usize = 100_000;
 /// A call that reaches no collective may take this share of the work that is left, so that those that do are reached.
-const QUIET_SHARE: usize = 128;
+const COLLECTIVE_FREE_SHARE: usize = 128;
 
 pub(super) struct Budget {
     functions: FxHashMap<Symbol, Usage>,
     /// The instructions in all contexts, and how many there may be before contexts are rationed.
     copied: usize,
     allowance: usize,
-    /// The instructions and pieces of memory that were gone through.
-    spent: usize,
+
     /// The most work in all.
     limit: usize,
+}
+
+/// A function that a call reaches.
+pub(super) struct Callee {
+    pub(super) symbol: Symbol,
+    pub(super) size: usize,
+    pub(super) communicates: bool,
+    /// Whether it has been run for this call in this context.
+    pub(super) has_context: bool,
 }
 
 /// What one function has taken.
@@ -40,11 +47,28 @@ impl Budget {
         let functions = program.functions().iter().filter_map(|&function| program.function(function));
         let size: usize = functions.map(|function| function.inst_capacity()).sum();
         let (allowance, limit) = (150_000 + 2 * size, 30_000_000 + 100 * size);
-        Self { functions: FxHashMap::default(), copied: 0, allowance, spent: 0, limit }
+        Self { functions: FxHashMap::default(), copied: 0, allowance, limit }
     }
 
-    pub(super) fn spend(&mut self, work: usize) {
-        self.spent += work;
+    /// The work that may still be done after some.
+    pub(super) fn fuel(&self, work: usize) -> usize {
+        self.limit.saturating_sub(work)
+    }
+
+    /// Whether a call may be followed when so much work has been done.
+    pub(super) fn allows(&self, caller: &Frame<'_>, callee: &Callee, work: usize) -> bool {
+        let (count, cost) = self.functions.get(&callee.symbol).map_or((0, 0), |usage| (usage.contexts, usage.cost));
+        let collective_free_work = caller.collective_free_since.map_or(0, |start| work - start);
+        if !callee.communicates && collective_free_work + cost > self.fuel(work) / COLLECTIVE_FREE_SHARE {
+            return false;
+        }
+        let is_first_context =
+            self.functions.get(&caller.symbol).is_some_and(|usage| usage.first_context == caller.context);
+        let allowance = if callee.communicates { 2 * self.allowance } else { self.allowance };
+        count < FREE_CONTEXTS
+            || (callee.size <= SMALL_FUNCTION && is_first_context)
+            || (count * callee.size < MAX_COPIED && self.copied < allowance)
+            || callee.has_context
     }
 
     pub(super) fn has_run(&self, function: Symbol) -> bool {
@@ -58,35 +82,5 @@ impl Budget {
 
     pub(super) fn note_cost(&mut self, function: Symbol, cost: usize) {
         self.functions.entry(function).and_modify(|usage| usage.cost = cost);
-    }
-}
-
-impl<'m> Machine<'_, 'm> {
-    /// The work that has been done.
-    pub(super) fn work(&self) -> usize {
-        self.budget.spent + self.trace.terms.work()
-    }
-
-    /// The work that may still be done.
-    pub(super) fn fuel(&self) -> usize {
-        self.budget.limit.saturating_sub(self.work())
-    }
-
-    pub(super) fn may_follow(&self, call: Instruction<'m>, callee: Symbol) -> bool {
-        let (budget, frame) = (&self.budget, self.frame());
-        let (count, cost) = budget.functions.get(&callee).map_or((0, 0), |usage| (usage.contexts, usage.cost));
-        let size = self.program.function(callee).map_or(0, |function| function.inst_capacity());
-        let communicates = self.program.communicates(callee);
-        let quiet_work = frame.quiet_since.map_or(0, |start| self.work() - start);
-        if !communicates && quiet_work + cost > self.fuel() / QUIET_SHARE {
-            return false;
-        }
-        let is_first_context =
-            budget.functions.get(&frame.symbol).is_some_and(|usage| usage.first_context == frame.context);
-        let allowance = if communicates { 2 * budget.allowance } else { budget.allowance };
-        count < FREE_CONTEXTS
-            || (size <= SMALL_FUNCTION && is_first_context)
-            || (count * size < MAX_COPIED && budget.copied < allowance)
-            || self.trace.contexts.contains_key(&(Some(self.site(call.id())), callee))
     }
 }

@@ -4,47 +4,46 @@ use irtool_ir::dwarf::{DW_TAG_class_type, DW_TAG_pointer_type, DW_TAG_reference_
 use irtool_ir::{Context, Field, Function, MdKind, Metadata};
 use smallvec::SmallVec;
 
-use super::calls::Entry;
-use super::escapes::Globals;
-use super::memory::{Memory, ObjectId};
-use super::term::{Operator, Term, hash};
-use super::trace::{Action, ContextId, Site, Trace};
-use super::{Machine, State, values};
+use super::executor::Executor;
+use super::state::{Entry, State};
+use crate::memory::{Globals, Memory, ObjectId};
 use crate::program::{Program, Symbol};
+use crate::term::{ContextId, Operator, Site, Term, hash, type_width};
+use crate::trace::{Action, Trace};
 
 /// A type is looked for under this many typedefs and qualifiers.
 const MAX_TYPEDEFS: usize = 16;
 
 /// The trace of a program, from each of its entry points.
 pub(crate) fn execute(program: &Program<'_>) -> Trace {
-    let mut machine = Machine::new(program);
+    let mut executor = Executor::new(program);
     if !program.has_collectives() {
-        return machine.trace;
+        return executor.trace;
     }
     let (main, kernels) = (program.main(), program.kernels());
     let is_library = main.is_none() && kernels.is_empty();
     let memory = match main {
-        Some(main) => machine.run_main(main),
-        None if is_library => machine.run_library(),
+        Some(main) => executor.run_main(main),
+        None if is_library => executor.run_library(),
         None => Memory::default(),
     };
     for kernel in kernels {
-        machine.next_shape = program.function(kernel).and_then(required_shape);
-        machine.start(kernel, Memory::default(), false);
+        executor.next_shape = program.function(kernel).and_then(required_shape);
+        executor.start(kernel, Memory::default(), false);
     }
     // Code outside the program may call what it has the address of.
-    machine.escapes.let_globals_escape(Globals::All);
+    executor.heap.escapes.let_globals_escape(Globals::All);
     let taken = program.address_taken();
     for &function in program.functions().iter().filter(|function| is_library || taken.contains(function)) {
-        if program.communicates(function) && !machine.budget.has_run(function) {
-            machine.start(function, memory.clone(), false);
+        if executor.summaries.communicates(function) && !executor.budget.has_run(function) {
+            executor.start(function, memory.clone(), false);
         }
     }
-    machine.trace.find_loops();
-    machine.trace
+    executor.trace.find_loops();
+    executor.trace
 }
 
-impl Machine<'_, '_> {
+impl Executor<'_, '_> {
     /// Gives the memory at the end.
     fn run_main(&mut self, main: Symbol) -> Memory {
         let mut memory = Memory::default();
@@ -75,13 +74,13 @@ impl Machine<'_, '_> {
         let records = self.records(body);
         let argument = |(position, &ty): (usize, _)| {
             let own = || {
-                self.trace.terms.opaque((self.program.name(function), position), values::width(body.context(), ty), &[])
+                self.trace.terms.opaque((self.program.name(function), position), type_width(body.context(), ty), &[])
             };
             records.get(position + 1).copied().flatten().unwrap_or_else(own)
         };
         let args = body.arg_types().iter().enumerate().map(argument).collect();
         let guard = self.trace.paths.root(None);
-        let state = State { guard, published: memory.clone(), memory, values: SmallVec::new() };
+        let state = State { guard, at_barrier: memory.clone(), memory, values: SmallVec::new() };
         let end = self.run(Entry { function, args, state, starts_team: !is_serial });
         if let Some(end) = end.as_ref().filter(|_| is_serial && body.return_type().is_int(body.context())) {
             self.fail_by_status(function, end);
@@ -103,7 +102,8 @@ impl Machine<'_, '_> {
     }
 
     /// For the result and each argument of a function of a library, the one object that stands for all the structs
-    /// of the type that it points to. That is how a rank gets from a constructor to a method. It takes debug information.
+    /// of the type that it points to. That is how a rank gets from a constructor to a method. It takes debug
+    /// information.
     fn records(&mut self, function: Function<'_>) -> Vec<Option<Term>> {
         let ctx = function.context();
         let signature = function.global().metadata(ctx, "dbg").and_then(|subprogram| subprogram.node(ctx, Field::Type));
@@ -124,15 +124,15 @@ impl Machine<'_, '_> {
         let end = self.start(function, lasting.clone(), false)?;
         let records = self.records(self.program.function(function)?);
         for object in lasting.changes(&end.memory) {
-            let base = self.objects.base(object);
+            let base = self.heap.objects.base(object);
             if matches!(self.trace.terms[base].operator, Operator::Symbol(_) | Operator::Allocation(_))
                 || records.contains(&Some(base))
             {
                 self.keep(lasting, object, &end.memory, object);
             }
         }
-        let made = self.targets(*end.values.first()?).into_iter().find(|target| target.offset == 0)?;
-        let [record, made] = [(*records.first()?)?, made.base].map(|base| self.object(base));
+        let made = self.access().targets(*end.values.first()?).into_iter().find(|target| target.offset == 0)?;
+        let [record, made] = [(*records.first()?)?, made.base].map(|base| self.access().object(base));
         self.keep(lasting, record, &end.memory, made);
         Some(())
     }
@@ -141,11 +141,11 @@ impl Machine<'_, '_> {
     /// that another function is called.
     fn keep(&mut self, lasting: &mut Memory, to: ObjectId, memory: &Memory, from: ObjectId) {
         let (terms, untouched) = (&mut self.trace.terms, Memory::default());
-        let written = self.objects.content(memory, from);
-        for slot in self.objects.content(&untouched, from).changes(terms, written) {
+        let written = self.heap.objects.content(memory, from);
+        for slot in self.heap.objects.content(&untouched, from).changes(terms, written) {
             let value = written.get(terms, slot);
             if terms.as_constant(value).is_none() {
-                self.objects.content_mut(lasting, to).set(terms, slot, value);
+                self.heap.objects.content_mut(lasting, to).set(terms, slot, value);
             }
         }
     }

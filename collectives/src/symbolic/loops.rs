@@ -1,111 +1,20 @@
-//! Loops. The body is run for any one round, in which what earlier rounds may have changed is a carried variable.
+//! Loops. The body is run for any one iteration, in which what earlier iterations may have changed is a carried
+//! variable.
 
-use std::collections::BTreeSet;
+use irtool_ir::Block;
 
-use indexmap::IndexMap;
-use irtool_ir::{Block, Instruction};
-use rustc_hash::FxBuildHasher;
-
-use super::content::Slot;
-use super::control::{Pending, Target};
-use super::memory::{Memory, ObjectId};
-use super::pointers::Movement;
-use super::term::Term;
-use super::trace::{Action, Carried, CarriedId, ContextId, Loop, LoopId};
-use super::{Machine, State};
-use crate::Limit;
-use crate::program::Outline;
+use super::executor::Executor;
+use super::frame::{Iteration, Variable};
+use super::state::{Destination, Pending, State};
+use crate::limit::Limit;
+use crate::term::{CarriedId, LoopId, Term};
+use crate::trace::{Action, Carried, Loop};
 
 /// A loop is run again at most this often in all, as more turns out to change in it.
 const MAX_RERUNS: u32 = 64;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Variable {
-    Phi(usize),
-    Memory(ObjectId, Slot),
-}
-
-/// What is known of a loop from the times that it was run before.
-#[derive(Default)]
-struct History {
-    changed: BTreeSet<Variable>,
-    reruns: u32,
-    /// Whether no path has left it. Its tests are then taken as unproved, as it is more likely that a write was missed.
-    seems_endless: bool,
-}
-
-/// What is known of a carried variable as a pointer.
-#[derive(Default)]
-struct Pointer {
-    movement: Movement,
-    is_dereferenced: bool,
-}
-
-#[derive(Default)]
-pub(super) struct LoopTable {
-    histories: IndexMap<(ContextId, Block), History, FxBuildHasher>,
-    variables: IndexMap<(LoopId, Variable), Pointer, FxBuildHasher>,
-    /// The loops being run, outermost first.
-    running: Vec<LoopId>,
-}
-
-impl LoopTable {
-    pub(super) fn innermost(&self) -> Option<LoopId> {
-        self.running.last().copied()
-    }
-
-    /// How a variable moves. If an access relies on that, the loop is run again when it turns out to move otherwise.
-    pub(super) fn movement(&mut self, variable: CarriedId, is_for_access: bool) -> &Movement {
-        let pointer = &mut self.variables[variable.index()];
-        pointer.is_dereferenced |= is_for_access;
-        &pointer.movement
-    }
-}
-
-/// One run of a loop's body.
-pub(super) struct Round {
-    id: LoopId,
-    header: Block,
-    entry: State,
-    memory_at_header: Memory,
-    first_step: usize,
-    /// The revisions of what has escaped, when it began.
-    revisions: usize,
-    variables: Vec<(CarriedId, Variable, Term)>,
-    pub(super) pending: Pending,
-    latches: Vec<State>,
-    exits: Pending,
-    /// The way out that the loop's own test takes, rather than a `break`.
-    regular_exit: Option<Target>,
-}
-
-impl Round {
-    pub(super) fn first_step(&self) -> usize {
-        self.first_step
-    }
-
-    pub(super) fn receive(&mut self, outline: &Outline, from: Option<Block>, target: Target, state: State) {
-        let this = outline.loops.innermost(self.header);
-        match target {
-            Target::Block(_, block) if block == self.header => self.latches.push(state),
-            Target::Block(_, block) if this.is_some_and(|this| this.contains(block)) => {
-                self.pending.entry(target).or_default().push(state)
-            }
-            _ => {
-                let is_test = |from| {
-                    from == self.header || outline.cfg.successors(from).iter().take(2).any(|&next| next == self.header)
-                };
-                if target != Target::Unwind && from.is_some_and(is_test) {
-                    self.regular_exit = Some(target);
-                }
-                self.exits.entry(target).or_default().push(state);
-            }
-        }
-    }
-}
-
-impl Machine<'_, '_> {
-    pub(super) fn begin_round(&mut self, header: Block, entry: State) {
+impl Executor<'_, '_> {
+    pub(super) fn begin_iteration(&mut self, header: Block, entry: State) {
         let Some(first) = self.frame().function.first_inst(header) else { return };
         let history = self.loops.histories.entry((self.frame().context, header));
         let id = LoopId(history.index() as u32);
@@ -122,9 +31,7 @@ impl Machine<'_, '_> {
         let mut variables = Vec::new();
         for variable in changed {
             let initial = self.read_variable(&entry, variable);
-            let known = self.loops.variables.entry((id, variable));
-            let number = CarriedId(known.index() as u32);
-            known.or_default();
+            let number = CarriedId(self.loops.variables.insert_full((id, variable)).0 as u32);
             let terms = &mut self.trace.terms;
             let (term, initial) = terms.carried(number, id, initial);
             let carried = Carried { owner: id, initial, next: term };
@@ -135,18 +42,18 @@ impl Machine<'_, '_> {
             match variable {
                 Variable::Phi(position) => state.values[position] = term,
                 Variable::Memory(object, slot) => {
-                    self.objects.content_mut(&mut state.memory, object).set(terms, slot, term)
+                    self.heap.objects.content_mut(&mut state.memory, object).set(terms, slot, term)
                 }
             }
             variables.push((number, variable, term));
         }
-        self.budget.spend(variables.len());
-        let round = Round {
+        self.meter.spend(variables.len());
+        let iteration = Iteration {
             id,
             header,
             memory_at_header: state.memory.clone(),
             first_step: self.trace.steps.len(),
-            revisions: self.escapes.revisions(),
+            revisions: self.heap.escapes.revisions(),
             variables,
             pending: Pending::new(),
             latches: Vec::new(),
@@ -154,9 +61,9 @@ impl Machine<'_, '_> {
             regular_exit: None,
             entry,
         };
-        self.push_step(round.entry.guard, Action::Enter(id));
+        self.push_step(iteration.entry.guard, Action::Enter(id));
         self.loops.running.push(id);
-        self.frame_mut().rounds.push(round);
+        self.frame_mut().iterations.push(iteration);
         self.enter_block(header, state);
     }
 
@@ -164,87 +71,71 @@ impl Machine<'_, '_> {
         match variable {
             Variable::Phi(position) => state.values.get(position).copied().unwrap_or(Term::UNDEFINED),
             Variable::Memory(object, slot) => {
-                self.objects.content(&state.memory, object).get(&mut self.trace.terms, slot)
+                self.heap.objects.content(&state.memory, object).get(&mut self.trace.terms, slot)
             }
         }
     }
 
     /// Runs the loop again if its body changed what was taken to be constant, and leaves it otherwise.
-    pub(super) fn finish_round(&mut self, mut round: Round) {
+    pub(super) fn finish_iteration(&mut self, mut iteration: Iteration) {
         self.loops.running.pop();
-        let latch = self.merge(std::mem::take(&mut round.latches));
-        self.trace.loops[round.id.index()].again =
+        let latch = self.merge(std::mem::take(&mut iteration.latches));
+        self.trace.loops[iteration.id.index()].again =
             latch.as_ref().map_or(Term::FALSE, |latch| self.trace.paths[latch.guard].reach);
-        let has_news = latch.is_some_and(|latch| self.learn(&round, &latch));
-        let history = &mut self.loops.histories[round.id.index()];
-        let is_endless = !has_news && round.exits.is_empty() && !std::mem::replace(&mut history.seems_endless, true);
-        if is_endless || (has_news && history.reruns < MAX_RERUNS) {
+        let has_changed = latch.is_some_and(|latch| self.learn(&iteration, &latch));
+        let history = &mut self.loops.histories[iteration.id.index()];
+        let is_endless =
+            !has_changed && iteration.exits.is_empty() && !std::mem::replace(&mut history.seems_endless, true);
+        if is_endless || (has_changed && history.reruns < MAX_RERUNS) {
             history.reruns += 1;
-            self.trace.steps.truncate(round.first_step);
-            return self.begin_round(round.header, round.entry);
-        } else if has_news {
-            self.leave_out(Limit::Loop, self.trace.loops[round.id.index()].site.inst);
+            self.trace.steps.truncate(iteration.first_step);
+            return self.begin_iteration(iteration.header, iteration.entry);
+        } else if has_changed {
+            self.leave_out(Limit::Loop, self.trace.loops[iteration.id.index()].site.inst);
         }
-        if self.trace.steps[round.first_step + 1..].iter().all(|step| step.action == Action::Abort) {
-            self.trace.steps.truncate(round.first_step);
+        if self.trace.steps[iteration.first_step + 1..].iter().all(|step| step.action == Action::Abort) {
+            self.trace.steps.truncate(iteration.first_step);
         } else {
-            self.push_step(round.entry.guard, Action::Repeat(round.id));
+            self.push_step(iteration.entry.guard, Action::Repeat(iteration.id));
         }
-        self.leave(round);
+        self.leave(iteration);
     }
 
-    /// Notes what each variable is in the next round. Says whether the round was run on a wrong assumption.
-    fn learn(&mut self, round: &Round, latch: &State) -> bool {
-        let mut has_news = round.revisions != self.escapes.revisions();
-        for &(number, variable, term) in &round.variables {
+    /// Notes what each variable is in the next iteration. Says whether the iteration was run on a wrong assumption.
+    fn learn(&mut self, iteration: &Iteration, latch: &State) -> bool {
+        let mut has_changed = iteration.revisions != self.heap.escapes.revisions();
+        for &(number, variable, term) in &iteration.variables {
             let next = self.read_variable(latch, variable);
             self.trace.carried[number.index()].next = next;
-            let movement = self.movement_after_round(number, term);
-            let pointer = &mut self.loops.variables[number.index()];
-            has_news |= pointer.is_dereferenced && pointer.movement != movement;
-            pointer.movement = movement;
+            has_changed |= self.access().learn_movement(number, term);
         }
-        let changed = &mut self.loops.histories[round.id.index()].changed;
+        let changed = &mut self.loops.histories[iteration.id.index()].changed;
         for (position, _) in
-            round.entry.values.iter().zip(&latch.values).enumerate().filter(|(_, (first, next))| first != next)
+            iteration.entry.values.iter().zip(&latch.values).enumerate().filter(|(_, (first, next))| first != next)
         {
-            has_news |= changed.insert(Variable::Phi(position));
+            has_changed |= changed.insert(Variable::Phi(position));
         }
-        for object in round.memory_at_header.changes(&latch.memory) {
+        for object in iteration.memory_at_header.changes(&latch.memory) {
             let [before, after] =
-                [&round.memory_at_header, &latch.memory].map(|memory| self.objects.content(memory, object));
-            self.budget.spend(after.piece_count());
+                [&iteration.memory_at_header, &latch.memory].map(|memory| self.heap.objects.content(memory, object));
+            self.meter.spend(after.piece_count());
             for slot in before.changes(&mut self.trace.terms, after) {
-                has_news |= changed.insert(Variable::Memory(object, slot));
+                has_changed |= changed.insert(Variable::Memory(object, slot));
             }
         }
-        has_news
+        has_changed
     }
 
-    /// The value that a branch tests, which is unproved if it keeps all members in a loop for ever.
-    pub(super) fn tested(&mut self, branch: Instruction<'_>, value: Term) -> Term {
-        let frame = self.frame();
-        let Some(round) = frame.rounds.last().filter(|round| self.loops.histories[round.id.index()].seems_endless)
-        else {
-            return value;
-        };
-        let this = frame.outline.loops.innermost(round.header);
-        let mut successors = frame.block.iter().flat_map(|&block| frame.outline.cfg.successors(block));
-        let may_leave = successors.any(|&next| this.is_some_and(|this| !this.contains(next)));
-        let is_literal = branch.operands().first().is_some_and(|operand| operand.as_const().is_some());
-        if may_leave && !is_literal { self.trace.terms.unproved(self.site(branch.id()), value) } else { value }
-    }
-
-    fn leave(&mut self, round: Round) {
+    fn leave(&mut self, iteration: Iteration) {
         let mut exits: Vec<_> =
-            round.exits.into_iter().filter_map(|(target, states)| Some((target, self.merge(states)?))).collect();
-        exits.sort_by_key(|exit| Some(exit.0) == round.regular_exit);
-        let (first, mut entry) = (self.trace.loops[round.id.index()].site.inst, round.entry);
+            iteration.exits.into_iter().filter_map(|(target, states)| Some((target, self.merge(states)?))).collect();
+        exits.sort_by_key(|exit| Some(exit.0) == iteration.regular_exit);
+        let (first, mut entry) = (self.trace.loops[iteration.id.index()].site.inst, iteration.entry);
         if exits.is_empty() {
             return self.stop(entry, Action::Exit);
-        } else if self.loops.histories[round.id.index()].seems_endless {
+        } else if self.loops.histories[iteration.id.index()].seems_endless {
             // Those who stay leave the others to wait, and what follows is checked in case they do not.
-            let stays = self.trace.terms.unproved(round.id, Term::TRUE);
+            let stays = self.trace.terms.unproved(iteration.id, Term::TRUE);
             let Ok([stayed, left]) = <[State; 2]>::try_from(self.divide(first, vec![stays, Term::TRUE], entry)) else {
                 return;
             };
@@ -253,7 +144,7 @@ impl Machine<'_, '_> {
         }
         // Each condition is made to exclude the earlier ones, so that they do for any values of the variables.
         let (terms, mut rest) = (&mut self.trace.terms, Term::TRUE);
-        let condition = |(_, state): &(Target, State)| {
+        let condition = |(_, state): &(Destination, State)| {
             let reach = self.trace.paths[state.guard].reach;
             let (condition, other) = (terms.and(rest, reach), terms.not(reach));
             rest = terms.and(rest, other);
@@ -263,10 +154,5 @@ impl Machine<'_, '_> {
         for ((target, state), divided) in exits.into_iter().zip(self.divide(first, conditions, entry)) {
             self.send(target, State { guard: divided.guard, ..state });
         }
-    }
-
-    /// Forgets the loops that were being run.
-    pub(super) fn abandon_loops(&mut self) {
-        self.loops.running.clear();
     }
 }

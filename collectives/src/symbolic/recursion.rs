@@ -1,14 +1,11 @@
 //! Recursion, by induction: from the third frame of a function on, what has changed since the frame before is unknown.
 //! A call is left out once it would start with nothing that the frame before has not been run with.
 
-use super::Machine;
-use super::access::Target;
-use super::calls::Entry;
-use super::content::Slot;
-use super::memory::ObjectId;
-use super::pointers::Pointee;
-use super::term::{Operator, Term};
-use crate::Limit;
+use super::executor::Executor;
+use super::state::Entry;
+use crate::limit::Limit;
+use crate::memory::{ObjectId, Pointee, Slot, Target};
+use crate::term::{Operator, Term};
 
 /// This many frames of a function are run on exact values.
 const EXACT_FRAMES: usize = 2;
@@ -23,14 +20,14 @@ pub(super) enum Descent {
     Cut(Limit),
 }
 
-impl Machine<'_, '_> {
+impl Executor<'_, '_> {
     /// Decides on a call that may be recursive, and makes unknown what the recursion changes.
     pub(super) fn descend(&mut self, entry: &mut Entry) -> Descent {
         let frames = self.active.get(&entry.function).cloned().unwrap_or_default();
         let Some(&outer) = frames.last().filter(|_| frames.len() >= EXACT_FRAMES) else { return Descent::Follow };
         let slots = self.changed_slots(outer, entry);
         // To judge the condition of a recursive call, it takes the collectives of one more frame.
-        let needed = EXACT_FRAMES + 1 + usize::from(self.program.communicates(entry.function));
+        let needed = EXACT_FRAMES + 1 + usize::from(self.summaries.communicates(entry.function));
         let function = self.stack[outer].function;
         let (ctx, types) = (function.context(), function.arg_types());
         let is_pointer = |position: usize| types.get(position).is_some_and(|ty| ty.is_pointer(ctx));
@@ -54,7 +51,7 @@ impl Machine<'_, '_> {
         }
         for (object, slot, _, new) in slots {
             let value = self.any_deeper(new);
-            self.objects.content_mut(&mut entry.state.memory, object).set(&mut self.trace.terms, slot, value);
+            self.heap.objects.content_mut(&mut entry.state.memory, object).set(&mut self.trace.terms, slot, value);
         }
         Descent::Follow
     }
@@ -65,9 +62,9 @@ impl Machine<'_, '_> {
 
     fn any_deeper_address(&mut self, outer: usize, old: Term, new: Term) -> Term {
         // Each frame has objects of its own, whose contents may change from one to the next.
-        for Target { base, .. } in self.targets(new) {
+        for Target { base, .. } in self.access().targets(new) {
             if self.is_younger(base, outer) {
-                self.escapes.let_object_escape(base);
+                self.heap.escapes.let_object_escape(base);
             }
         }
         let Some(step) = self.trace.terms.distance(old, new) else { return new };
@@ -77,19 +74,20 @@ impl Machine<'_, '_> {
 
     /// Whether a frame, or a call that it has made, has allocated an object.
     fn is_younger(&self, base: Term, frame: usize) -> bool {
-        matches!(self.trace.terms[base].operator, Operator::Allocation(site) if site.context >= self.stack[frame].context)
+        let first = self.stack[frame].context;
+        matches!(self.trace.terms[base].operator, Operator::Allocation(site) if site.context >= first)
     }
 
     /// The parts of memory that have changed since a frame began, with their values then and now.
     fn changed_slots(&mut self, frame: usize, entry: &Entry) -> Vec<(ObjectId, Slot, Term, Term)> {
         let (before, mut changed) = (&self.stack[frame].memory_at_entry, Vec::new());
         for object in before.changes(&entry.state.memory) {
-            if self.is_younger(self.objects.base(object), frame) {
+            if self.is_younger(self.heap.objects.base(object), frame) {
                 continue;
             }
-            let [old, new] = [before, &entry.state.memory].map(|memory| self.objects.content(memory, object));
+            let [old, new] = [before, &entry.state.memory].map(|memory| self.heap.objects.content(memory, object));
             let terms = &mut self.trace.terms;
-            self.budget.spend(new.piece_count());
+            self.meter.spend(new.piece_count());
             for slot in old.changes(terms, new) {
                 changed.push((object, slot, old.get(terms, slot), new.get(terms, slot)));
             }
@@ -99,35 +97,19 @@ impl Machine<'_, '_> {
 
     /// Whether a run with one value takes every path that a run with another would, and divides members as much.
     fn stands_for(&mut self, old: Term, new: Term) -> bool {
-        old == new || (self.trace.terms.traits(old).has_unknowns && (self.may_differ(old) || !self.may_differ(new)))
+        old == new || (self.trace.terms.properties(old).has_unknowns && (self.may_differ(old) || !self.may_differ(new)))
     }
 
     /// Whether an address leads into no known object that some frames have not been given in the same argument.
     fn was_passed(&mut self, frames: &[usize], position: usize, address: Term) -> bool {
         let earlier: Vec<_> =
             frames.iter().filter_map(|&frame| self.stack[frame].args.get(position).copied()).collect();
-        let known: Vec<_> = earlier.into_iter().flat_map(|address| self.pointees(address, None)).collect();
-        self.pointees(address, None).into_iter().all(|new| {
+        let known: Vec<_> = earlier.into_iter().flat_map(|address| self.access().pointees(address, None)).collect();
+        self.access().pointees(address, None).into_iter().all(|new| {
             let reaches = |old: &Pointee| old.base == new.base && (old.offset == new.offset || old.stride != 0);
             !self.trace.terms[new.base].operator.is_object()
                 || self.is_younger(new.base, frames[0])
                 || known.iter().any(reaches)
         })
-    }
-
-    /// Whether a rank or another source of differences goes into a term.
-    pub(super) fn may_differ(&mut self, term: Term) -> bool {
-        self.find_in(term, |operator| matches!(operator, Operator::Index { .. } | Operator::Varying(_))).is_some()
-    }
-
-    /// The first operator of some sort that goes into a term.
-    pub(super) fn find_in(&mut self, term: Term, is_wanted: impl Fn(Operator) -> bool) -> Option<Operator> {
-        let mut found = None;
-        self.trace.walk(&[term], usize::MAX, |term| {
-            self.budget.spend(1);
-            found = found.or(Some(self.trace.terms[term].operator).filter(|&operator| is_wanted(operator)));
-            found.is_none()
-        });
-        found
     }
 }

@@ -135,7 +135,7 @@ fn limits(text: &str) -> Vec<Limit> {
 
 #[test]
 fn a_loop_is_run_until_all_that_it_changes_is_known_or_that_is_said() {
-    // Each round moves a one on to the next variable.
+    // Each iteration moves a one on to the next variable.
     let program = |length| {
         let shift = |n| format!("%v{n} = load i32, ptr @v{}\nstore i32 %v{n}, ptr @v{n}\n", n + 1);
         let body = format!(
