@@ -8,6 +8,7 @@
 //! | `pipeline-text` | pipelines from text, such as `mem2reg,repeat<2>(simplifycfg,dce)` |
 //! | `conventions` | `irtool::conventions`: address spaces, kernels, builtins and their mangled names |
 //! | `spirv` | `irtool::spirv`: translation, and SPIR-V modules in their own right |
+//! | `link` | `irtool::link`: several modules and libraries into one |
 //! | `genx` | `irtool::genx`: resolution of generic pointers |
 //! | `collectives` | `irtool::collectives`: the registry of collectives, and the checker |
 //! | `testkit` | `irtool::testkit`: an interpreter, and a generator of valid modules |
@@ -28,6 +29,9 @@ pub use irtool_conventions as conventions;
 pub use irtool_genx as genx;
 #[doc(inline)]
 pub use irtool_ir as ir;
+#[cfg(feature = "link")]
+#[doc(inline)]
+pub use irtool_link as link;
 #[doc(inline)]
 pub use irtool_parser as parser;
 pub use irtool_parser::parse;

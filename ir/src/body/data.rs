@@ -214,6 +214,13 @@ impl Body {
         self.insts[inst.index()].operands.range()
     }
 
+    /// The operands, for changing those that have no use lists, constants and metadata, into others such.
+    #[inline]
+    pub(crate) fn shared_operands_mut(&mut self, inst: Inst) -> &mut [Value] {
+        let slots = self.operand_slots(inst);
+        &mut self.operands[slots]
+    }
+
     /// Changes one operand.
     #[inline]
     pub fn set_operand(&mut self, inst: Inst, index: usize, value: impl Into<Value>) {
@@ -276,6 +283,11 @@ impl Body {
         &self.attachment_pool[self.attachments[inst].range()]
     }
 
+    #[inline]
+    pub(crate) fn attachments_mut(&mut self, inst: Inst) -> &mut [Attachment] {
+        &mut self.attachment_pool[self.attachments[inst].range()]
+    }
+
     pub(crate) fn may_have_attachments(&self) -> bool {
         !self.attachment_pool.is_empty()
     }
@@ -313,6 +325,10 @@ impl Body {
     pub fn set_addressed_block(&mut self, label: Symbol, block: Block) {
         self.addressed_blocks.insert(label, block);
         self.address_taken[block] = true;
+    }
+
+    pub(crate) fn rename_addressed_blocks(&mut self, mut rename: impl FnMut(Symbol) -> Symbol) {
+        self.addressed_blocks = self.addressed_blocks.iter().map(|(&label, &block)| (rename(label), block)).collect();
     }
 
     /// The `uselistorder` directives. Editing the module drops them.

@@ -244,17 +244,21 @@ impl Context {
 
     /// A constant like `model`, of type `ty` and made of other [`operands`](Const::operands).
     pub fn const_with_operands(&self, model: Const, ty: Type, operands: &[Const]) -> Const {
-        let kind = match (model.kind(self), operands) {
-            (ConstKind::Aggregate(_), _) => ConstKind::Aggregate(operands.into()),
-            (ConstKind::PtrAuth(_), _) => ConstKind::PtrAuth(operands.into()),
-            (ConstKind::Splat(_), &[operand]) => ConstKind::Splat(operand),
-            (ConstKind::DsoLocalEquivalent(_), &[operand]) => ConstKind::DsoLocalEquivalent(operand),
-            (ConstKind::NoCfi(_), &[operand]) => ConstKind::NoCfi(operand),
-            (ConstKind::Expr(expr), _) => {
-                ConstKind::Expr(Box::new(ConstExpr { operands: operands.into(), ..(**expr).clone() }))
-            }
+        self.constant(ty, model.kind(self).with_operands(operands))
+    }
+}
+
+impl ConstKind {
+    /// The same structure, made of other [`operands`](Const::operands).
+    pub(crate) fn with_operands(&self, operands: &[Const]) -> Self {
+        match (self, operands) {
+            (Self::Aggregate(_), _) => Self::Aggregate(operands.into()),
+            (Self::PtrAuth(_), _) => Self::PtrAuth(operands.into()),
+            (Self::Splat(_), &[operand]) => Self::Splat(operand),
+            (Self::DsoLocalEquivalent(_), &[operand]) => Self::DsoLocalEquivalent(operand),
+            (Self::NoCfi(_), &[operand]) => Self::NoCfi(operand),
+            (Self::Expr(expr), _) => Self::Expr(Box::new(ConstExpr { operands: operands.into(), ..(**expr).clone() })),
             (kind, _) => kind.clone(),
-        };
-        self.constant(ty, kind)
+        }
     }
 }

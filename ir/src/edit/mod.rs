@@ -4,13 +4,11 @@ mod build_calls;
 mod build_memory;
 mod build_values;
 mod builder;
-mod copy;
 mod edges;
 mod editor;
 mod error;
 mod phis;
 
 pub use builder::Builder;
-pub use copy::ValueMap;
 pub use editor::Editor;
 pub use error::BuildError;

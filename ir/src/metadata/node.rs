@@ -58,6 +58,12 @@ impl MdData {
         &self.operands
     }
 
+    /// Its operands, to change.
+    #[inline]
+    pub fn operands_mut(&mut self) -> &mut [Metadata] {
+        &mut self.operands
+    }
+
     /// Sets one operand. Any that the node lacks before it become absent.
     pub fn set_operand(&mut self, index: usize, operand: Metadata) -> &mut Self {
         if index >= self.operands.len() {

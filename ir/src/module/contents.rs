@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::{
     Body, ComdatKind, Context, DataLayout, Editor, Function, Global, GlobalId, GlobalKind, Globals, IdMap, MdData,
-    MdNode, Metadata, Symbol, Type, UseListOrder,
+    MdNode, Metadata, SourceMap, Symbol, Type, UseListOrder,
 };
 
 /// A whole LLVM module. Index it by [`GlobalId`] for a [`Global`]; display it for its text.
@@ -17,6 +17,7 @@ pub struct Module {
     pub(super) globals: Globals,
     pub(super) bodies: IdMap<GlobalId, Option<Box<Body>>>,
     source_filename: Option<Symbol>,
+    source_map: SourceMap,
     triple: Option<Symbol>,
     states_data_layout: bool,
     assembly: Vec<Symbol>,
@@ -43,6 +44,7 @@ impl Module {
             globals: Globals::default(),
             bodies: IdMap::new(),
             source_filename: None,
+            source_map: SourceMap::default(),
             triple: None,
             states_data_layout: false,
             assembly: Vec::new(),
@@ -109,6 +111,16 @@ impl Module {
     /// Sets [`source_filename`](Self::source_filename).
     pub fn set_source_filename(&mut self, name: impl AsRef<[u8]>) {
         self.source_filename = Some(self.ctx.symbol(name));
+    }
+
+    /// The files that it was linked from, which say where a source position is.
+    pub fn source_map(&self) -> &SourceMap {
+        &self.source_map
+    }
+
+    /// Sets [`source_map`](Self::source_map).
+    pub fn set_source_map(&mut self, source_map: SourceMap) {
+        self.source_map = source_map;
     }
 
     /// The `target triple`; empty if there is none.

@@ -366,7 +366,12 @@ impl Context {
 
     /// `ty` made of other [`children`](Type::children). An identified struct gives a literal one.
     pub fn type_with_children(&self, ty: Type, children: &[Type]) -> Type {
-        match (ty.kind(self), children) {
+        self.type_like(ty.kind(self), children)
+    }
+
+    /// The type of this structure, made of other children.
+    pub(crate) fn type_like(&self, kind: &TypeKind, children: &[Type]) -> Type {
+        match (kind, children) {
             (&TypeKind::Pointer { space, pointee: Some(_) }, &[pointee]) => self.pointer_to(pointee, space),
             (&TypeKind::Vector { len, scalable, .. }, &[element]) => {
                 self.intern_type(TypeKind::Vector { element, len, scalable })
@@ -375,7 +380,8 @@ impl Context {
             (TypeKind::Struct(old), _) => self.struct_type(children, old.is_packed()),
             (TypeKind::Function(old), [result, params @ ..]) => self.function_type(*result, params, old.variadic),
             (TypeKind::Target(old), _) => self.target_type(old.name, children, &old.ints),
-            _ => ty,
+            (&TypeKind::Byte(bits), _) => self.byte_type(bits),
+            _ => self.intern_type(kind.clone()),
         }
     }
 }
@@ -389,7 +395,14 @@ impl Type {
 
     /// The types that it is made of: the element, the fields, the pointee, or the result and then the parameters.
     pub fn children(self, ctx: &Context) -> &[Type] {
-        match self.kind(ctx) {
+        self.kind(ctx).children()
+    }
+}
+
+impl TypeKind {
+    #[inline]
+    pub(crate) fn children(&self) -> &[Type] {
+        match self {
             TypeKind::Pointer { pointee, .. } => pointee.as_slice(),
             TypeKind::Vector { element, .. } | TypeKind::Array { element, .. } => std::slice::from_ref(element),
             TypeKind::Struct(ty) => ty.fields(),

@@ -5,6 +5,7 @@ mod builder;
 mod constants;
 mod editing;
 mod layout;
+mod mapper;
 mod misuse;
 mod verify;
 mod visitor;

@@ -1,10 +1,10 @@
 //! Cloning a function, with its own debug information.
 
 use irtool_ir::{
-    Attachment, AttrSet, Body, BuildError, Builder, Editor, GlobalId, MdKind, Module, Type, Value, ValueMap,
+    Attachment, AttrSet, Body, BuildError, Builder, Editor, GlobalId, Mapper, MdKind, MdNode, Module, Rule, Type,
+    Value, ValueMap,
 };
 
-use super::nodes::{NodeCopies, nodes_of};
 use crate::PassError;
 
 /// Adds a copy of a defined function. A name that is taken gets a suffix.
@@ -96,18 +96,13 @@ fn separate_debug_info(editor: &mut Editor<'_>) {
     let ctx = editor.context();
     let subprogram = editor.function().global().metadata(ctx, "dbg");
     let insts: Vec<_> = editor.insts().collect();
-    let copies = NodeCopies::new(
-        ctx,
-        subprogram.into_iter().chain(insts.iter().flat_map(|&inst| nodes_of(editor, inst))),
-        |node| {
-            let is_local =
-                matches!(node.kind(ctx), LexicalBlock | LexicalBlockFile | LocalVariable | Label | ImportedEntity);
-            is_local || matches!(node.kind(ctx), Tuple | Location | AssignId) || Some(node) == subprogram
-        },
-        |node| (Some(node) == subprogram || node.kind(ctx) == AssignId).then(|| node.data(ctx).clone()),
-    );
-    insts.into_iter().for_each(|inst| copies.apply(editor, inst));
+    let mut mapper = Mapper::within(ctx, |node: MdNode| match node.kind(ctx) {
+        kind if kind == AssignId || Some(node) == subprogram => Rule::Copy(node.data(ctx).clone()),
+        LexicalBlock | LexicalBlockFile | LocalVariable | Label | ImportedEntity | Tuple | Location => Rule::Rebuild,
+        _ => Rule::Use(node),
+    });
+    mapper.map_metadata_of(editor, &insts);
     for attachment in editor.global_mut().attachments_mut() {
-        *attachment = Attachment::new(attachment.kind(), copies.get(attachment.node()));
+        *attachment = Attachment::new(attachment.kind(), mapper.node(attachment.node()));
     }
 }

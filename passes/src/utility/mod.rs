@@ -1,7 +1,6 @@
 //! Edits that several passes, and users' passes, build on.
 
 mod clone;
-pub(crate) mod nodes;
 pub(crate) mod phis;
 mod ssa_updater;
 

@@ -1,10 +1,9 @@
 //! The debug information and the metadata of an inlined body.
 
-use irtool_ir::{Editor, Field, Inst, Intrinsic, MdKind, MdNode, Op};
+use irtool_ir::{Editor, Field, Inst, Intrinsic, Mapper, MdKind, MdNode, Op, Rule};
 use rustc_hash::FxHashSet;
 
 use crate::transform::strip_debug::Stripper;
-use crate::utility::nodes::{NodeCopies, nodes_of};
 
 /// The alias scopes that instructions name. They hold within one call, so each copy needs its own.
 fn alias_scopes(editor: &Editor<'_>, insts: &[Inst]) -> FxHashSet<MdNode> {
@@ -36,22 +35,17 @@ pub(super) fn adapt(editor: &mut Editor<'_>, insts: &[Inst], call: Inst, callee_
     }
 
     let scopes = alias_scopes(editor, insts);
-    let copies = NodeCopies::new(
-        ctx,
-        insts.iter().flat_map(|&inst| nodes_of(editor, inst)),
-        |node| matches!(node.kind(ctx), MdKind::Tuple | MdKind::Location | MdKind::AssignId),
-        |node| match node.kind(ctx) {
-            MdKind::Location if node.inlined_at(ctx).is_none() => {
-                Some(node.data(ctx).clone().with(Field::InlinedAt, inlined_at))
-            }
-            kind if kind == MdKind::AssignId || scopes.contains(&node) => {
-                Some(node.data(ctx).clone().set_distinct(true).clone())
-            }
-            _ => None,
-        },
-    );
+    let rules = |node: MdNode| match node.kind(ctx) {
+        _ if Some(node) == inlined_at => Rule::Use(node),
+        MdKind::Location if node.inlined_at(ctx).is_none() => {
+            Rule::Copy(node.data(ctx).clone().with(Field::InlinedAt, inlined_at))
+        }
+        kind if kind == MdKind::AssignId || scopes.contains(&node) => Rule::Copy(node.data(ctx).clone().distinct()),
+        MdKind::Tuple | MdKind::Location => Rule::Rebuild,
+        _ => Rule::Use(node),
+    };
+    Mapper::within(ctx, rules).map_metadata_of(editor, insts);
     for &inst in insts {
-        copies.apply(editor, inst);
         let needs_location = match editor.op(inst) {
             Op::Alloca { .. } => false,
             op => !callee_has_debug_info || op.call_sig().is_some(),

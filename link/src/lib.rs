@@ -1,0 +1,3 @@
+//! Several modules of LLVM IR into one.
+
+#![forbid(unsafe_code)]
