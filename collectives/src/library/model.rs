@@ -36,6 +36,8 @@ pub(crate) enum Model {
     /// Goes back to a `setjmp`.
     Jump,
     Nothing,
+    /// Does what any function may that is only declared.
+    Unknown,
     /// The variable of the stream that a launcher gives to one process alone.
     StandardInput,
     /// A variable whose address is a handle of Open MPI. It stands for the same handle of MPICH.

@@ -76,6 +76,7 @@ const MODELS: &[(&[&str], Model)] = &[
     (&["clock_gettime", "getrusage"], effects(&[In, VaryingOut], Derived)),
     // OpenMP
     (&["__kmpc_fork_call", "__kmpc_fork_teams"], Model::Fork),
+    (&["__kmpc_omp_task*", "__kmpc_taskloop*", "__kmpc_fork_call_if"], Model::Unknown),
     (&["omp_get_thread_num", "__kmpc_global_thread_num"], Model::Query(Query::ThreadNumber)),
     (&["omp_get_num_threads"], Model::Query(Query::ThreadCount)),
     (&["omp_get_max_threads"], Model::Query(Query::MostThreads)),

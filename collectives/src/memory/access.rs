@@ -34,10 +34,6 @@ impl Accessor<'_, '_, '_> {
         condition: Term,
         change: impl FnOnce(&mut Content, &mut Terms),
     ) {
-        // An object that is not known may be any whose address went into its own.
-        if !self.trace.terms[self.heap.objects.base(object)].operator.is_object() {
-            self.trace.inputs(self.heap.objects.base(object)).into_iter().for_each(|input| self.escape(memory, input));
-        }
         let terms = &mut self.trace.terms;
         let old = (condition != Term::TRUE).then(|| Rc::clone(self.heap.objects.content(memory, object)));
         let content = self.heap.objects.content_mut(memory, object);
@@ -46,6 +42,14 @@ impl Accessor<'_, '_, '_> {
             *content = content.choose(terms, condition, &old);
         }
         self.meter.spend(content.piece_count() / 16);
+        // An object that is not known may be any whose address went into its own, and unseen code may read it.
+        let base = self.heap.objects.base(object);
+        if !terms[base].operator.is_object() {
+            let is_address = |&term: &Term| terms[terms.split_offset(term).0].operator.is_object();
+            let stored: SmallVec<[_; 4]> =
+                self.heap.objects.content(memory, object).terms().filter(is_address).collect();
+            self.trace.inputs(base).into_iter().chain(stored).for_each(|term| self.escape(memory, term));
+        }
     }
 
     /// The bytes that an access of unknown length at a target may reach.
@@ -82,6 +86,7 @@ impl Accessor<'_, '_, '_> {
         self.read_at(address, BLOB, |this, object, target| {
             let range = this.reach(memory, object, target);
             let value = this.heap.objects.content(memory, object).read(&mut this.trace.terms, range);
+            let value = this.taint_of(target.base).map_or(value, |by| this.trace.terms.tainted(by, value));
             let operands: SmallVec<[_; 2]> = target.index.map(|index| index.bytes).into_iter().chain([value]).collect();
             this.trace.terms.opaque("contents", BLOB, &operands)
         })
@@ -145,7 +150,9 @@ impl Accessor<'_, '_, '_> {
                 let [destination, source] = [to, from].map(|target| self.object(target.base));
                 let room = |object, target: Target| self.reach(memory, object, target).end - target.offset;
                 let range = to.range(length.unwrap_or_else(|| room(destination, to).min(room(source, from))));
-                if self.has_escaped(from.base) {
+                if let Some(by) = self.taint_of(from.base) {
+                    self.heap.escapes.taint(&self.trace.terms, to.base, by);
+                } else if self.has_escaped(from.base) {
                     self.heap.escapes.let_object_escape(to.base);
                 }
                 let source = Rc::clone(self.heap.objects.content(memory, source));

@@ -9,7 +9,7 @@ use super::content::{Content, gcd};
 use super::snapshot::{Memory, ObjectId};
 use crate::limit::Meter;
 use crate::program::Program;
-use crate::term::{CarriedId, Constants, Term};
+use crate::term::{CarriedId, Constants, SkipId, Term, Terms};
 use crate::trace::Trace;
 
 /// Each object, under the term of its address, with its initial contents.
@@ -21,6 +21,11 @@ pub(crate) struct Objects {
 impl Objects {
     pub(crate) fn base(&self, object: ObjectId) -> Term {
         self.initial.get_index(object.0 as usize).map_or(Term::UNDEFINED, |entry| *entry.0)
+    }
+
+    /// The object at an address, if it has been accessed.
+    pub(super) fn find(&self, base: Term) -> Option<ObjectId> {
+        self.initial.get_index_of(&base).map(|index| ObjectId(index as u32))
     }
 
     pub(crate) fn content<'a>(&'a self, memory: &'a Memory, object: ObjectId) -> &'a Rc<Content> {
@@ -100,6 +105,8 @@ pub(crate) struct Escapes {
     pub(super) escaped: FxHashSet<Term>,
     /// The objects from which a constant was read as proved.
     pub(super) trusted: FxHashSet<Term>,
+    /// The terms in which every address leads to what a skipped call may have written.
+    pub(super) tainted: FxHashMap<Term, SkipId>,
     /// How often such trust may have turned out wrong. A loop in which it does is run again.
     revisions: usize,
 }
@@ -112,6 +119,14 @@ impl Escapes {
     pub(crate) fn let_globals_escape(&mut self, globals: Globals) {
         self.revisions += usize::from(globals > self.globals);
         self.globals = self.globals.max(globals);
+    }
+
+    /// Notes that a skipped call may have written at an address. Says whether that is new.
+    pub(super) fn taint(&mut self, terms: &Terms, base: Term, by: SkipId) -> bool {
+        let is_new = !self.tainted.contains_key(&base);
+        self.revisions += usize::from(is_new && terms[base].operator.is_object());
+        self.tainted.entry(base).or_insert(by);
+        is_new
     }
 
     /// Lets the object at an address escape, but none that it points to.

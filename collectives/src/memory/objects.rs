@@ -17,8 +17,8 @@ const MAX_SCALARS: usize = 256;
 impl<'m> Accessor<'_, '_, 'm> {
     /// The object at an address. Addresses that come from outside the program never alias.
     pub(crate) fn object(&mut self, base: Term) -> ObjectId {
-        if let Some(index) = self.heap.objects.initial.get_index_of(&base) {
-            return ObjectId(index as u32);
+        if let Some(object) = self.heap.objects.find(base) {
+            return object;
         }
         let terms = &mut self.trace.terms;
         let content = match terms[base].operator {

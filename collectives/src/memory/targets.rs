@@ -68,6 +68,7 @@ impl Accessor<'_, '_, '_> {
         let mut open: SmallVec<[Target; 4]> =
             smallvec![Target { condition: Term::TRUE, base: address, offset: 0, index: None }];
         let (mut found, mut steps, mut goes_back) = (SmallVec::<[Target; 2]>::new(), 0, false);
+        let mut taint = None;
         while let Some(target) = open.pop() {
             steps += 1;
             let terms = &mut self.trace.terms;
@@ -89,6 +90,9 @@ impl Accessor<'_, '_, '_> {
                     open.push(Target { base, ..target }.indexed(terms, bytes, stride.into()))
                 }
                 (operator, &[base]) if operator.keeps_address() => {
+                    if let Operator::Tainted(by) = operator {
+                        taint = Some(by);
+                    }
                     open.push(Target { base, ..target });
                 }
                 (Operator::Choice, &[condition, if_true, if_false]) => {
@@ -114,6 +118,9 @@ impl Accessor<'_, '_, '_> {
         }
         if let [only] = &mut found[..] {
             only.condition = Term::TRUE;
+        }
+        for (target, by) in found.iter().zip(taint.iter().cycle()) {
+            self.heap.escapes.taint(&self.trace.terms, target.base, *by);
         }
         for target in found.iter_mut().filter(|_| goes_back) {
             self.rewind(target);

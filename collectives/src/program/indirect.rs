@@ -38,6 +38,10 @@ impl IndirectCallees {
         Self(by_signature)
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Those that have the signature of a call.
     pub(crate) fn of(&self, call: Instruction<'_>) -> &[Symbol] {
         let ctx = call.context();

@@ -11,10 +11,29 @@ use crate::library::Model;
 struct Summary {
     /// Whether it may reach a collective by direct calls.
     communicates: bool,
-    /// Whether it may throw, jump, call through a pointer, or end the process with success.
-    escapes: bool,
+    exits: Exits,
     /// Whether it ends the job on every path, with no collective before that.
     aborts: bool,
+}
+
+/// The ways in which a function may do something else than return or abort.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Exits {
+    /// Whether it may end the process with success, or leave by `longjmp`.
+    pub(crate) ends_process: bool,
+    /// Whether it may throw an exception, and whether it may throw one on that it has caught.
+    pub(crate) throws: bool,
+    rethrows: bool,
+    pub(crate) calls_indirectly: bool,
+}
+
+impl Exits {
+    fn add(&mut self, other: Self) {
+        self.ends_process |= other.ends_process;
+        self.throws |= other.throws;
+        self.rethrows |= other.rethrows;
+        self.calls_indirectly |= other.calls_indirectly;
+    }
 }
 
 pub(crate) struct Summaries<'p, 'm> {
@@ -46,7 +65,7 @@ impl<'p, 'm> Summaries<'p, 'm> {
                 for inst in self.program.function(symbol).iter().flat_map(|function| function.instructions()) {
                     let call = self.summary_of_call(symbol.unit, inst);
                     shared.communicates |= call.communicates;
-                    shared.escapes |= call.escapes;
+                    shared.exits.add(call.exits);
                 }
             }
             self.by_function.extend(component.iter().map(|&symbol| (symbol, shared)));
@@ -64,19 +83,28 @@ impl<'p, 'm> Summaries<'p, 'm> {
         self.by_function.get(&function).is_some_and(|summary| summary.communicates)
     }
 
+    pub(crate) fn exits(&self, function: Symbol) -> Exits {
+        self.by_function.get(&function).map(|summary| summary.exits).unwrap_or_default()
+    }
+
     fn summary_of_call(&self, unit: u32, inst: Instruction<'_>) -> Summary {
-        let nothing = Summary::default();
+        let (nothing, none) = (Summary::default(), Exits::default());
+        let leaves = |exits| Summary { exits, ..nothing };
         let Some(callee) = self.program.callee(unit, inst) else {
-            return Summary { escapes: inst.op().call_sig().is_some(), ..nothing };
+            return leaves(Exits { calls_indirectly: inst.op().call_sig().is_some(), ..none });
         };
         match self.program.model(callee) {
             Some(Model::Collective(_) | Model::Start(_) | Model::Fork) => Summary { communicates: true, ..nothing },
-            Some(Model::Throw | Model::Jump) => Summary { escapes: true, ..nothing },
+            Some(Model::Throw) => {
+                let throws = inst.as_call().is_some_and(|call| !call.args().is_empty());
+                leaves(Exits { throws, rethrows: !throws, ..none })
+            }
+            Some(Model::Jump) => leaves(Exits { ends_process: true, ..none }),
             Some(Model::Abort) => Summary { aborts: true, ..nothing },
             Some(Model::Exit) => {
                 let status = inst.operands().get(1).and_then(|status| status.as_const());
                 let may_succeed = status.is_none_or(|status| status.is_zero(inst.context()));
-                Summary { escapes: may_succeed, aborts: !may_succeed, ..nothing }
+                Summary { exits: Exits { ends_process: may_succeed, ..none }, aborts: !may_succeed, ..nothing }
             }
             _ => self.by_function.get(&callee).copied().unwrap_or_default(),
         }
@@ -88,7 +116,7 @@ impl<'p, 'm> Summaries<'p, 'm> {
             let call = self.summary_of_call(unit, inst);
             match inst.op() {
                 _ if call.aborts => Some(true),
-                _ if call.communicates || call.escapes => Some(false),
+                _ if call.communicates || call.exits != Exits::default() => Some(false),
                 Op::Unreachable => Some(true),
                 Op::Ret | Op::Resume => Some(false),
                 _ => None,

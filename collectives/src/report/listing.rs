@@ -139,9 +139,14 @@ fn communicators(locator: &Locator<'_, '_>, handle: Term) -> Vec<Communicator> {
             _ if !seen.insert(term) || trace.terms.is_undefined(term) => {}
             _ if seen.len() > MAX_STEPS => found.push(Communicator::Unknown),
             (Operator::Choice, &[_, if_true, if_false]) => open.extend([if_false, if_true]),
-            (Operator::Resize { .. } | Operator::Deep | Operator::Shared(_) | Operator::Unproved(_), &[inner]) => {
-                open.push(inner)
-            }
+            (
+                Operator::Resize { .. }
+                | Operator::Deep
+                | Operator::Shared(_)
+                | Operator::Unproved(_)
+                | Operator::Tainted(_),
+                &[inner],
+            ) => open.push(inner),
             (Operator::Carried(id), _) => {
                 open.extend([trace.carried[id.index()].next, trace.carried[id.index()].initial])
             }

@@ -14,6 +14,8 @@ const SMALL_FUNCTION: usize = 200;
 const MAX_COPIED: usize = 100_000;
 /// A call that reaches no collective may take this share of the work that is left, so that those that do are reached.
 const COLLECTIVE_FREE_SHARE: usize = 128;
+/// While most of the work is left, it may take this share.
+const EARLY_SHARE: usize = 16;
 
 pub(super) struct Budget {
     functions: FxHashMap<Symbol, Usage>,
@@ -59,7 +61,8 @@ impl Budget {
     pub(super) fn allows(&self, caller: &Frame<'_>, callee: &Callee, work: usize) -> bool {
         let (count, cost) = self.functions.get(&callee.symbol).map_or((0, 0), |usage| (usage.contexts, usage.cost));
         let collective_free_work = caller.collective_free_since.map_or(0, |start| work - start);
-        if !callee.communicates && collective_free_work + cost > self.fuel(work) / COLLECTIVE_FREE_SHARE {
+        let share = if work < self.limit / 4 { EARLY_SHARE } else { COLLECTIVE_FREE_SHARE };
+        if !callee.communicates && collective_free_work + cost > self.fuel(work) / share {
             return false;
         }
         let is_first_context =

@@ -12,7 +12,7 @@ use crate::limit::Limit;
 use crate::memory::{Globals, Pointee, Target};
 use crate::program::Symbol;
 use crate::term::{Operator, Term, type_width};
-use crate::trace::Action;
+use crate::trace::{Action, Gap};
 
 /// A call through an unknown pointer is followed into this many functions.
 const MAX_CANDIDATES: usize = 32;
@@ -50,6 +50,9 @@ impl<'m> Executor<'_, 'm> {
             return smallvec![(Some(callee), state)];
         }
         let address = self.value(call.operands()[0]);
+        if !self.indirect_callees.of(call).is_empty() {
+            self.leave_out_taints(&[address]);
+        }
         let mut callees = Vec::new();
         for target in self.access().targets(address) {
             match self.trace.terms[target.base].operator {
@@ -103,19 +106,20 @@ impl<'m> Executor<'_, 'm> {
             Descent::Cut(limit) => Some(limit),
             Descent::Covered => None,
         };
-        if let Some(limit) = limit {
-            self.leave_out(limit, call.id());
-            self.heap.escapes.let_globals_escape(Globals::All);
-        }
         let Entry { function, mut state, args, .. } = entry;
+        let gap = limit.map(|limit| Gap { limit, site: self.site(call.id()) });
         let (key, bits) = (self.program.name(function), type_width(call.context(), call.ty()));
-        let result = if self.summaries.communicates(function) {
-            self.push_step(state.guard, Action::Unknown);
-            self.trace.terms.opaque(key, bits, &[])
-        } else if limit.is_none() {
-            self.trace.terms.opaque(key, bits, &args)
-        } else {
-            self.call_unknown(call, key, &mut state)
+        let result = match gap {
+            _ if self.summaries.communicates(function) => {
+                if let Some(gap) = gap {
+                    self.trace.gaps.insert(gap);
+                    self.heap.escapes.let_globals_escape(Globals::All);
+                }
+                self.push_step(state.guard, Action::Unknown);
+                self.trace.terms.opaque(key, bits, &[])
+            }
+            Some(gap) => self.skip(call, function, &args, gap, &mut state),
+            None => self.trace.terms.opaque(key, bits, &args),
         };
         state.values.push(result);
         Outcome::Returns(state)

@@ -39,6 +39,7 @@ pub(crate) fn execute(program: &Program<'_>) -> Trace {
             executor.start(function, memory.clone(), false);
         }
     }
+    executor.leave_out_taints(&executor.deciding_terms());
     executor.trace.find_loops();
     executor.trace
 }

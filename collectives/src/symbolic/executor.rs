@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use indexmap::IndexSet;
 use irtool_ir::{Inst, Instruction, Op, Value, ValueKind};
 use irtool_passes::Analyses;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::budget::Budget;
@@ -17,7 +18,7 @@ use crate::term::{EventId, Operator, Site, SourceId, Term, type_width};
 use crate::trace::{Action, Gap, Guard, Source, Step, Trace};
 
 /// The files above this one add its rules, and each calls only those below it: `merge`, `control` and `sharing`, then
-/// `models` and `recursion`, then `instructions` and `calls`, `blocks`, `loops`, `run` and `entry_points`.
+/// `models`, `recursion` and `skipped`, then `instructions` and `calls`, `blocks`, `loops`, `run` and `entry_points`.
 pub(super) struct Executor<'p, 'm> {
     pub(super) program: &'p Program<'m>,
     pub(super) summaries: Summaries<'p, 'm>,
@@ -32,6 +33,9 @@ pub(super) struct Executor<'p, 'm> {
     pub(super) heap: Heap<'p, 'm>,
     pub(super) loops: LoopTable,
     pub(super) budget: Budget,
+    /// The calls without collectives that were not followed, and all that those may call.
+    pub(super) skipped: IndexSet<Gap, FxBuildHasher>,
+    pub(super) skipped_functions: FxHashSet<Symbol>,
     pub(super) meter: Meter,
     /// The extent in each dimension of each Cartesian communicator.
     pub(super) grids: FxHashMap<Term, Vec<Term>>,
@@ -62,6 +66,8 @@ impl<'p, 'm> Executor<'p, 'm> {
             heap: Heap::new(program),
             loops: LoopTable::default(),
             budget: Budget::new(program),
+            skipped: IndexSet::default(),
+            skipped_functions: FxHashSet::default(),
             meter: Meter::default(),
             grids: FxHashMap::default(),
             windows: FxHashMap::default(),

@@ -81,6 +81,7 @@ pub(super) struct Iteration {
     pub(super) entry: State,
     pub(super) memory_at_header: Memory,
     pub(super) first_step: usize,
+    pub(super) work_before: usize,
     /// The revisions of what has escaped, when it began.
     pub(super) revisions: usize,
     pub(super) variables: Vec<(CarriedId, Variable, Term)>,

@@ -12,6 +12,11 @@ use crate::trace::{Action, Carried, Loop};
 
 /// A loop is run again at most this often in all, as more turns out to change in it.
 const MAX_RERUNS: u32 = 64;
+/// After this many of those, it is only if a run takes less than a share of the work that is left.
+const FREE_RERUNS: u32 = 8;
+const RERUN_SHARE: usize = 32;
+/// A chain of pointers in unknown memory is followed for this many runs.
+const MAX_LINKS: u32 = 3;
 
 impl Executor<'_, '_> {
     pub(super) fn begin_iteration(&mut self, header: Block, entry: State) {
@@ -53,6 +58,7 @@ impl Executor<'_, '_> {
             header,
             memory_at_header: state.memory.clone(),
             first_step: self.trace.steps.len(),
+            work_before: self.work(),
             revisions: self.heap.escapes.revisions(),
             variables,
             pending: Pending::new(),
@@ -83,10 +89,11 @@ impl Executor<'_, '_> {
         self.trace.loops[iteration.id.index()].again =
             latch.as_ref().map_or(Term::FALSE, |latch| self.trace.paths[latch.guard].reach);
         let has_changed = latch.is_some_and(|latch| self.learn(&iteration, &latch));
+        let is_cheap = self.work() - iteration.work_before < self.budget.fuel(self.work()) / RERUN_SHARE;
         let history = &mut self.loops.histories[iteration.id.index()];
         let is_endless =
             !has_changed && iteration.exits.is_empty() && !std::mem::replace(&mut history.seems_endless, true);
-        if is_endless || (has_changed && history.reruns < MAX_RERUNS) {
+        if is_endless || (has_changed && history.reruns < if is_cheap { MAX_RERUNS } else { FREE_RERUNS }) {
             history.reruns += 1;
             self.trace.steps.truncate(iteration.first_step);
             return self.begin_iteration(iteration.header, iteration.entry);
@@ -109,13 +116,21 @@ impl Executor<'_, '_> {
             self.trace.carried[number.index()].next = next;
             has_changed |= self.access().learn_movement(number, term);
         }
-        let changed = &mut self.loops.histories[iteration.id.index()].changed;
+        let history = &mut self.loops.histories[iteration.id.index()];
+        let (changed, is_late) = (&mut history.changed, history.reruns >= MAX_LINKS);
         for (position, _) in
             iteration.entry.values.iter().zip(&latch.values).enumerate().filter(|(_, (first, next))| first != next)
         {
             has_changed |= changed.insert(Variable::Phi(position));
         }
         for object in iteration.memory_at_header.changes(&latch.memory) {
+            // An unknown address that is worked out in each iteration is taken to be another one in each. So is one
+            // that only turns up after some runs: each run gets one link further along a chain in unknown memory.
+            let base = self.heap.objects.base(object);
+            let is_link = !self.trace.terms[base].operator.is_object() && iteration.entry.memory.get(object).is_none();
+            if self.trace.terms.properties(base).latest_loop >= Some(iteration.id) || (is_link && is_late) {
+                continue;
+            }
             let [before, after] =
                 [&iteration.memory_at_header, &latch.memory].map(|memory| self.heap.objects.content(memory, object));
             self.meter.spend(after.piece_count());

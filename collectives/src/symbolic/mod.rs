@@ -17,6 +17,7 @@ mod models;
 mod recursion;
 mod run;
 mod sharing;
+mod skipped;
 mod state;
 
 pub(crate) use entry_points::execute;

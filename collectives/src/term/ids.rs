@@ -27,6 +27,8 @@ ids! {
     CarriedId;
     /// Something that differs between members.
     SourceId;
+    /// A call that was not followed.
+    SkipId;
 }
 
 /// An instruction in one context.

@@ -8,6 +8,6 @@ mod table;
 
 pub(crate) use constants::Constants;
 pub(crate) use fold::{apply, bytes_from, holds};
-pub(crate) use ids::{CarriedId, ContextId, EventId, Level, LoopId, Site, SourceId};
+pub(crate) use ids::{CarriedId, ContextId, EventId, Level, LoopId, Site, SkipId, SourceId};
 pub(crate) use operations::{member_at, type_size, type_width};
 pub(crate) use table::{BLOB, Operator, Term, Terms, hash, sign_extend, truncate, width_of};

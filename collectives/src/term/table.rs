@@ -8,7 +8,7 @@ use irtool_ir::{BinaryOp, IntPredicate};
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::ids::{CarriedId, EventId, Level, LoopId, Site, SourceId};
+use super::ids::{CarriedId, EventId, Level, LoopId, Site, SkipId, SourceId};
 use crate::program::Symbol;
 
 /// An operand that is higher than this is sealed in [`Operator::Deep`], which bounds all recursion over terms.
@@ -111,6 +111,8 @@ pub(crate) enum Operator {
     Created(EventId),
     /// The request of a persistent collective.
     Request(EventId),
+    /// `[value]`, which a call that was not followed may have changed.
+    Tainted(SkipId),
 }
 
 impl Operator {
@@ -121,7 +123,7 @@ impl Operator {
 
     /// Whether it points where its one operand does.
     pub(crate) fn keeps_address(self) -> bool {
-        matches!(self, Self::Resize { .. } | Self::Deep | Self::Shared(_) | Self::Varying(_))
+        matches!(self, Self::Resize { .. } | Self::Deep | Self::Shared(_) | Self::Varying(_) | Self::Tainted(_))
     }
 }
 
@@ -213,9 +215,11 @@ impl Terms {
             Operator::Index { .. } | Operator::Count { .. } => properties.has_unknowns = false,
             Operator::Created(_) => properties.is_stateful = true,
             Operator::Received(_) => (properties.is_stateful, properties.has_unknowns) = (true, true),
-            Operator::Opaque { .. } | Operator::Unproved(_) | Operator::Carried(_) | Operator::Varying(_) => {
-                properties.has_unknowns = true
-            }
+            Operator::Opaque { .. }
+            | Operator::Unproved(_)
+            | Operator::Tainted(_)
+            | Operator::Carried(_)
+            | Operator::Varying(_) => properties.has_unknowns = true,
             _ => {}
         }
         let (index, is_new) = self.nodes.insert_full(node);
@@ -258,6 +262,13 @@ impl Terms {
     /// A term, or if it is a constant, one that nothing is folded by. Equal keys name the same value.
     pub(crate) fn unproved(&mut self, key: impl Hash, term: Term) -> Term {
         self.as_constant(term).map_or(term, |_| self.make(Operator::Unproved(hash(key)), self[term].bits, &[term]))
+    }
+
+    pub(crate) fn tainted(&mut self, by: SkipId, term: Term) -> Term {
+        match self[term].operator {
+            Operator::Tainted(_) => term,
+            _ => self.make(Operator::Tainted(by), self[term].bits, &[term]),
+        }
     }
 
     /// The constant that a term is, or is likely to be.

@@ -53,8 +53,7 @@ fn costly_calls_without_collectives_leave_work_for_the_rest() {
         )
     };
     let main = main_with(&format!("call i32 @f0(i32 %rank)\n{}", branch("a", "%leads", BARRIER, "")));
-    let report = check(&(main + &each(40, link) + "declare i32 @f40(i32)"));
-    assert_eq!((report.findings().len(), report.unchecked()[0].limit()), (1, Limit::Call));
+    assert_eq!(rules(&(main + &each(40, link) + "declare i32 @f40(i32)")), [Sequence]);
 }
 
 #[test]
@@ -210,4 +209,38 @@ fn members_that_are_never_seen_to_meet_again_are_not_passed() {
          br i1 %more, label %loop, label %last\nlast:\n{BARRIER}br label %done\ndone:"
     );
     assert_eq!(limits(&main_with(&body)), [Limit::Simulation]);
+}
+
+#[test]
+fn a_call_that_is_not_followed_counts_only_if_a_collective_depends_on_it() {
+    // The recursion along the list is too deep, and only its last frame writes.
+    let program = |last: &str, flag: &str| {
+        let node = |n| format!("@n{n} = internal constant ptr @n{}\n", n + 1);
+        let visit = branch("a", "%ends", last, "call void @visit(ptr %next, ptr %out, i32 %rank)");
+        let test = format!("%v = load i32, ptr {flag}\n%set = icmp ne i32 %v, 0\n{}", branch("a", "%set", BARRIER, ""));
+        main_with(&format!("store i32 0, ptr %x\ncall void @visit(ptr @n0, ptr %x, i32 %rank)\n{test}"))
+            + &format!(
+                "define void @visit(ptr %node, ptr %out, i32 %rank) {{\n%next = load ptr, ptr %node
+                 %ends = icmp eq ptr %next, null\n{visit}ret void\n}}"
+            )
+            + &each(40, node)
+            + "@n40 = internal constant ptr null\n@named = internal global i32 0\n@other = internal global i32 0
+               declare void @exit(i32)"
+    };
+    assert!(!check(&program("store i32 %rank, ptr %out", "%x")).is_complete());
+    assert_eq!(limits(&program("store i32 %rank, ptr @named", "@named")), [Limit::Recursion]);
+    assert_eq!(limits(&program("store i32 %rank, ptr @named", "@other")), []);
+    assert_eq!(limits(&program("call void @exit(i32 0)", "@other")), [Limit::Recursion]);
+}
+
+#[test]
+fn a_loop_through_unknown_memory_settles() {
+    let body = "%table = call ptr @make()\nbr label %loop\nloop:\n%node = phi ptr [ %table, %entry ], [ %next, %loop ]
+                %link = getelementptr ptr, ptr %node, i32 %size\n%next = load ptr, ptr %link
+                %back = load ptr, ptr %next\nstore ptr %node, ptr %back\nstore ptr %back, ptr %link
+                %more = icmp ne ptr %next, null\nbr i1 %more, label %loop, label %done\ndone:\n";
+    assert_eq!(
+        rules(&(main_with(&format!("{body}{}", branch("a", "%leads", BARRIER, ""))) + "declare ptr @make()")),
+        [Sequence]
+    );
 }

@@ -133,3 +133,16 @@ END
 PARALLEL if (omp_get_thread_num() < omp_get_max_threads()) {
 #pragma omp barrier
 }}
+//# bug flag-set-by-a-task
+int main(void) {
+  int is_set = 0;
+#pragma omp task shared(is_set)
+  is_set = 1;
+#pragma omp taskwait
+#pragma omp parallel
+  if (is_set) {
+    if (omp_get_thread_num() == 0) {
+#pragma omp barrier
+    }
+  }
+}

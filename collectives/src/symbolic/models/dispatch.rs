@@ -26,7 +26,7 @@ impl<'m> Executor<'_, 'm> {
     pub(crate) fn call_library(&mut self, inst: Instruction<'m>, callee: Option<Symbol>, mut state: State) -> Outcome {
         let name = callee.map_or(&[][..], |callee| self.program.name(callee));
         let result = match callee.and_then(|callee| self.program.model(callee)) {
-            None => self.call_unknown(inst, name, &mut state),
+            None | Some(Model::Unknown) => self.call_unknown(inst, name, &mut state),
             Some(Model::Nothing) => Term::UNDEFINED,
             Some(model @ (Model::Abort | Model::Exit | Model::Jump | Model::Throw | Model::Fork)) => {
                 let call = self.prepare(inst, name, Binding::C);

@@ -90,8 +90,8 @@ impl<'m> Executor<'_, 'm> {
                 let object = self.access().object(target.base);
                 let reach = self.access().reach(&state.memory, object, target);
                 let range = reach.start..reach.end.max(reach.start + widest);
-                inputs
-                    .push(self.heap.objects.content(&state.memory, object).read(&mut self.trace.terms, range.clone()));
+                let read = self.heap.objects.content(&state.memory, object).read(&mut self.trace.terms, range.clone());
+                inputs.push(self.access().as_read(object, range.start, read));
                 if call.inst.may_write_memory() && !is_read_only(call, position) && call.inst.ty() == Type::VOID {
                     written.push((object, target.condition, range));
                 }
