@@ -4,6 +4,7 @@
 //!
 //! | Feature | Gives |
 //! |---|---|
+//! | `bitcode` | `irtool::bitcode`: bitcode, archives and object files; and `irtool::read`, for text or bitcode |
 //! | `passes` | `irtool::passes`: the pass manager, analyses, transforms and legalization |
 //! | `pipeline-text` | pipelines from text, such as `mem2reg,repeat<2>(simplifycfg,dce)` |
 //! | `conventions` | `irtool::conventions`: address spaces, kernels, builtins and their mangled names |
@@ -18,6 +19,12 @@
 
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "bitcode")]
+mod read;
+
+#[cfg(feature = "bitcode")]
+#[doc(inline)]
+pub use irtool_bitcode as bitcode;
 #[cfg(feature = "collectives")]
 #[doc(inline)]
 pub use irtool_collectives as collectives;
@@ -38,6 +45,8 @@ pub use irtool_parser::parse;
 #[cfg(feature = "testkit")]
 #[doc(inline)]
 pub use irtool_testkit as testkit;
+#[cfg(feature = "bitcode")]
+pub use read::{ReadError, read};
 
 #[cfg(feature = "passes")]
 pub mod passes;

@@ -3,7 +3,7 @@
 use crate::MAX_INPUT_SIZE;
 use crate::error::{ParseError, Result};
 
-const BITCODE: &str = "this is LLVM bitcode, not text: convert it with `llvm-dis` first";
+const BITCODE: &str = "this is LLVM bitcode, not text: read it with `irtool::read`";
 const UTF16: &str = "this text is in UTF-16: convert it to UTF-8 first";
 const UTF32: &str = "this text is in UTF-32: convert it to UTF-8 first";
 

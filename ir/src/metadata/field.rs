@@ -164,7 +164,7 @@ impl FieldSpec {
 
     /// The number that it stands for when it is not written.
     #[inline]
-    pub(crate) fn default_number(&self) -> u32 {
+    pub fn default_number(&self) -> u32 {
         self.default
     }
 }

@@ -7,6 +7,7 @@ mod expression;
 mod field;
 mod node;
 mod operand;
+mod record;
 mod schema;
 mod vocabulary;
 
@@ -18,6 +19,8 @@ pub(crate) use field::Shapes;
 pub use field::{FieldSpec, Form};
 pub use node::{Attachment, MdData, MdNode};
 pub use operand::{Metadata, MetadataKind};
+#[doc(hidden)]
+pub use record::{Encoding, RecordLayout, Slot};
 pub use schema::MdKind;
 #[doc(hidden)]
 pub use vocabulary::FlagNames;

@@ -19,6 +19,7 @@ pub struct Module {
     source_filename: Option<Symbol>,
     source_map: SourceMap,
     triple: Option<Symbol>,
+    producer: Option<crate::LlvmVersion>,
     states_data_layout: bool,
     assembly: Vec<Symbol>,
     assembly_targets: Vec<[Symbol; 2]>,
@@ -46,6 +47,7 @@ impl Module {
             source_filename: None,
             source_map: SourceMap::default(),
             triple: None,
+            producer: None,
             states_data_layout: false,
             assembly: Vec::new(),
             assembly_targets: Vec::new(),
@@ -73,6 +75,16 @@ impl Module {
     /// Sets the LLVM whose [spellings](Context::spelling) it is printed in.
     pub fn set_spelling(&mut self, version: crate::LlvmVersion) {
         self.ctx.spelling = version;
+    }
+
+    /// The LLVM that wrote the bitcode that it was read from, and whose dialect it is in. Text names none.
+    pub fn producer(&self) -> Option<crate::LlvmVersion> {
+        self.producer
+    }
+
+    /// Sets [`producer`](Self::producer).
+    pub fn set_producer(&mut self, version: Option<crate::LlvmVersion>) {
+        self.producer = version;
     }
 
     /// Its types, constants, strings, attributes and metadata nodes.

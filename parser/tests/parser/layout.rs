@@ -23,7 +23,7 @@ fn bytes_that_are_not_utf8_can_stand_in_comments_and_strings() {
 
 #[test]
 fn other_formats_are_named() {
-    assert!(refusal(b"BC\xc0\xde\x35\x14").contains("bitcode, not text: convert it with `llvm-dis`"));
+    assert!(refusal(b"BC\xc0\xde\x35\x14").contains("bitcode, not text"));
     let utf16: Vec<u8> = PLAIN.encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert!(refusal(&utf16).contains("UTF-16"));
     assert!(refusal([&[0xff, 0xfe], &utf16[..]].concat()).contains("UTF-16"));

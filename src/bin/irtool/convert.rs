@@ -16,7 +16,7 @@ use crate::spirv_flags::SpirvArgs;
 
 #[derive(clap::Args)]
 pub(crate) struct ConvertArgs {
-    /// LLVM text (.ll), SPIR-V (.spv) or SPIR-V assembly (.spvasm); `-` is standard input
+    /// LLVM text (.ll) or bitcode (.bc), SPIR-V (.spv) or SPIR-V assembly (.spvasm); `-` is standard input
     #[arg(required_unless_present = "list_passes")]
     file: Option<PathBuf>,
 

@@ -13,6 +13,9 @@ use crate::system;
 /// The size from which a file is mapped.
 const MAPPED_FROM: u64 = 16 << 10;
 
+/// About how many bytes of text say what one of bitcode does.
+const TEXT_FOR_BITCODE: usize = 4;
+
 enum Bytes {
     Read(Vec<u8>),
     Mapped(Mmap),
@@ -58,10 +61,11 @@ impl Source {
         }
     }
 
-    /// The module that it holds as LLVM text, verified.
+    /// The module that it holds as LLVM text or bitcode, verified.
     pub(crate) fn load(&self) -> Result<Module, Failure> {
-        system::prepare_for(self.text().len());
-        let module = irtool::parse(self.text()).map_err(|error| Failure::at(self, &error.place(), error.message()))?;
+        let is_bitcode = irtool::bitcode::is_bitcode(self.text());
+        system::prepare_for(self.text().len().saturating_mul(if is_bitcode { TEXT_FOR_BITCODE } else { 1 }));
+        let module = irtool::read(self.text()).map_err(|error| Failure::at(self, &error.place(), error.message()))?;
         if let Bytes::Mapped(text) = &self.text {
             system::release(text);
         }
