@@ -29,7 +29,6 @@ mod access;
 mod callee;
 mod dynamic;
 mod expand;
-mod origin;
 mod region;
 mod resolve;
 mod space;

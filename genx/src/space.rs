@@ -143,3 +143,9 @@ pub(crate) fn each_lane(ctx: &Context, ty: Type, value: i128) -> Const {
         None => ctx.const_int(ty, value),
     }
 }
+
+/// Whether a pointer is not plainly inside a variable or an `alloca`.
+pub(crate) fn may_be_null(function: irtool_ir::Function<'_>, pointer: irtool_ir::Value) -> bool {
+    let object = irtool_passes::UnderlyingObject::in_same_space(function, pointer);
+    !(object.is_in_bounds && object.is_variable(function))
+}

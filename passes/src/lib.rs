@@ -8,7 +8,8 @@
 //! |---|---|
 //! | optimizing | [`Mem2Reg`], [`ConstantFold`], [`SimplifyCfg`], [`Dce`], [`GlobalDce`], [`Inline`], [`StripDebug`] |
 //! | analyses | [`PostDomTree`], [`Frontiers`], [`ControlDependence`], [`LoopForest`], [`CallGraph`], and the IR's own [`Cfg`](irtool_ir::Cfg) and [`DomTree`](irtool_ir::DomTree) |
-//! | edits to build on | [`SsaUpdater`], [`promote_allocas`], [`clone_function`], [`inline_call`], [`fold_constants`] |
+//! | memory | [`UnderlyingObject`], [`Escapes`], [`AliasAnalysis`] |
+//! | edits to build on | [`SsaUpdater`], [`promote_allocas`], [`split_alloca`], [`clone_function`], [`inline_call`], [`fold_constants`] |
 //! | drawing | [`write_dot`] |
 //!
 //! ```
@@ -33,6 +34,7 @@
 
 mod analysis;
 mod dot;
+mod evaluate;
 mod manager;
 mod registry;
 mod threads;
@@ -41,6 +43,7 @@ mod utility;
 
 pub use analysis::*;
 pub use dot::write_dot;
+pub use evaluate::*;
 pub use manager::*;
 pub use registry::*;
 pub use transform::*;

@@ -1,6 +1,7 @@
 //! Making terms, with constants folded so that code that cannot run is not followed.
 
 use irtool_ir::{ApInt, BinaryOp, IntPredicate};
+use irtool_passes::IntResult;
 use smallvec::{SmallVec, smallvec};
 
 use super::table::{BLOB, Operator, Term, Terms, sign_extend, width_of};
@@ -18,7 +19,7 @@ fn integer(value: u64, bits: u8) -> ApInt {
 
 /// The result of an integer operation; zero where it is undefined.
 pub(crate) fn apply(op: BinaryOp, bits: u8, lhs: u64, rhs: u64) -> u64 {
-    integer(lhs, bits).binary(op, &integer(rhs, bits)).and_then(|result| result.to_u64()).unwrap_or(0)
+    IntResult::number(op, &integer(lhs, bits), &integer(rhs, bits)).to_u64().unwrap_or(0)
 }
 
 pub(crate) fn holds(predicate: IntPredicate, bits: u8, lhs: u64, rhs: u64) -> bool {

@@ -17,7 +17,7 @@ use self::names::Names;
 use crate::access::{Scattered, turn_into};
 use crate::callee::{Callee, ForeignCalls};
 use crate::expand::expand_constants;
-use crate::origin::may_be_null;
+use crate::space::may_be_null;
 use crate::space::{Space, Spaces, TAGGED_POINTERS, has_room_for_tags, is_generic};
 
 pub(crate) const NAME: &str = "genx-gas-dynamic-resolution";

@@ -1,6 +1,6 @@
 //! Questions about a constant.
 
-use crate::{ApInt, CastOp, Const, ConstExpr, ConstKind, Context, GlobalId, Op, Type};
+use crate::{ApInt, Const, ConstExpr, ConstKind, Context, GlobalId, Type};
 
 impl Const {
     /// Its type.
@@ -119,19 +119,7 @@ impl Const {
 
     /// The pointer under any `bitcast`, `addrspacecast` and all-zero `getelementptr`.
     #[must_use]
-    pub fn strip_pointer_casts(mut self, ctx: &Context) -> Const {
-        while let Some(expr) = self.as_expr(ctx) {
-            match (expr.op(), expr.operands()) {
-                (Op::Cast(CastOp::BitCast), &[inner])
-                    if [self, inner].iter().any(|c| c.ty(ctx).scalar(ctx).is_byte(ctx)) =>
-                {
-                    break;
-                }
-                (Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast), &[inner]) => self = inner,
-                (Op::Gep { .. }, [base, indices @ ..]) if indices.iter().all(|i| i.is_zero(ctx)) => self = *base,
-                _ => break,
-            }
-        }
-        self
+    pub fn strip_pointer_casts(self, ctx: &Context) -> Const {
+        crate::PointerStep::strip_casts(ctx, None, self.into()).as_const().unwrap_or(self)
     }
 }

@@ -1,6 +1,6 @@
 //! What an instruction may do besides giving its result.
 
-use crate::{AsmFlags, AttrKind, AttrSet, ConstKind, Flags, Global, Instruction, Intrinsic, Op};
+use crate::{AsmFlags, AttrForm, AttrKind, AttrSet, ConstKind, Flags, Global, Instruction, Intrinsic, Op};
 
 /// The bits of a `memory(...)` attribute that allow reading, and writing, in some location.
 const READS: u64 = 0x5555_5555_5555_5555;
@@ -80,6 +80,23 @@ impl<'m> Instruction<'m> {
             op if op.call_sig().is_some() => self.call_may_access(WRITES, AttrKind::ReadOnly),
             op => matches!(op, Op::Store(_)) || self.is_ordered(),
         }
+    }
+
+    /// Whether it is a call that touches nothing a pointer can reach, but through its own pointer arguments.
+    pub fn accesses_only_arguments(self) -> bool {
+        use {AttrKind::*, Intrinsic::*};
+        let ctx = self.context();
+        let locations =
+            AttrForm::MEMORY_LOCATIONS.iter().filter(|(name, _)| ["argmem", "inaccessiblemem"].contains(name));
+        let confined = locations.fold(0, |bits, (_, shift)| bits | 3 << shift);
+        let confines = |set: AttrSet| {
+            [ArgMemOnly, InaccessibleMemOnly, InaccessibleMemOrArgMemOnly].into_iter().any(|kind| set.has(ctx, kind))
+                || set.int(ctx, Memory).is_some_and(|allowed| allowed & !confined == 0)
+        };
+        self.op().call_sig().is_some_and(|sig| sig.info(ctx).bundles().is_empty())
+            && (self.is_lifetime_marker()
+                || matches!(self.called_intrinsic(), Some(Memcpy | MemcpyInline | Memmove | Memset | MemsetInline))
+                || self.call_promises(confines))
     }
 
     /// Whether an exception may come out of it.

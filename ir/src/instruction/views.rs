@@ -349,4 +349,11 @@ impl<'m> Call<'m> {
         self.info().attributes().function(ctx).has(ctx, kind)
             || self.called_global().is_some_and(|callee| callee.has_attribute(ctx, kind))
     }
+
+    /// The attributes of an argument: those at the call, and those of the function that it names.
+    pub fn argument_attributes(self, index: usize) -> impl Iterator<Item = crate::AttrSet> + use<'m> {
+        let callee = self.called_global().filter(|callee| callee.value_type() == self.info().function_type());
+        let lists = std::iter::once(self.info().attributes()).chain(callee.map(|callee| callee.attributes()));
+        lists.map(move |list| list.param(self.context(), index))
+    }
 }

@@ -162,13 +162,7 @@ impl Checker<'_> {
 
     /// The pointer under any casts and `getelementptr`s.
     pub(super) fn underlying(&self, pointer: Value) -> Value {
-        let f = self.f;
-        let step = |value: &Value| {
-            let inst = value.as_inst().filter(|inst| inst.index() < f.inst_capacity())?;
-            f.operands(inst).first().copied().filter(|_| matches!(f.op(inst), Op::Cast(_) | Op::Gep { .. }))
-        };
-        // Unreachable code can go round in a circle.
-        std::iter::successors(Some(pointer), step).take(64).last().unwrap_or(pointer)
+        self.f.pointer_steps(pointer).last().map_or(pointer, |step| step.base())
     }
 
     pub(super) fn underlying_alloca(&self, pointer: Value) -> Option<Inst> {

@@ -1,6 +1,7 @@
 //! Arithmetic, comparisons and conversions, on scalars and vectors alike.
 
 use irtool_ir::{ApInt, BinaryOp, CastOp, Const, FloatPredicate, IntPredicate, Op, Type, Value};
+use irtool_passes::IntResult;
 
 use super::Emit;
 
@@ -90,7 +91,7 @@ impl Emit<'_> {
         let ty = self.ty(lhs);
         let rhs = rhs.value(self, ty);
         match (op, self.known(lhs), self.known(rhs)) {
-            (_, Some(a), Some(b)) => self.int(ty, a.binary(op, &b).unwrap_or(a)),
+            (_, Some(a), Some(b)) => self.int(ty, IntResult::number(op, &a, &b)),
             (Add | Mul | And | Or | Xor, Some(_), None) => self.binary(op, rhs, lhs),
             (Shl | LShr | AShr, Some(a), _) if a.is_zero() => self.zero(ty),
             (Add | Sub | Or | Xor | Shl | LShr | AShr, _, Some(b)) if b.is_zero() => lhs,

@@ -12,9 +12,6 @@ use crate::step::Steps;
 /// The widest product that is written out limb by limb, which takes quadratic code. A wider one is a loop.
 pub(crate) const MAX_UNROLLED_PRODUCT: u32 = 512;
 
-/// How many offsets and casts a generic pointer is followed through.
-const MAX_POINTER_STEPS: usize = 16;
-
 impl Rules {
     /// The steps that a global needs, apart from its body.
     pub(crate) fn of_global(&self, ctx: &Context, global: &Global) -> Steps {
@@ -188,14 +185,9 @@ impl Rules {
     /// Whether a function shows that a pointer leads to memory that no other work-item can see.
     pub(crate) fn is_private(function: Function<'_>, pointer: Value) -> bool {
         let ctx = function.context();
-        let source = |&pointer: &Value| {
-            let is_generic = function.type_of(pointer).address_space(ctx) == Some(GENERIC);
-            let source = function.definition(pointer).filter(|_| is_generic)?;
-            let is_offset = matches!(source.op(), Op::Gep { .. } | Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast));
-            is_offset.then(|| source.operands()[0])
-        };
-        let mut pointers = std::iter::successors(Some(pointer), source).take(MAX_POINTER_STEPS);
-        pointers.any(|pointer| function.type_of(pointer).address_space(ctx) == Some(ctx.data_layout().alloca_space()))
+        let bases = std::iter::once(pointer).chain(function.pointer_steps(pointer).map(|step| step.base()));
+        let mut spaces = bases.map(|pointer| function.type_of(pointer).address_space(ctx));
+        spaces.find(|&space| space != Some(GENERIC)) == Some(Some(ctx.data_layout().alloca_space()))
     }
 
     /// OpenCL does not define an atomic instruction on private memory. A module with no kernel keeps one all the

@@ -2,8 +2,7 @@
 
 use irtool_conventions::builtin::{AddressQuery, Builtin};
 use irtool_ir::{CastOp, Function, Global, Inst, Op, Type, Value};
-
-use irtool_passes::is_promotable;
+use irtool_passes::{UnderlyingObject, is_promotable};
 
 /// What made a generic pointer.
 pub(crate) enum Origin {
@@ -17,29 +16,20 @@ pub(crate) enum Origin {
 }
 
 /// The pointer under any offsets and bitcasts, and what made it.
-pub(crate) fn origin(function: Function<'_>, mut pointer: Value) -> (Value, Origin) {
-    let ctx = function.context();
-    // In unreachable code a value can be its own operand.
-    let mut steps_left = function.inst_capacity();
-    loop {
-        let (op, first) = match (function.definition(pointer), pointer.as_const().and_then(|it| it.as_expr(ctx))) {
-            (Some(inst), _) if steps_left > 0 && !inst.operands().is_empty() => (inst.op(), inst.operands()[0]),
-            (None, Some(expr)) => (expr.op(), expr.operands()[0].into()),
-            _ => return (pointer, Origin::Unknown),
-        };
-        steps_left -= usize::from(pointer.as_inst().is_some());
-        let origin = match (op, pointer.as_inst()) {
-            (Op::Gep { .. } | Op::Cast(CastOp::BitCast), _) => {
-                pointer = first;
-                continue;
+pub(crate) fn origin(function: Function<'_>, pointer: Value) -> (Value, Origin) {
+    let base = UnderlyingObject::in_same_space(function, pointer).base;
+    let origin = function.operator(base).and_then(|operator| {
+        let first = operator.first_operand()?;
+        match (operator.op(), base.as_inst()) {
+            (Op::Cast(CastOp::AddrSpaceCast), _) => {
+                function.type_of(first).address_space(function.context()).map(Origin::Space)
             }
-            (Op::Cast(CastOp::AddrSpaceCast), _) => function.type_of(first).address_space(ctx).map(Origin::Space),
             (Op::Select | Op::Phi, Some(merge)) => Some(Origin::Merge(merge)),
             (Op::Load(_), _) => first.as_inst().filter(|&slot| is_promotable(function, slot)).map(|_| Origin::Slot),
             _ => None,
-        };
-        return (pointer, origin.unwrap_or(Origin::Unknown));
-    }
+        }
+    });
+    (base, origin.unwrap_or(Origin::Unknown))
 }
 
 /// Whether it is a call of `get_fence` of whose answer the function shows something.

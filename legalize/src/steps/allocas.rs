@@ -3,14 +3,14 @@
 //! An `alloca` in a loop gives new memory each time round. One variable serves for all only if no address is
 //! still in use when the next is made.
 
-use irtool_ir::{CastOp, DomTree, Function, GlobalId, Inst, InstKind, Module, Op, Value};
+use irtool_ir::{DomTree, Function, GlobalId, Inst, Module, Op, Value};
 use rustc_hash::FxHashSet;
 
 use super::Steps;
 use crate::LegalizeError;
 use crate::error::Result;
 use crate::rules::{Rules, is_builtin};
-use irtool_passes::{Analyses, LoopForest};
+use irtool_passes::{Analyses, LoopForest, PointerUse};
 
 pub(super) fn run(module: &mut Module, rules: &Rules, functions: &[GlobalId]) -> Result<()> {
     let mut harmless = FxHashSet::default();
@@ -61,33 +61,26 @@ fn outlives_iteration(
         }
         for usage in function.uses(address) {
             let user = function.inst(usage.user());
-            let is_followed = match (user.op(), user.kind()) {
-                (op, _) if op.address_operand() == Some(usage.index()) => false,
-                (Op::ICmp(_), _) => false,
-                (Op::Gep { .. } | Op::Select | Op::Freeze | Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast), _) => {
-                    true
-                }
-                (Op::InsertElement | Op::ExtractElement | Op::ShuffleVector, _) => true,
+            let is_followed = match PointerUse::of(user, usage.index()) {
+                PointerUse::Accessed | PointerUse::NullTest | PointerUse::Compared | PointerUse::Returned => false,
                 // A phi below the alloca is passed again before its value can be used again.
-                (Op::Phi, _) => {
+                PointerUse::Derived if user.op() == Op::Phi => {
                     let blocks = owner.block_of(alloca).zip(user.block());
                     if is_owner && !blocks.is_some_and(|(made, joined)| dominators.strictly_dominates(made, joined)) {
                         return true;
                     }
                     true
                 }
-                (_, InstKind::Call(call)) => {
+                PointerUse::Derived => true,
+                PointerUse::Argument(call, index) => {
                     let Some(callee) = call.called_function() else { return true };
                     match module.function(callee) {
-                        Some(callee) => {
-                            work.extend(callee.args().nth(usage.index().wrapping_sub(1)).map(|arg| (callee, arg)))
-                        }
+                        Some(callee) => work.extend(callee.args().nth(index).map(|arg| (callee, arg))),
                         None if is_builtin(ctx, &module[callee]) => {}
                         None => return true,
                     }
                     user.ty().scalar(ctx).is_pointer(ctx)
                 }
-                (Op::Ret, _) => false,
                 _ => return true,
             };
             work.extend(is_followed.then_some((function, user.result())));

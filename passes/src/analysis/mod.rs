@@ -5,7 +5,9 @@ mod dominance;
 mod frontier_index;
 mod loop_search;
 mod loops;
+mod memory;
 
 pub use call_graph::CallGraph;
 pub use dominance::{ControlDependence, Frontiers, PostDomTree};
 pub use loops::{Loop, LoopForest};
+pub use memory::*;

@@ -1,8 +1,8 @@
 //! `dce`: erases the instructions that nothing with an effect needs.
 
-use irtool_ir::{Editor, Function, IdMap, Inst, Op, Value};
+use irtool_ir::{Editor, Function, IdMap, Inst, Value};
 
-use crate::{ParallelPass, PassContext, PassError};
+use crate::{ObjectKind, ParallelPass, PassContext, PassError, UnderlyingObject};
 
 /// Erases the instructions that no side effect or terminator needs, cycles of phis among them.
 ///
@@ -12,12 +12,9 @@ pub struct Dce;
 
 /// The alloca that a lifetime marker is about, through casts.
 fn marked_alloca(function: Function<'_>, marker: Inst) -> Option<Inst> {
-    let pointer = function.operands(marker).last().filter(|_| function.inst(marker).is_lifetime_marker())?.as_inst()?;
-    let base = match function.op(pointer) {
-        Op::Cast(_) => function.operands(pointer)[0].as_inst()?,
-        _ => pointer,
-    };
-    matches!(function.op(base), Op::Alloca { .. }).then_some(base)
+    let &pointer = function.operands(marker).last().filter(|_| function.inst(marker).is_lifetime_marker())?;
+    let ObjectKind::Alloca(alloca) = UnderlyingObject::of(function, pointer).kind else { return None };
+    Some(alloca)
 }
 
 fn find_dead(function: Function<'_>) -> Vec<Inst> {

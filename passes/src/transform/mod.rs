@@ -8,7 +8,7 @@ mod mem2reg;
 mod simplify_cfg;
 mod strip_debug;
 
-pub use constant_fold::{ConstantFold, fold_constants};
+pub use constant_fold::ConstantFold;
 pub use dce::Dce;
 pub use global_dce::GlobalDce;
 pub use inline::{Inline, InlineError, inline_call};

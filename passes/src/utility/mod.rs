@@ -2,7 +2,9 @@
 
 mod clone;
 pub(crate) mod phis;
+mod split_alloca;
 mod ssa_updater;
 
 pub use clone::{clone_function, clone_function_as};
+pub use split_alloca::split_alloca;
 pub use ssa_updater::SsaUpdater;

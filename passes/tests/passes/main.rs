@@ -4,6 +4,7 @@ mod analyses;
 mod dot;
 mod manager;
 mod meaning;
+mod memory;
 #[cfg(feature = "pipeline-text")]
 mod pipeline_text;
 mod support;

@@ -2,9 +2,9 @@
 
 use irtool_conventions::is_kernel;
 use irtool_ir::{Flags, Inst, Value};
+use irtool_passes::UnderlyingObject;
 
 use super::{Built, Rewriter};
-use crate::origin::{is_global, origin};
 
 impl Rewriter<'_> {
     /// Intel's CPU runtime loses a store to a local variable that is later read by name, if the store is made through
@@ -12,8 +12,9 @@ impl Rewriter<'_> {
     /// it does that: once for a known variable, and otherwise just before `at`.
     pub(super) fn show_escape(&mut self, at: Inst, pointer: Value) -> Built {
         let (ctx, Some(entry)) = (self.editor.context(), self.editor.entry()) else { return Ok(()) };
-        let (origin, _) = origin(self.editor.function(), pointer);
-        let is_variable = is_global(self.editor.function(), origin);
+        let object = UnderlyingObject::in_same_space(self.editor.function(), pointer);
+        let origin = object.base;
+        let is_variable = origin.as_const().is_some() && object.is_variable(self.editor.function());
         let is_needless = match (origin.as_const(), origin.as_arg()) {
             (Some(variable), _) if is_variable => !self.escaped.insert(variable),
             (Some(constant), _) => constant.is_zero(ctx) || constant.is_undefined(ctx),

@@ -21,7 +21,7 @@ use super::constants::{WITHIN_GLOBAL, spaces_of};
 use super::versions::Plan;
 use crate::access::turn_into;
 use crate::callee::Callee;
-use crate::origin::{may_be_null, origin};
+use crate::space::may_be_null;
 use crate::space::{Space, Spaces, TAG_SHIFT, has_room_for_tags, is_generic, space_number};
 
 type Built<T = ()> = Result<T, BuildError>;
@@ -123,7 +123,7 @@ impl Rewriter<'_> {
         };
         let Some(sides) = untagged(lhs).zip(untagged(rhs)).filter(|(lhs, rhs)| lhs.2 == rhs.2) else { return Ok(()) };
         let (function, pointers) = (self.editor.function(), [sides.0.1, sides.1.1]);
-        let [lhs, rhs] = pointers.map(|pointer| origin(function, pointer).0);
+        let [lhs, rhs] = pointers.map(|pointer| irtool_passes::UnderlyingObject::in_same_space(function, pointer).base);
         if lhs != rhs && pointers.iter().any(|&pointer| may_be_null(function, pointer)) {
             return Ok(());
         }

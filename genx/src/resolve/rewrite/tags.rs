@@ -3,7 +3,7 @@
 use irtool_ir::{Const, Context, Inst, IntPredicate, Type, Value};
 
 use super::{Built, Rewriter};
-use crate::origin::may_be_null;
+use crate::space::may_be_null;
 use crate::space::{Space, Spaces, TAG_SHIFT, TAGGED_POINTERS, each_lane, has_room_for_tags};
 
 /// What an instruction needs a pointer to be.

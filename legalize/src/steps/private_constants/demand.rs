@@ -6,7 +6,8 @@
 use irtool_conventions::builtin::{Builtin, Operation};
 use irtool_conventions::spirv::ext::opencl;
 use irtool_ir::views::Call;
-use irtool_ir::{AttrKind, AttrSet, CastOp, GlobalId, Instruction, Intrinsic, Module, Op, Value};
+use irtool_ir::{CastOp, GlobalId, Instruction, Intrinsic, Module, Op, Value};
+use irtool_passes::PointerUse;
 use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
@@ -72,24 +73,20 @@ pub(super) fn demands(module: &Module, count: usize, uses: &[Usage]) -> Vec<Dema
 
 /// What an instruction demands of an address that is its operand, and where it passes it on.
 fn of_address(module: &Module, user: Instruction<'_>, index: usize) -> (Demand, Option<Holder>) {
-    let (ctx, function, operands) = (user.context(), user.function(), user.operands());
+    let (ctx, function) = (user.context(), user.function());
     let result = Some(Holder::Value(function.id(), user.result()));
     let is_slot = |value| function.definition(value).is_some_and(|it| matches!(it.op(), Op::Alloca { .. }));
-    let is_null = |value: &Value| value.as_const().is_some_and(|it| it.is_zero(ctx));
-    match user.op() {
-        Op::Load(access) if access.ordering().is_none() => (Demand::Contents, None),
-        Op::Gep { .. } | Op::Cast(CastOp::BitCast) if index == 0 && user.ty().is_pointer(ctx) => {
+    match (PointerUse::of(user, index), user.op()) {
+        (PointerUse::Accessed, Op::Load(access)) if access.ordering().is_none() => (Demand::Contents, None),
+        (PointerUse::Accessed | PointerUse::NullTest, _) => (Demand::Private, None),
+        (PointerUse::Derived, Op::Gep { .. } | Op::Cast(CastOp::BitCast)) if user.ty().is_pointer(ctx) => {
             (Demand::Contents, result)
         }
-        Op::Cast(CastOp::AddrSpaceCast) | Op::Select | Op::Phi | Op::Freeze => (Demand::Private, result),
-        op if op.address_operand() == Some(index) => (Demand::Private, None),
-        Op::Store(_) if is_slot(operands[1]) => (Demand::Private, Some(Holder::Slot(function.id(), operands[1]))),
-        Op::ICmp(_) if operands.iter().any(is_null) => (Demand::Private, None),
-        Op::ICmp(_) => (Demand::Compared, None),
-        _ => match user.as_call().zip(index.checked_sub(1)) {
-            Some((call, arg)) => of_argument(module, call, arg),
-            None => (Demand::Escapes, None),
-        },
+        (PointerUse::Derived, _) => (Demand::Private, result),
+        (PointerUse::Stored(slot), _) if is_slot(slot) => (Demand::Private, Some(Holder::Slot(function.id(), slot))),
+        (PointerUse::Compared, _) => (Demand::Compared, None),
+        (PointerUse::Argument(call, arg), _) => of_argument(module, call, arg),
+        _ => (Demand::Escapes, None),
     }
 }
 
@@ -97,17 +94,12 @@ fn of_argument(module: &Module, call: Call<'_>, arg: usize) -> (Demand, Option<H
     use Intrinsic::*;
     let (ctx, Some(callee)) = (module.context(), call.called_function()) else { return (Demand::Escapes, None) };
     let result = call.ty().is_pointer(ctx).then(|| Holder::Value(call.function().id(), call.result()));
-    let forgets = |set: AttrSet| {
-        set.has(ctx, AttrKind::NoCapture)
-            || set.has(ctx, AttrKind::ByVal)
-            || set.int(ctx, AttrKind::Captures) == Some(0)
-    };
     let is_printf = |builtin: Builtin| builtin.operation() == Operation::Extended(opencl::Op::printf);
     match (call.intrinsic(), module.function(callee).and_then(|body| body.args().nth(arg))) {
         (Some(Memcpy | MemcpyInline | Memmove), _) if arg == 1 => (Demand::Contents, None),
         (Some(_), _) => (Demand::Private, result),
         (_, Some(param)) => (Demand::Private, Some(Holder::Value(callee, param))),
-        _ if [call.info().attributes(), module[callee].attributes()].iter().any(|it| forgets(it.param(ctx, arg)))
+        _ if !PointerUse::Argument(call, arg).captures()
             || Builtin::of(ctx, &module[callee]).is_some_and(is_printf) =>
         {
             (Demand::Private, None)

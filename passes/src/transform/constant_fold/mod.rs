@@ -1,9 +1,6 @@
 //! `constant-fold`: computes the instructions whose operands are constants.
 
-mod floats;
 mod rounding;
-mod scalars;
-mod shapes;
 
 use std::collections::VecDeque;
 
@@ -11,7 +8,7 @@ use irtool_ir::{Cfg, Const, DomTree, Editor, Flags, IdMap, Inst, Instruction, Mo
 use smallvec::SmallVec;
 
 use self::rounding::{DirectedRounding, has_default_environment, involves_floats, is_decorated};
-pub use self::shapes::fold_constants;
+use crate::evaluate::{fold_constants, fold_intrinsic};
 use crate::utility::phis::sole_value;
 use crate::{Analyses, ParallelPass, PassContext, PassError};
 
@@ -76,10 +73,7 @@ fn simplify(inst: Instruction<'_>, tree: &DomTree) -> Option<Value> {
             value.filter(|value| is_scalar && value.ty(ctx) == inst.ty() && value.as_expr(ctx).is_none())
         }
         (Op::Call(sig), [_, args @ ..]) if sig.info(ctx).bundles().is_empty() => {
-            let intrinsic = inst.called_intrinsic()?;
-            shapes::lanewise(ctx, inst.ty(), &constants(args)?, |ty, lanes| {
-                scalars::intrinsic(ctx, intrinsic, ty, lanes)
-            })
+            fold_intrinsic(ctx, inst.called_intrinsic()?, inst.ty(), &constants(args)?)
         }
         (op, _) => fold_constants(ctx, op, inst.ty(), &constants(operands)?),
     };

@@ -83,7 +83,7 @@ impl FunctionWriter<'_> {
         let is_exchanged = self.out.i_equal(bool, old, expected);
         // Only in private memory can nothing tell that a value was written over itself.
         if self.class_of_value(slot)? == StorageClass::Function
-            || matches!(self.operation_of(object), Some((IrOp::Alloca { .. }, _)))
+            || matches!(self.operation_of(object), Some(IrOp::Alloca { .. }))
         {
             self.out.store(slot, old, ());
         } else {

@@ -73,7 +73,7 @@ impl FunctionWriter<'_> {
     fn block_operands(&mut self, function: Value, literal: Value) -> Result<[Arg; 4]> {
         let object = self.strip_casts(literal);
         let (ty, align) = match (self.operation_of(object), self.global_at(object)) {
-            (Some((IrOp::Alloca { allocated, align }, _)), _) => (allocated, align),
+            (Some(IrOp::Alloca { allocated, align }), _) => (allocated, align),
             (_, Some(global)) => (self.module[global].value_type(), self.module[global].align()),
             _ => return Err(Error::unsupported("enqueueing a block whose literal is not known until run time")),
         };

@@ -142,7 +142,7 @@ fn saturating(t: &mut FunctionWriter<'_>, call: Call<'_>, op: Op) -> Result<Opti
 /// A marker on anything but a whole variable says too little to be kept.
 fn lifetime(t: &mut FunctionWriter<'_>, call: Call<'_>, op: Op) -> Result<Option<Id>> {
     let object = t.strip_casts(*call.args().last().ok_or_else(|| bad_call(call))?);
-    if let Some((IrOp::Alloca { allocated, .. }, _)) = t.operation_of(object)
+    if let Some(IrOp::Alloca { allocated, .. }) = t.operation_of(object)
         && let variable = t.value(object)?
         && t.class_of_value(variable)? == StorageClass::Function
         && let pointee = t.pointee_of(t.type_of(variable)).map_or_else(|| t.ty(allocated), Ok)?

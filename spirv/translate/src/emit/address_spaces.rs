@@ -4,7 +4,7 @@
 //! a space that SPIR-V can cast from: a cast names the same place as its operand. So an instruction that has no form is
 //! passed over, and refused only when something other than such a cast uses it.
 
-use irtool_ir::{CastOp, ConstKind, Op as IrOp, Type, Value};
+use irtool_ir::{ConstKind, Type, Value};
 use irtool_spirv::Id;
 
 use super::Emitter;
@@ -38,10 +38,7 @@ impl Emitter<'_> {
             if let Some(result) = self.cast_placeless(pointer, ty) {
                 return Some(result);
             }
-            let (IrOp::Cast(CastOp::BitCast | CastOp::AddrSpaceCast), operands) = self.operation_of(pointer)? else {
-                return None;
-            };
-            pointer = operands[0];
+            pointer = self.operator(pointer)?.as_pointer_step().filter(|step| step.is_cast())?.base();
             if let Ok(result) = self.cast_directly(pointer, ty) {
                 return Some(result);
             }

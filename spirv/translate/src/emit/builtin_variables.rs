@@ -1,14 +1,11 @@
 //! Built-in variables, and the pointers that lead into the `__spirv_BuiltIn` globals that stand for them.
 
 use irtool_conventions::builtin::WorkItem;
-use irtool_ir::{CastOp, GlobalId, Op as IrOp, Type, Value};
+use irtool_ir::{GlobalId, Op as IrOp, PointerStep, Type, Value};
 use irtool_spirv::{BuiltIn, Decoration, Id, LinkageType, StorageClass};
 
 use super::{Emitter, Identity};
 use crate::error::{Error, Result};
-
-/// How many casts and offsets may stand between a variable and a load of it.
-const MAX_STEPS: usize = 8;
 
 impl Emitter<'_> {
     /// The one variable of a built-in, and the type that it holds.
@@ -38,27 +35,18 @@ impl Emitter<'_> {
         self.plan.has_builtin_variables && self.builtin_under(pointer, |_, _| {}).is_some()
     }
 
-    /// The built-in that a pointer leads into. `step` sees each index on the way, with the bytes that it counts.
-    fn builtin_under(&self, mut pointer: Value, mut step: impl FnMut(Value, u64)) -> Option<(BuiltIn, GlobalId)> {
-        for _ in 0..MAX_STEPS {
-            if let Some(global) = pointer.as_const().and_then(|constant| constant.as_global(self.ctx)) {
-                return Some((WorkItem::variable_of(self.ctx, &self.module[global])?, global));
+    /// The built-in that a pointer leads into. `index` sees each index on the way, with the bytes that it counts.
+    fn builtin_under(&self, mut pointer: Value, mut index: impl FnMut(Value, u64)) -> Option<(BuiltIn, GlobalId)> {
+        for step in PointerStep::all(self.ctx, self.locals.function, pointer) {
+            if let IrOp::Gep { source } = step.operator().op() {
+                let types = std::iter::successors(Some(source), |ty| ty.member(self.ctx, 0));
+                let indices = step.operator().operands().skip(1).zip(types);
+                indices.for_each(|(value, ty)| index(value, ty.alloc_size(self.ctx).unwrap_or(0)));
             }
-            let (op, operands) = self.operation_of(pointer)?;
-            match op {
-                IrOp::Cast(CastOp::BitCast | CastOp::AddrSpaceCast) => {}
-                IrOp::Gep { source } => {
-                    let types = std::iter::successors(Some(source), |ty| ty.member(self.ctx, 0));
-                    operands[1..]
-                        .iter()
-                        .zip(types)
-                        .for_each(|(&index, ty)| step(index, ty.alloc_size(self.ctx).unwrap_or(0)));
-                }
-                _ => return None,
-            }
-            pointer = operands[0];
+            pointer = step.base();
         }
-        None
+        let global = pointer.as_const()?.as_global(self.ctx)?;
+        Some((WorkItem::variable_of(self.ctx, &self.module[global])?, global))
     }
 
     /// A load through a pointer that [leads into a built-in](Self::is_builtin_address).

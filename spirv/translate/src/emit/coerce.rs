@@ -59,8 +59,8 @@ impl Emitter<'_> {
 
     /// The integer that a load of a constant variable gives, which is how older compilers name a sampler.
     fn loaded_constant(&self, value: Value) -> Option<u64> {
-        let (irtool_ir::Op::Load(_), operands) = self.operation_of(value)? else { return None };
-        self.module.globals().constant_value(self.ctx, self.global_at(operands[0])?)?.as_u64(self.ctx)
+        let load = self.operator(value).filter(|load| matches!(load.op(), irtool_ir::Op::Load(_)))?;
+        self.module.globals().constant_value(self.ctx, self.global_at(load.first_operand()?)?)?.as_u64(self.ctx)
     }
 
     /// A pointer of the IR, as a pointer to `pointee` in its own storage class.

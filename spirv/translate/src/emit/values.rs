@@ -1,6 +1,6 @@
 //! What the IR's values became, and what they are made of.
 
-use irtool_ir::{CastOp, Flags, Function, GlobalId, Inst, Op as IrOp, Type, Value, ValueKind};
+use irtool_ir::{Flags, Function, GlobalId, Inst, Op as IrOp, Operator, PointerStep, Type, Value, ValueKind};
 use irtool_spirv::{Decoration, Id};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -124,27 +124,19 @@ impl Emitter<'_> {
         }
     }
 
-    /// The operation and the operands of an instruction's result or a constant expression.
-    pub(crate) fn operation_of(&self, value: Value) -> Option<(IrOp, smallvec::SmallVec<[Value; 4]>)> {
-        if let Some(expr) = value.as_const().and_then(|constant| constant.as_expr(self.ctx)) {
-            return Some((expr.op(), expr.operands().iter().map(|&operand| operand.into()).collect()));
-        }
-        let inst = self.locals.function?.definition(value)?;
-        Some((inst.op(), inst.operands().into()))
+    /// The instruction or the constant expression that computes a value.
+    pub(crate) fn operator(&self, value: Value) -> Option<Operator<'_>> {
+        Operator::of(self.ctx, self.locals.function, value)
     }
 
-    /// The pointer under a few casts and offsets of zero.
-    pub(crate) fn strip_casts(&self, mut pointer: Value) -> Value {
-        const MAX_STEPS: usize = 16;
-        let is_zero = |index: &Value| index.as_const().is_some_and(|index| index.is_zero(self.ctx));
-        for _ in 0..MAX_STEPS {
-            pointer = match self.operation_of(pointer) {
-                Some((IrOp::Cast(CastOp::BitCast | CastOp::AddrSpaceCast), operands)) => operands[0],
-                Some((IrOp::Gep { .. }, operands)) if operands[1..].iter().all(is_zero) => operands[0],
-                _ => break,
-            };
-        }
-        pointer
+    /// The operation that computes a value.
+    pub(crate) fn operation_of(&self, value: Value) -> Option<IrOp> {
+        self.operator(value).map(Operator::op)
+    }
+
+    /// The pointer under any casts and offsets of zero.
+    pub(crate) fn strip_casts(&self, pointer: Value) -> Value {
+        PointerStep::strip_casts(self.ctx, self.locals.function, pointer)
     }
 
     /// The global that a pointer is the address of, under [casts](Self::strip_casts).

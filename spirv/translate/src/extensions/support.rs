@@ -32,7 +32,7 @@ impl FunctionWriter<'_> {
         }
         let pointer = call.args()[index];
         match (self.operation_of(self.strip_casts(pointer)), self.recovered(pointer).and_then(|it| it.split())) {
-            (Some((IrOp::Alloca { allocated, .. }, _)), _) => self.ty(allocated),
+            (Some(IrOp::Alloca { allocated, .. }), _) => self.ty(allocated),
             (_, Some((_, pointee))) => self.recovered_type(pointee),
             _ => self.ty(Type::I8),
         }

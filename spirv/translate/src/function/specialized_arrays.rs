@@ -15,7 +15,7 @@ impl FunctionWriter<'_> {
     pub(crate) fn specialized_count(&mut self, alloca: Instruction<'_>) -> Option<Id> {
         // A length may have any width. Read as unsigned, it is no less than any count that memory could hold.
         let converted = |&count: &Value| match self.operation_of(count)? {
-            (IrOp::Cast(CastOp::Trunc | CastOp::ZExt | CastOp::SExt), operands) => Some(operands[0]),
+            IrOp::Cast(CastOp::Trunc | CastOp::ZExt | CastOp::SExt) => self.operator(count)?.first_operand(),
             _ => None,
         };
         let count =

@@ -1,0 +1,15 @@
+//! What an operation gives on constants. The folder, legalization and the checker all ask here.
+
+mod floats;
+mod scalars;
+mod shapes;
+
+use irtool_ir::{Const, Context, Intrinsic, Type};
+
+pub use scalars::IntResult;
+pub use shapes::fold_constants;
+
+/// The result, of type `ty`, of an integer intrinsic on constants, if it is one that is known.
+pub fn fold_intrinsic(ctx: &Context, intrinsic: Intrinsic, ty: Type, args: &[Const]) -> Option<Const> {
+    shapes::lanewise(ctx, ty, args, |ty, lanes| scalars::intrinsic(ctx, intrinsic, ty, lanes))
+}
