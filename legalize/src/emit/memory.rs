@@ -45,10 +45,15 @@ impl Emit<'_> {
 
     /// The address `index` elements after `pointer`.
     pub(crate) fn advance(&self, pointer: Value, element: Type, index: Value) -> Value {
+        self.advance_with(Flags::empty(), pointer, element, index)
+    }
+
+    /// The same with flags, such as `inbounds`.
+    pub(crate) fn advance_with(&self, flags: Flags, pointer: Value, element: Type, index: Value) -> Value {
         let pointer = self.pointer_to(element, pointer);
         match self.known_u64(index) {
             Some(0) if !self.ty(index).is_vector(self.ctx) => pointer,
-            _ => self.build(|builder| builder.gep(element, pointer, &[index])),
+            _ => self.build(|builder| builder.with_flags(flags).gep(element, pointer, &[index])),
         }
     }
 

@@ -6,7 +6,8 @@
 
 use irtool_conventions::{is_kernel, is_kernel_convention};
 use irtool_ir::{
-    AttrKind, AttrList, AttrSet, AttrValue, Attribute, CallSig, Context, Editor, GlobalId, Module, Op, Type, Use, Value,
+    AttrKind, AttrList, AttrSet, AttrValue, Attribute, CallSig, CastOp, Context, Editor, GlobalId, Module, Op, Type,
+    Use, Value,
 };
 
 use super::carriers::{carrier, pack, unpack};
@@ -141,7 +142,13 @@ fn rewrite_call(e: &Emit<'_>, old: &Old) -> Option<Value> {
         (Some(callee), Some(space)) => bitcast(e.ctx, callee, e.ctx.pointer_to(ty, space)).into(),
         _ => e.pointer_to(ty, operands[0]),
     };
-    for (operand, &param) in operands[1..].iter_mut().zip(ty.as_function(e.ctx)?.params()) {
+    let stated = old.op.call_sig()?.info(e.ctx).attributes();
+    for (index, (operand, &param)) in operands[1..].iter_mut().zip(ty.as_function(e.ctx)?.params()).enumerate() {
+        // An argument of no bytes is now copied as one, which the caller need not have.
+        if stated.param(e.ctx, index).ty(e.ctx, AttrKind::ByVal).is_some_and(|ty| ty.alloc_size(e.ctx) == Some(0)) {
+            let byte = e.variable(Type::I8, None);
+            *operand = e.cast(CastOp::AddrSpaceCast, byte, e.ctx.pointer_to(Type::I8, param.address_space(e.ctx)?));
+        }
         *operand = send(e, *operand, param);
     }
     let op = Op::Call(CallSig::new(e.ctx, info));

@@ -640,3 +640,19 @@ fn a_target_takes_only_the_steps_that_it_asks_for() {
     let text = module.to_string();
     assert!(text.contains("define i24 @f(i24 %x)") && text.contains("select i1") && !text.contains("call "), "{text}");
 }
+
+#[test]
+fn an_argument_of_no_bytes_is_not_read() {
+    let module = parse(
+        "define internal i32 @f(ptr byval([0 x i32]) %nothing) {
+          ret i32 7
+        }
+        define i32 @main() {
+          %slot = alloca i32
+          %end = getelementptr i32, ptr %slot, i32 1
+          %seven = call i32 @f(ptr byval([0 x i32]) %end)
+          ret i32 %seven
+        }",
+    );
+    Checker::default().check_module(&module, "main", &[], |module| Ok(legalize(module, &Target::default())?)).unwrap();
+}

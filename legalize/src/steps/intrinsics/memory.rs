@@ -29,7 +29,8 @@ impl Run {
     }
 
     fn at(&self, e: &Emit<'_>, start: Address, index: Value) -> Address {
-        Address { pointer: e.advance(start.pointer, self.unit, index), align: self.align, flags: self.flags }
+        let pointer = e.advance_with(Flags::INBOUNDS, start.pointer, self.unit, index);
+        Address { pointer, align: self.align, flags: self.flags }
     }
 
     /// The index of each unit, if there are few.
