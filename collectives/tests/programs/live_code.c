@@ -157,7 +157,7 @@ BEGIN
   int work[2] = {rank, 0};
   cycle(4, work);
 END
-//# bug success-through-a-helper
+//# bug success-through-a-helper unobserved
 APART static void quit(int status) { exit(status); }
 BEGIN
   if (argc > 5) quit(2);
