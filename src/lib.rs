@@ -10,6 +10,7 @@
 //! | `conventions` | `irtool::conventions`: address spaces, kernels, builtins and their mangled names |
 //! | `spirv` | `irtool::spirv`: translation, and SPIR-V modules in their own right |
 //! | `link` | `irtool::link`: several modules and libraries into one |
+//! | `opt` | `irtool::opt`: the optimizer |
 //! | `genx` | `irtool::genx`: resolution of generic pointers |
 //! | `collectives` | `irtool::collectives`: the registry of collectives, and the checker |
 //! | `testkit` | `irtool::testkit`: an interpreter, and a generator of valid modules |
@@ -39,6 +40,9 @@ pub use irtool_ir as ir;
 #[cfg(feature = "link")]
 #[doc(inline)]
 pub use irtool_link as link;
+#[cfg(feature = "opt")]
+#[doc(inline)]
+pub use irtool_opt as opt;
 #[doc(inline)]
 pub use irtool_parser as parser;
 pub use irtool_parser::parse;
@@ -67,6 +71,8 @@ pub mod spirv {
 pub fn pass_registry() -> passes::Registry {
     #[allow(unused_mut)]
     let mut registry = passes::Registry::new();
+    #[cfg(feature = "opt")]
+    opt::register(&mut registry);
     #[cfg(feature = "genx")]
     genx::register(&mut registry);
     registry

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use irtool::ir::Module;
+use irtool::opt::{Level, optimize};
 use irtool::passes::{PassError, PassEvent, Pipeline};
 
 use crate::input::Source;
@@ -12,6 +13,10 @@ use crate::report::{Failure, log};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Passes")]
 pub(crate) struct PassArgs {
+    /// Optimize, before any other passes
+    #[arg(short = 'O', value_name = "LEVEL", value_parser = clap::value_parser!(u8).range(0..=2))]
+    level: Option<u8>,
+
     /// Passes to run, such as 'mem2reg,repeat<2>(simplifycfg,dce)'
     #[arg(short, long, value_name = "PIPELINE")]
     passes: Option<String>,
@@ -60,6 +65,8 @@ impl PassArgs {
         let parse = |text: &String| irtool::pass_registry().parse(text);
         let pipeline = self.passes.as_ref().map(parse).transpose();
         let pipeline = pipeline.map_err(|error| Failure::usage(format_args!("--passes: {error}")))?;
+        let level = self.level.and_then(|level| [None, Some(Level::O1), Some(Level::O2)][usize::from(level)]);
+        let pipeline = level.map(optimize).into_iter().chain(pipeline).reduce(Pipeline::then_all);
         let names = pipeline.as_ref().map(Pipeline::pass_names).unwrap_or_default();
         match self.print_after.iter().find(|name| *name != "all" && !names.contains(&name.as_str())) {
             Some(name) => Err(Failure::usage(format_args!("--print-after: the pipeline has no pass `{name}`"))),
