@@ -85,6 +85,8 @@ mod manual {
     struct Readme;
     #[doc = include_str!("../docs/conventions.md")]
     struct Conventions;
+    #[doc = include_str!("../docs/bitcode.md")]
+    struct Bitcode;
     #[doc = include_str!("../docs/embedding.md")]
     struct Embedding;
     #[doc = include_str!("../docs/fuzzing.md")]

@@ -7,6 +7,8 @@ use irtool_ir::{
     FloatPredicate, IntPredicate, Linkage, Op, RmwOp, TlsModel, Type, UnnamedAddr, Visibility,
 };
 
+use crate::WriteError;
+
 pub(crate) const MAGIC: &[u8] = b"BC\xc0\xde";
 pub(crate) const WRAPPER_MAGIC: &[u8] = b"\xde\xc0\x17\x0b";
 
@@ -73,7 +75,7 @@ pub(crate) const FUNCTION_INDEX: u64 = u32::MAX as u64;
 
 /// Things with their codes. Of two codes for one thing, the first is written.
 pub(crate) struct Codes<T: 'static> {
-    pub(crate) what: &'static str,
+    what: &'static str,
     rows: &'static [(u8, T)],
 }
 
@@ -92,6 +94,11 @@ impl<T: Copy + PartialEq> Codes<T> {
     #[inline]
     pub(crate) fn code(&self, thing: T) -> Option<u64> {
         self.rows.iter().find(|row| row.1 == thing).map(|row| row.0.into())
+    }
+
+    #[inline]
+    pub(crate) fn write(&self, thing: T) -> Result<u64, WriteError> {
+        self.code(thing).ok_or_else(|| WriteError::new(format_args!("{} has no code in bitcode", self.what)))
     }
 }
 
@@ -166,15 +173,29 @@ pub(crate) fn comparison(code: u64) -> Option<Op> {
     }
 }
 
-/// Flags with the position of the bit of each, and the release that brought it.
-pub(crate) type FlagBits = &'static [(Flags, u8, u8)];
+#[inline]
+pub(crate) fn comparison_code(op: Op) -> Option<u64> {
+    match op {
+        Op::ICmp(predicate) => Some(FIRST_INT_PREDICATE + predicate as u64),
+        Op::FCmp(predicate) => Some(predicate as u64),
+        _ => None,
+    }
+}
+
+#[inline]
+pub(crate) fn binary_code(op: BinaryOp) -> Option<u64> {
+    if op.is_float() { FLOAT_OPS.code(op) } else { INT_OPS.code(op) }
+}
+
+/// Flags with the position of the bit of each.
+pub(crate) type FlagBits = &'static [(Flags, u8)];
 
 #[rustfmt::skip]
 pub(crate) const FAST_MATH: FlagBits = &[
-    (Flags::NNAN, 1, 7), (Flags::NINF, 2, 7), (Flags::NSZ, 3, 7), (Flags::ARCP, 4, 7), (Flags::CONTRACT, 5, 7),
-    (Flags::AFN, 6, 7), (Flags::REASSOC, 7, 7),
+    (Flags::NNAN, 1), (Flags::NINF, 2), (Flags::NSZ, 3), (Flags::ARCP, 4), (Flags::CONTRACT, 5),
+    (Flags::AFN, 6), (Flags::REASSOC, 7),
 ];
-pub(crate) const TAIL_KINDS: FlagBits = &[(Flags::TAIL, 0, 7), (Flags::MUSTTAIL, 14, 7), (Flags::NOTAIL, 16, 7)];
+pub(crate) const TAIL_KINDS: FlagBits = &[(Flags::TAIL, 0), (Flags::MUSTTAIL, 14), (Flags::NOTAIL, 16)];
 
 /// Flags, each with one that it implies. The file has both, and the IR only the first.
 pub(crate) const IMPLIED_FLAGS: [(Flags, Flags); 2] = [(Flags::INBOUNDS, Flags::NUSW), (Flags::MUSTTAIL, Flags::TAIL)];
@@ -184,18 +205,18 @@ pub(crate) const IMPLIED_FLAGS: [(Flags, Flags); 2] = [(Flags::INBOUNDS, Flags::
 pub(crate) fn flag_bits(op: Op) -> FlagBits {
     use BinaryOp::*;
     match op {
-        Op::Binary(Add | Sub | Mul | Shl) => &[(Flags::NUW, 0, 7), (Flags::NSW, 1, 7)],
-        Op::Binary(UDiv | SDiv | LShr | AShr) => &[(Flags::EXACT, 0, 7)],
-        Op::Binary(Or) => &[(Flags::DISJOINT, 0, 18)],
+        Op::Binary(Add | Sub | Mul | Shl) => &[(Flags::NUW, 0), (Flags::NSW, 1)],
+        Op::Binary(UDiv | SDiv | LShr | AShr) => &[(Flags::EXACT, 0)],
+        Op::Binary(Or) => &[(Flags::DISJOINT, 0)],
         Op::Binary(op) if op.is_float() => FAST_MATH,
-        Op::Cast(CastOp::Trunc) => &[(Flags::NUW, 0, 19), (Flags::NSW, 1, 19)],
-        Op::Cast(CastOp::ZExt) => &[(Flags::NNEG, 0, 18)],
-        Op::Cast(CastOp::UiToFp) => &[(Flags::NNEG, 0, 19)],
+        Op::Cast(CastOp::Trunc) => &[(Flags::NUW, 0), (Flags::NSW, 1)],
+        Op::Cast(CastOp::ZExt) => &[(Flags::NNEG, 0)],
+        Op::Cast(CastOp::UiToFp) => &[(Flags::NNEG, 0)],
         Op::Cast(CastOp::FpTrunc | CastOp::FpExt) => FAST_MATH,
         Op::FNeg | Op::FCmp(_) | Op::Select | Op::Phi | Op::Call(_) => FAST_MATH,
-        Op::ICmp(_) => &[(Flags::SAMESIGN, 0, 20)],
-        Op::Gep { .. } => &[(Flags::INBOUNDS, 0, 7), (Flags::NUSW, 1, 19), (Flags::NUW, 2, 19)],
-        Op::Alloca { .. } => &[(Flags::INALLOCA, 5, 7), (Flags::SWIFTERROR, 7, 7)],
+        Op::ICmp(_) => &[(Flags::SAMESIGN, 0)],
+        Op::Gep { .. } => &[(Flags::INBOUNDS, 0), (Flags::NUSW, 1), (Flags::NUW, 2)],
+        Op::Alloca { .. } => &[(Flags::INALLOCA, 5), (Flags::SWIFTERROR, 7)],
         _ => &[],
     }
 }
@@ -244,4 +265,9 @@ pub(crate) fn read_signed(bits: u64) -> i64 {
         _ if bits & 1 == 0 => (bits >> 1) as i64,
         _ => -((bits >> 1) as i64),
     }
+}
+
+#[inline]
+pub(crate) fn write_signed(value: i64) -> u64 {
+    value.unsigned_abs() << 1 | u64::from(value < 0)
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use irtool_ir::escape::escaped;
+use irtool_ir::{LlvmVersion, Place};
 
 pub(crate) type Result<T, E = ReadError> = std::result::Result<T, E>;
 
@@ -38,10 +39,7 @@ impl ReadError {
     #[cold]
     #[inline(never)]
     pub(crate) fn new(message: fmt::Arguments<'_>) -> Self {
-        Self(Box::new(Fault {
-            message: escaped(format_args!("{:.500}", message.to_string())).to_string(),
-            offset: None,
-        }))
+        Self(Box::new(Fault { message: tidy(message), offset: None }))
     }
 
     /// Gives it an offset, unless it has a closer one.
@@ -67,4 +65,58 @@ impl ReadError {
     pub fn offset(&self) -> usize {
         self.0.offset.unwrap_or(0)
     }
+}
+
+/// Something in a module that the bitcode of a release cannot say.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{}", .0.message, .0.place)]
+pub struct WriteError(Box<Refusal>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Refusal {
+    message: String,
+    place: Place,
+    needs: Option<LlvmVersion>,
+}
+
+impl WriteError {
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn new(message: fmt::Arguments<'_>) -> Self {
+        Self(Box::new(Refusal { message: tidy(message), place: Place::default(), needs: None }))
+    }
+
+    pub(crate) fn needing(mut self, version: Option<LlvmVersion>) -> Self {
+        self.0.needs = version;
+        self
+    }
+
+    /// Gives it a place, unless it has a closer one.
+    #[cold]
+    pub(crate) fn at(mut self, place: impl FnOnce() -> Place) -> Self {
+        if self.0.place == Place::default() {
+            self.0.place = place();
+        }
+        self
+    }
+
+    /// What cannot be said, without its place.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// Where it stands.
+    pub fn place(&self) -> &Place {
+        &self.0.place
+    }
+
+    /// The first release that can say it, if that is a later one.
+    pub fn needs(&self) -> Option<LlvmVersion> {
+        self.0.needs
+    }
+}
+
+/// A message may quote the input.
+fn tidy(message: fmt::Arguments<'_>) -> String {
+    escaped(format_args!("{:.500}", message.to_string())).to_string()
 }

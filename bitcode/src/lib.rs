@@ -1,6 +1,6 @@
 //! The bitcode of LLVM 7 to 22, and the bitcode inside archives and object files.
 //!
-//! [`read`] gives the module of a file, in the dialect of the LLVM that wrote it. To take only what is needed of a
+//! [`read()`] gives the module of a file, in the dialect of the LLVM that wrote it. To take only what is needed of a
 //! library, list its [`members`], ask each for its [`symbols`](Member::symbols), [`open`](Member::open) those that
 //! have something to give, and [`materialize`](LazyModule::materialize) the functions that are wanted:
 //!
@@ -17,23 +17,26 @@
 //! # Ok(()) }
 //! ```
 //!
-//! With the `threads` feature, the bodies and metadata of a large module are decoded on rayon's current pool. The
-//! result is the same for any number of threads.
+//! [`write()`] gives the bitcode of a module for any of those releases.
+//!
+//! With the `threads` feature of `irtool-ir`, the bodies and metadata of a large module are decoded and encoded on
+//! rayon's current pool. The result is the same for any number of threads.
 
 #![forbid(unsafe_code)]
 
-#[expect(dead_code, reason = "some codes are only written")]
 mod codes;
 mod container;
 mod error;
 mod read;
 mod stream;
+mod write;
 
 use irtool_ir::Module;
 
 pub use container::{Member, is_bitcode, members};
-pub use error::ReadError;
+pub use error::{ReadError, WriteError};
 pub use read::{LazyModule, MemberSymbol};
+pub use write::{write, write_in_own_dialect};
 
 /// The longest module, in bytes.
 pub const MAX_MODULE_SIZE: usize = 1 << 30;

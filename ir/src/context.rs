@@ -106,6 +106,12 @@ impl Context {
         self.typed_pointers
     }
 
+    /// Whether unnamed parameters are printed without their numbers, as they were before LLVM 10.
+    #[doc(hidden)]
+    pub fn omits_argument_numbers(&self) -> bool {
+        self.omits_argument_numbers
+    }
+
     /// The oldest LLVM that reads the way in which the module spells things that have several spellings, as floats do.
     #[inline]
     pub fn spelling(&self) -> LlvmVersion {

@@ -73,3 +73,5 @@ pub use storage::{Id, IdMap};
 pub use types::*;
 pub use verify::{Diagnostic, VerifyErrors};
 pub use version::LlvmVersion;
+#[doc(hidden)]
+pub use version::forms;

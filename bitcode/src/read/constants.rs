@@ -197,7 +197,7 @@ impl<'t> ConstantReader<'t> {
     pub(super) fn aggregate(&self, ty: Type, members: &[Const]) -> Const {
         match members {
             [first, rest @ ..] if self.is_splat(ty, *first) && rest.iter().all(|member| member == first) => {
-                self.ctx.constant(ty, ConstKind::Splat(*first))
+                self.ctx.const_splat(ty, *first)
             }
             _ => self.ctx.const_aggregate(ty, members),
         }

@@ -103,6 +103,10 @@ impl NodeReader<'_, '_> {
                     Metadata::int(ctx, (word as u16).into())
                 }
                 _ => match spec.form() {
+                    // LLVM prints these bounds with their types.
+                    Form::NumberOrMetadata { .. } if kind == MdKind::SubrangeType && word != 0 => {
+                        self.table.or_null(word)?
+                    }
                     Form::Metadata | Form::String | Form::NumberOrMetadata { .. } => {
                         self.reference(spec, word, is_always)?
                     }

@@ -2,9 +2,11 @@
 
 mod bits;
 mod cursor;
+mod encoder;
 
 pub(crate) use bits::Bits;
 pub(crate) use cursor::{Block, Cursor, Entry, Record, Stream};
+pub(crate) use encoder::{BitSink, BlockFormat, Encoder};
 
 // What can stand where an abbreviation's id does.
 const END_BLOCK: u64 = 0;

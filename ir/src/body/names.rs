@@ -62,6 +62,11 @@ impl Body {
         }
     }
 
+    /// Whether anything has ever been given a name.
+    pub fn may_have_names(&self) -> bool {
+        !self.names.pool.is_empty()
+    }
+
     /// Promises that no name so far is given twice, which spares the printer the check.
     #[doc(hidden)]
     pub fn assume_unique_names(&mut self) {

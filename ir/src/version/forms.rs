@@ -4,11 +4,11 @@
 
 use crate::{
     AttrForm, AttrKind, AttrValue, BinaryOp, CallingConv, CastOp, ConstExpr, ConstKind, Context, DebugRecordKind,
-    Flags, InRange, LlvmVersion, Op, RmwOp, Type, TypeKind,
+    Flags, Global, GlobalKind, InRange, LlvmVersion, Op, RmwOp, Type, TypeKind,
 };
 
 /// A release, and what to call the thing that needs it.
-pub(crate) type Need = (LlvmVersion, &'static str);
+pub type Need = (LlvmVersion, &'static str);
 
 pub(super) const fn need(version: u8, what: &'static str) -> Need {
     (LlvmVersion::at(version), what)
@@ -16,7 +16,7 @@ pub(super) const fn need(version: u8, what: &'static str) -> Need {
 
 pub(super) const NOTHING: Need = (LlvmVersion::OLDEST, "");
 
-pub(super) fn of_type(ctx: &Context, ty: Type) -> Need {
+pub fn of_type(ctx: &Context, ty: Type) -> Need {
     match ty.kind(ctx) {
         TypeKind::Vector { scalable: true, .. } => need(9, "vscale"),
         TypeKind::Target(target) => (target.traits(ctx).since, "target(...)"),
@@ -25,7 +25,7 @@ pub(super) fn of_type(ctx: &Context, ty: Type) -> Need {
     }
 }
 
-pub(super) fn of_constant(ctx: &Context, ty: Type, kind: &ConstKind) -> Need {
+pub fn of_constant(ctx: &Context, ty: Type, kind: &ConstKind) -> Need {
     match kind {
         ConstKind::Poison => need(12, "poison"),
         ConstKind::DsoLocalEquivalent(_) => need(12, "dso_local_equivalent"),
@@ -40,7 +40,7 @@ pub(super) fn of_constant(ctx: &Context, ty: Type, kind: &ConstKind) -> Need {
 
 /// `ty` is that of the result, or of the value that is stored.
 #[inline]
-pub(super) fn of_operation(ctx: &Context, op: Op, flags: Flags, ty: impl Fn() -> Type) -> Need {
+pub fn of_operation(ctx: &Context, op: Op, flags: Flags, ty: impl Fn() -> Type) -> Need {
     let has = |wanted| flags.intersects(wanted);
     match op {
         Op::FNeg => need(8, "fneg"),
@@ -82,7 +82,7 @@ fn of_update(op: RmwOp) -> Need {
     need(version, op.name())
 }
 
-pub(super) fn of_attribute(kind: AttrKind, value: &AttrValue) -> Need {
+pub fn of_attribute(kind: AttrKind, value: &AttrValue) -> Need {
     match (kind, value) {
         (AttrKind::DeadOnReturn, AttrValue::Int(_)) => need(23, "dead_on_return(N)"),
         (AttrKind::Memory, AttrValue::Int(bits)) => {
@@ -97,7 +97,17 @@ pub(super) fn of_attribute(kind: AttrKind, value: &AttrValue) -> Need {
     }
 }
 
-pub(super) fn of_convention(convention: CallingConv) -> Need {
+pub fn of_properties(global: &Global) -> Need {
+    let properties = [
+        (global.code_model().is_some(), need(18, "code_model")),
+        (global.kind() == GlobalKind::IFunc && !global.attachments().is_empty(), need(22, "ifunc ..., !name")),
+        (global.preferred_align().is_some(), need(23, "prefalign")),
+    ];
+    let properties = properties.into_iter().filter_map(|(has, need)| has.then_some(need));
+    properties.fold(of_convention(global.calling_conv()), Need::max)
+}
+
+fn of_convention(convention: CallingConv) -> Need {
     let version = match convention.number() {
         97 => 8,
         18 | 19 => 10,

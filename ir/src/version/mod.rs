@@ -1,6 +1,7 @@
 //! The releases of LLVM, and which of them could have written a module.
 
-mod forms;
+#[doc(hidden)]
+pub mod forms;
 mod oldest;
 
 use std::fmt;

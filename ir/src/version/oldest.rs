@@ -2,8 +2,8 @@
 //!
 //! Types, constants, attributes and nodes are read off the context's tables, and only instructions need a walk.
 
-use super::forms::{self, NOTHING, Need, need};
-use crate::{AttrSet, Context, Global, GlobalKind, LlvmVersion, MdNode, MetadataKind, Module, Op, Signatures};
+use super::forms::{self, NOTHING, Need};
+use crate::{AttrSet, Context, Global, LlvmVersion, MdNode, MetadataKind, Module, Op, Signatures};
 
 impl Module {
     /// The oldest LLVM that could have written the module, by all that is in it and by its
@@ -43,16 +43,10 @@ fn of_node(ctx: &Context, node: MdNode) -> Need {
 }
 
 fn of_global(ctx: &Context, global: &Global) -> Need {
-    let properties = [
-        (global.code_model().is_some(), need(18, "code_model")),
-        (global.kind() == GlobalKind::IFunc && !global.attachments().is_empty(), need(22, "ifunc ..., !name")),
-        (global.preferred_align().is_some(), need(23, "prefalign")),
-    ];
-    let properties = properties.into_iter().filter_map(|(has, need)| has.then_some(need));
     // A name that is new to LLVM is an old front end's own in a module that still has typed pointers.
     let intrinsic = global.name().filter(|_| !ctx.has_typed_pointers()).and_then(|name| {
         let (signatures, ty) = (Signatures::of(name.text(ctx))?, global.value_type().as_function(ctx)?);
         Some((signatures.since(ctx, ty), signatures.stem))
     });
-    properties.chain([intrinsic.unwrap_or(NOTHING)]).fold(forms::of_convention(global.calling_conv()), Need::max)
+    forms::of_properties(global).max(intrinsic.unwrap_or(NOTHING))
 }

@@ -45,6 +45,8 @@ impl ConvertArgs {
 enum Format {
     /// LLVM text
     Ll,
+    /// LLVM bitcode
+    Bc,
     /// Binary SPIR-V
     Spv,
     /// SPIR-V assembly
@@ -66,9 +68,6 @@ pub(crate) fn run(args: &ConvertArgs) -> Result<(), Failure> {
     let Some(file) = args.file.as_deref().filter(|_| !args.passes.list_passes) else { return passes::list() };
     let pipeline = args.passes.pipeline()?;
     let format = args.emit.or_else(|| Format::of(args.output.as_deref()?));
-    if format.is_none() && args.output.as_deref().and_then(Path::extension).is_some_and(|extension| extension == "bc") {
-        return Err(Failure::usage("bitcode is not written: write `.ll`, and convert that with `llvm-as`"));
-    }
     // Freeing is left to the end of the process, which does it at once.
     let source = ManuallyDrop::new(Source::read(file)?);
     let module = match Format::of(file) {
@@ -83,7 +82,7 @@ pub(crate) fn run(args: &ConvertArgs) -> Result<(), Failure> {
             return convert_llvm(args, &source, pipeline, format.unwrap_or(usual));
         }
     };
-    if pipeline.is_some() || matches!(format, Some(Format::Ll | Format::Dot)) {
+    if pipeline.is_some() || matches!(format, Some(Format::Ll | Format::Bc | Format::Dot)) {
         return Err(Failure::usage("SPIR-V input can only be written as `spv` or `spvasm`, and takes no passes"));
     }
     write_spirv(args, module, format.unwrap_or(Format::Spvasm))
@@ -106,6 +105,11 @@ fn convert_llvm(
     match format {
         Format::None => Ok(()),
         Format::Ll => args.write(false, |out| module.write_to(out)),
+        Format::Bc => {
+            let written = irtool::bitcode::write_in_own_dialect(&module);
+            let bytes = written.map_err(|error| Failure::at(source, error.place(), error.message()))?;
+            args.write(true, |out| out.write_all(&bytes))
+        }
         Format::Dot => args.write(false, |out| irtool::passes::write_dot(&module, out)),
         Format::Spv | Format::Spvasm => {
             let translated = args.spirv.as_ref().unwrap_or(&SpirvArgs::default()).translate(source, &mut module)?;

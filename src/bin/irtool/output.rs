@@ -61,7 +61,9 @@ fn write_stream(
     contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<io::Result<()>, Failure> {
     if is_binary && stream.is_terminal() {
-        return Err(Failure::usage("binary SPIR-V is not written to a terminal: use `-o FILE`, or `--emit spvasm`"));
+        return Err(Failure::usage(
+            "binary output is not written to a terminal: use `-o FILE`, or emit `ll` or `spvasm`",
+        ));
     }
     Ok(contents(&mut stream).and_then(|()| stream.flush()))
 }
