@@ -1,7 +1,10 @@
 //! The command line as a whole. Each job declares its own flags beside its code.
 
+use std::path::PathBuf;
+
 use clap::{Parser, Subcommand};
 use irtool::ir::escape::escaped;
+use tracing_subscriber::filter::Targets;
 
 use crate::check::CheckArgs;
 use crate::convert::ConvertArgs;
@@ -37,6 +40,10 @@ pub(crate) struct Cli {
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     #[arg(help_heading = "Options")]
     pub(crate) threads: Option<u16>,
+
+    /// Say what passes do and why: `debug` for all, or some, as in 'inline,legalize=debug'
+    #[arg(long, global = true, value_name = "FILTER", help_heading = "Options")]
+    pub(crate) log: Option<Targets>,
 }
 
 impl Cli {
@@ -46,6 +53,16 @@ impl Cli {
             let arguments = std::env::args_os().map(|argument| escaped(argument.display()).to_string());
             Self::try_parse_from(arguments).err().unwrap_or(error).exit()
         })
+    }
+
+    /// The files that the job reads.
+    pub(crate) fn inputs(&self) -> &[PathBuf] {
+        match &self.command {
+            None => self.convert.file.as_slice(),
+            Some(Command::Check(args)) => &args.files,
+            Some(Command::Run(args)) => std::slice::from_ref(&args.file),
+            Some(Command::Generate(_) | Command::Completions { .. }) => &[],
+        }
     }
 }
 

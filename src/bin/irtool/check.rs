@@ -26,7 +26,7 @@ const MAX_QUOTED_BYTES: u64 = 64 << 20;
 pub(crate) struct CheckArgs {
     /// The files of one program, as LLVM IR; `-` is standard input. Compile with -g to get source lines
     #[arg(value_name = "FILE", required = true)]
-    files: Vec<PathBuf>,
+    pub(crate) files: Vec<PathBuf>,
 
     /// The paradigms whose collectives to check [default: all]
     #[arg(long, value_name = "PARADIGMS", value_delimiter = ',', value_parser = paradigm_parser())]

@@ -18,7 +18,7 @@ use crate::spirv_flags::SpirvArgs;
 pub(crate) struct ConvertArgs {
     /// LLVM text (.ll) or bitcode (.bc), SPIR-V (.spv) or SPIR-V assembly (.spvasm); `-` is standard input
     #[arg(required_unless_present = "list_passes")]
-    file: Option<PathBuf>,
+    pub(crate) file: Option<PathBuf>,
 
     /// The file to write, whose extension picks the format [default: standard output]
     #[arg(short, long, value_name = "OUT")]
@@ -37,7 +37,7 @@ pub(crate) struct ConvertArgs {
 
 impl ConvertArgs {
     fn write(&self, is_binary: bool, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
-        output::write(self.output.as_deref(), self.file.as_deref(), is_binary, contents)
+        output::write(self.output.as_deref(), is_binary, contents)
     }
 }
 

@@ -3,8 +3,8 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use irtool::testkit::{Feature, GenerateOptions, Program};
 
+use crate::output;
 use crate::report::Failure;
-use crate::{output, system};
 
 #[derive(clap::Args)]
 pub(crate) struct GenerateArgs {
@@ -44,7 +44,5 @@ pub(crate) fn run(args: &GenerateArgs) -> Result<(), Failure> {
         header =
             format!("; in:{}\n; out:{}\n", words(program.input()), words(&program.output().map_err(Failure::input)?));
     }
-    // No input has sized a pool, and rayon's own panics if it cannot start a thread.
-    system::start_threads(1);
     output::print(format!("{header}{}", program.module()))
 }

@@ -7,14 +7,12 @@ use std::path::Path;
 use irtool::ir::{Diagnostic, Module};
 use memmap2::Mmap;
 
+use crate::mapping;
 use crate::report::{Failure, warn};
-use crate::system;
 
 /// The size from which a file is mapped.
 const MAPPED_FROM: u64 = 16 << 10;
 
-/// About how many bytes of text say what one of bitcode does.
-const TEXT_FOR_BITCODE: usize = 4;
 
 enum Bytes {
     Read(Vec<u8>),
@@ -30,7 +28,7 @@ fn read_to_end(mut reader: impl Read) -> io::Result<Bytes> {
 fn map_or_read(file: File) -> io::Result<Bytes> {
     let metadata = file.metadata()?;
     let is_mapped = metadata.is_file() && metadata.len() >= MAPPED_FROM;
-    if is_mapped { system::map(&file).map(Bytes::Mapped) } else { read_to_end(file) }
+    if is_mapped { mapping::map(&file).map(Bytes::Mapped) } else { read_to_end(file) }
 }
 
 /// The contents of a file, and its name for messages.
@@ -63,11 +61,9 @@ impl Source {
 
     /// The module that it holds as LLVM text or bitcode, verified.
     pub(crate) fn load(&self) -> Result<Module, Failure> {
-        let is_bitcode = irtool::bitcode::is_bitcode(self.text());
-        system::prepare_for(self.text().len().saturating_mul(if is_bitcode { TEXT_FOR_BITCODE } else { 1 }));
         let module = irtool::read(self.text()).map_err(|error| Failure::at(self, &error.place(), error.message()))?;
         if let Bytes::Mapped(text) = &self.text {
-            system::release(text);
+            mapping::release(text);
         }
         for warning in self.verify(&module)? {
             warn(self, warning.place(), warning.message());

@@ -5,13 +5,15 @@ mod check;
 mod convert;
 mod generate;
 mod input;
+mod logging;
+mod mapping;
 mod output;
 mod passes;
 mod report;
 mod run;
 mod spirv_flags;
-mod system;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::CommandFactory;
@@ -19,13 +21,19 @@ use clap::CommandFactory;
 use crate::args::{Cli, Command};
 use crate::report::Failure;
 
+/// The input that repays starting one more thread.
+const BYTES_FOR_A_THREAD: u64 = 64 << 10;
+
 fn main() -> ExitCode {
     run(Cli::from_command_line()).unwrap_or_else(Failure::report)
 }
 
 fn run(cli: Cli) -> Result<ExitCode, Failure> {
-    if let Some(threads) = cli.threads {
-        system::start_threads(threads.into());
+    // One thread keeps the lines of a log in order.
+    let threads = cli.threads.or(cli.log.as_ref().map(|_| 1));
+    start_threads(threads.map_or_else(|| threads_for(cli.inputs()), usize::from));
+    if let Some(filter) = cli.log {
+        logging::start(filter);
     }
     match cli.command {
         None => convert::run(&cli.convert)?,
@@ -39,4 +47,23 @@ fn run(cli: Cli) -> Result<ExitCode, Failure> {
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// As many threads as the inputs are worth, up to one for each core. A pipe may hold any amount.
+fn threads_for(inputs: &[PathBuf]) -> usize {
+    let size = |path: &PathBuf| path.metadata().ok().filter(|file| file.is_file()).map_or(u64::MAX, |file| file.len());
+    match inputs.iter().map(size).fold(0, u64::saturating_add) / BYTES_FOR_A_THREAD {
+        0 => 1,
+        more => std::thread::available_parallelism().map_or(1, |cores| (cores.get() as u64).min(1 + more) as usize),
+    }
+}
+
+/// Makes this thread the first of rayon's pool. The work is done without those that the system will not start.
+fn start_threads(count: usize) {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(count).use_current_thread().spawn_handler(|worker| {
+        let _ = std::thread::Builder::new().spawn(|| worker.run());
+        Ok(())
+    });
+    // The global pool would wait for every thread to start. This one lasts as long as the process.
+    std::mem::forget(pool.build());
 }

@@ -5,12 +5,10 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use crate::report::Failure;
-use crate::system;
 
-/// Writes to the file at `path`, or to standard output for `None` and `-`. `input` is the file that was read.
+/// Writes to the file at `path`, or to standard output for `None` and `-`.
 pub(crate) fn write(
     path: Option<&Path>,
-    input: Option<&Path>,
     is_binary: bool,
     contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Failure> {
@@ -21,7 +19,7 @@ pub(crate) fn write(
             Ok(stream) => write_stream(stream, is_binary, contents)?,
             Err(error) => Err(error),
         },
-        Some(path) => replace(path, input, contents),
+        Some(path) => replace(path, contents),
     };
     match result {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
@@ -46,7 +44,7 @@ fn cause(path: Option<&Path>, error: &io::Error) -> String {
 
 /// Writes text to standard output.
 pub(crate) fn print(text: impl AsRef<[u8]>) -> Result<(), Failure> {
-    write(None, None, false, |out| out.write_all(text.as_ref()))
+    write(None, false, |out| out.write_all(text.as_ref()))
 }
 
 /// Whether a path names a device or a pipe, which is written to and never replaced.
@@ -69,11 +67,7 @@ fn write_stream(
 }
 
 /// Writes a file beside `path`, and moves it into place once it is whole.
-fn replace(
-    path: &Path,
-    input: Option<&Path>,
-    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
+fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let path = follow_links(std::path::absolute(path)?);
     let folder = path.parent().unwrap_or(&path);
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
@@ -81,12 +75,7 @@ fn replace(
         file.as_file().set_permissions(old.permissions())?;
     }
     contents(file.as_file_mut())?;
-    // After a swap, it is the old contents that are deleted with the temporary name. The new ones may not be on the
-    // disk yet, which will not do for a file that cannot be made again.
-    let is_input = input.is_some_and(|input| fs::canonicalize(input).ok() == fs::canonicalize(&path).ok());
-    if is_input || !system::swap_files(file.path(), &path) {
-        file.persist(path)?;
-    }
+    file.persist(path)?;
     Ok(())
 }
 

@@ -12,7 +12,7 @@ use crate::report::Failure;
 #[derive(clap::Args)]
 pub(crate) struct RunArgs {
     /// LLVM IR as text, or `-` for standard input
-    file: PathBuf,
+    pub(crate) file: PathBuf,
 
     /// The function to call
     #[arg(long, value_name = "NAME", default_value = "main")]
