@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use bstr::BStr;
 
 use crate::storage::{Interner, Table};
-use crate::types::{Era, TypeEntry};
+use crate::types::{Generation, TypeEntry};
 use crate::{AttrSet, Attribute, CallInfo, ConstKind, DataLayout, LlvmVersion, MdData, Type};
 
 define_id! {
@@ -39,7 +39,7 @@ pub struct Context {
     pub(crate) symbols: Interner<Box<[u8]>>,
     pub(crate) types: Interner<TypeEntry>,
     pub(crate) identified_structs: Table<Type>,
-    pub(crate) struct_era: Era,
+    pub(crate) struct_generation: Generation,
     pub(crate) constants: Interner<(Type, ConstKind)>,
     pub(crate) attr_sets: Interner<Box<[Attribute]>>,
     pub(crate) attr_lists: Interner<Box<[AttrSet]>>,
@@ -60,7 +60,7 @@ impl Context {
             symbols: Interner::new(),
             types: Interner::new(),
             identified_structs: Table::new(),
-            struct_era: Era::new(1),
+            struct_generation: Generation::new(1),
             constants: Interner::new(),
             attr_sets: Interner::new(),
             attr_lists: Interner::new(),

@@ -3,9 +3,9 @@
 use irtool_ir::{Attachment, MdKind, MdNode, Symbol};
 
 use crate::cursor::Parser;
+use crate::decode::{decimal_u32, unescape};
 use crate::error::Result;
 use crate::lexer::{Tok, Token, token_at};
-use crate::literal::{decimal_u32, unescape};
 use crate::scan::leading_number;
 
 /// The number of the node whose definition is at `start`. If it has none, reading the definition will say why.

@@ -4,9 +4,9 @@ use irtool_ir::{ApInt, AttrForm, AttrKind, AttrSet, AttrValue, Attribute, Callin
 use smallvec::SmallVec;
 
 use crate::cursor::Parser;
+use crate::decode::decimal_u32;
 use crate::error::Result;
 use crate::lexer::Tok;
-use crate::literal::decimal_u32;
 
 /// Where a run of attributes stands.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,9 +4,9 @@ use irtool_ir::{Const, ConstKind, GlobalId, Type, TypeKind};
 use smallvec::SmallVec;
 
 use crate::cursor::Parser;
-use crate::error::{ParseError, Result};
+use crate::decode::{Name, short_integer};
+use crate::error::{ParseError, ParseErrorKind, Result};
 use crate::lexer::{Tok, Token};
-use crate::literal::{Name, short_integer};
 use crate::scope::{Address, BlockPurpose, BlockUse};
 
 pub(crate) type Consts = SmallVec<[Const; 16]>;
@@ -65,7 +65,9 @@ impl Parser<'_> {
     #[cold]
     pub(crate) fn not_of_type(&self, value: Token, ty: Type) -> ParseError {
         let text = crate::error::quote(value.text(self.source));
-        value.error(format!("expected a value of type `{}`, found {text}", ty.display(self.ctx)))
+        value
+            .error(format!("expected a value of type `{}`, found {text}", ty.display(self.ctx)))
+            .of_kind(ParseErrorKind::Type)
     }
 
     #[inline]
@@ -150,7 +152,9 @@ impl Parser<'_> {
     #[cold]
     fn wrong_member_count(&self, first: Token, ty: Type, found: usize) -> ParseError {
         let (wanted, ty) = (ty.member_count(self.ctx).unwrap_or(0), ty.display(self.ctx));
-        self.since(first).error(format!("expected {wanted} members for `{ty}`, found {found}"))
+        self.since(first)
+            .error(format!("expected {wanted} members for `{ty}`, found {found}"))
+            .of_kind(ParseErrorKind::Type)
     }
 
     fn splat(&mut self, ty: Type) -> Result<Const> {

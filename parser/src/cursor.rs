@@ -5,10 +5,10 @@ use irtool_ir::{Context, Globals, Metadata, Module, Type};
 use crate::MAX_NESTING;
 use crate::body::{Locals, Templates};
 use crate::cache::Caches;
-use crate::error::{ParseError, Result, non_ascii, quote};
+use crate::error::{ParseError, ParseErrorKind, Result, non_ascii, quote};
+use crate::lexer::plain_token;
 use crate::lexer::{Tok, Token, any_token, token_at};
 use crate::scope::{Deferred, Scope};
-use crate::shortcut::plain_token;
 
 /// Reads top-level entities, from wherever it is [sent](Self::seek). It only reads the module's tables, or adds to
 /// its context, so several can work at once.
@@ -215,7 +215,9 @@ impl<'a> Parser<'a> {
 
     #[cold]
     pub(crate) fn too_deep(&self) -> ParseError {
-        self.token.error(format!("this nests more deeply than the limit of {MAX_NESTING} levels"))
+        self.token
+            .error(format!("this nests more deeply than the limit of {MAX_NESTING} levels"))
+            .of_kind(ParseErrorKind::Limit)
     }
 
     /// The error that the next token is not `what`.
@@ -228,7 +230,7 @@ impl<'a> Parser<'a> {
             (Tok::Invalid, _) if let Some(found) = non_ascii(&self.source[self.token.start as usize..]) => found,
             (_, text) => quote(text).to_string(),
         };
-        self.token.error(format!("expected {what}, found {found}"))
+        self.token.error(format!("expected {what}, found {found}")).of_kind(ParseErrorKind::Syntax)
     }
 
     #[cold]
@@ -239,19 +241,22 @@ impl<'a> Parser<'a> {
     /// The error that something, such as "value", has no definition.
     #[cold]
     pub(crate) fn undefined(&self, name: Token, what: &str) -> ParseError {
-        name.error(format!("use of undefined {what} {}", quote(name.text(self.source)))).about_undefined_name()
+        name.error(format!("use of undefined {what} {}", quote(name.text(self.source))))
+            .of_kind(ParseErrorKind::Undefined)
     }
 
     /// The error that a value is used with a type other than its own.
     #[cold]
     pub(crate) fn mismatch(&self, value: Token, wanted: Type, found: Type) -> ParseError {
         let (text, wanted, found) = (quote(value.text(self.source)), wanted.display(self.ctx), found.display(self.ctx));
-        value.error(format!("expected a value of type `{wanted}`, found {text} of type `{found}`"))
+        value
+            .error(format!("expected a value of type `{wanted}`, found {text} of type `{found}`"))
+            .of_kind(ParseErrorKind::Type)
     }
 }
 
 /// The error that something, such as "value", is defined twice.
 #[cold]
 pub(crate) fn redefinition(source: &[u8], name: Token, what: &str) -> ParseError {
-    name.error(format!("redefinition of {what} {}", quote(name.text(source))))
+    name.error(format!("redefinition of {what} {}", quote(name.text(source)))).of_kind(ParseErrorKind::Redefinition)
 }

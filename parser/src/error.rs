@@ -14,19 +14,39 @@ pub(crate) type Result<T, E = ParseError> = std::result::Result<T, E>;
 #[error("{}:{}: {}", .0.line, .0.column, .0.message)]
 pub struct ParseError(Box<Details>);
 
+/// What sort of [`ParseError`] it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ParseErrorKind {
+    /// The input is not text in UTF-8: it may be bitcode, SPIR-V or UTF-16.
+    Encoding,
+    /// A token stands where the grammar has no place for it.
+    Syntax,
+    /// A name is used and never defined.
+    Undefined,
+    /// A name is defined twice.
+    Redefinition,
+    /// A value or a type does not fit where it stands.
+    Type,
+    /// The text is over one of the stated limits, such as [`MAX_NESTING`](crate::MAX_NESTING).
+    Limit,
+    /// It breaks another rule of LLVM, such as the range of a number.
+    Invalid,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {
+    kind: ParseErrorKind,
     message: String,
     span: Range<usize>,
     line: usize,
     column: usize,
-    is_undefined_name: bool,
 }
 
 impl ParseError {
     #[cold]
     pub(crate) fn new(span: Range<usize>, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { message: message.into(), span, line: 0, column: 0, is_undefined_name: false }))
+        Self(Box::new(Details { message: message.into(), span, line: 0, column: 0, kind: ParseErrorKind::Invalid }))
     }
 
     /// Counts the lines before it, which is done only for the one error that is reported.
@@ -40,14 +60,19 @@ impl ParseError {
         self
     }
 
-    /// Marks it as the use of a name with no definition, which another error may well have caused.
-    pub(crate) fn about_undefined_name(mut self) -> Self {
-        self.0.is_undefined_name = true;
+    pub(crate) fn of_kind(mut self, kind: ParseErrorKind) -> Self {
+        self.0.kind = kind;
         self
     }
 
+    /// Whether it is the use of a name with no definition, which another error may well have caused.
     pub(crate) fn is_about_undefined_name(&self) -> bool {
-        self.0.is_undefined_name
+        self.0.kind == ParseErrorKind::Undefined
+    }
+
+    /// What sort of error it is.
+    pub fn kind(&self) -> ParseErrorKind {
+        self.0.kind
     }
 
     /// What is wrong.
@@ -82,7 +107,7 @@ pub(crate) struct FirstError(Option<ParseError>);
 
 impl FirstError {
     pub(crate) fn note(&mut self, error: ParseError) {
-        let rank = |error: &ParseError| (error.0.is_undefined_name, error.0.span.start);
+        let rank = |error: &ParseError| (error.is_about_undefined_name(), error.0.span.start);
         if self.0.as_ref().is_none_or(|held| rank(&error) < rank(held)) {
             self.0 = Some(error);
         }

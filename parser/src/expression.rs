@@ -95,7 +95,7 @@ impl Parser<'_> {
         let values: SmallVec<[Value; 8]> = expr.operands().iter().map(|&operand| operand.into()).collect();
         match result_type(self.ctx, expr.op(), stated, &values, |index| expr.operands()[index].ty(self.ctx)) {
             Ok(ty) => Ok(self.ctx.const_expr(ty, expr)),
-            Err(error) => Err(first.error(error.to_string())),
+            Err(error) => Err(first.type_error(error)),
         }
     }
 

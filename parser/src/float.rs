@@ -7,9 +7,9 @@ use irtool_ir::{Const, ConstKind, FloatKind, LlvmVersion, Type};
 
 use crate::MAX_INT_DIGITS;
 use crate::cursor::Parser;
-use crate::error::Result;
+use crate::decode::hex_digit;
+use crate::error::{ParseErrorKind, Result};
 use crate::lexer::{Tok, Token};
-use crate::literal::hex_digit;
 
 impl Parser<'_> {
     pub(crate) fn float_constant(&mut self, ty: Type) -> Result<Const> {
@@ -35,7 +35,9 @@ impl Parser<'_> {
         self.note_spelling(LlvmVersion::V23);
         let text = str::from_utf8(token.text(self.source)).unwrap_or_default();
         if text.len() > MAX_INT_DIGITS {
-            return Err(token.error(format!("this number is longer than the limit of {MAX_INT_DIGITS} digits")));
+            return Err(token
+                .error(format!("this number is longer than the limit of {MAX_INT_DIGITS} digits"))
+                .of_kind(ParseErrorKind::Limit));
         }
         if let Some(digits) = text.strip_prefix("f0x") {
             let count = kind.bits() as usize / 4;

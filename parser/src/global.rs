@@ -7,9 +7,9 @@ use irtool_ir::{
 };
 
 use crate::cursor::Parser;
-use crate::error::Result;
+use crate::decode::Name;
+use crate::error::{ParseErrorKind, Result};
 use crate::lexer::{Tok, Token};
-use crate::literal::Name;
 use crate::outline::Entity;
 
 /// A global as far as it can be read before the others are known.
@@ -225,6 +225,6 @@ impl Parser<'_> {
             return self.scope.comdats.get(&name.name(self.source)?).ok_or_else(|| self.undefined(name, "comdat"));
         }
         let found = global.and_then(|name| self.scope.comdats.get(&name));
-        found.ok_or_else(|| word.error("no comdat has the name of this global").about_undefined_name())
+        found.ok_or_else(|| word.error("no comdat has the name of this global").of_kind(ParseErrorKind::Undefined))
     }
 }

@@ -1,12 +1,15 @@
 //! Tokens. Keywords are all one class, and the parser tells them apart by their text.
 
+mod shortcut;
+
 use std::ops::Range;
 
 use irtool_ir::SourcePos;
 use logos::Logos;
 
 use crate::ParseError;
-use crate::shortcut::plain_token;
+use crate::ParseErrorKind;
+pub(crate) use shortcut::plain_token;
 
 /// The class of a token.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
@@ -177,6 +180,11 @@ impl Token {
     #[cold]
     pub(crate) fn error(self, message: impl Into<String>) -> ParseError {
         ParseError::new(self.span(), message)
+    }
+
+    #[cold]
+    pub(crate) fn type_error(self, error: irtool_ir::TypeError) -> ParseError {
+        self.error(error.to_string()).of_kind(ParseErrorKind::Type)
     }
 }
 

@@ -23,6 +23,7 @@ mod body;
 mod cache;
 mod constant;
 mod cursor;
+mod decode;
 mod encoding;
 mod error;
 mod expression;
@@ -36,13 +37,12 @@ mod module;
 mod outline;
 mod scan;
 mod scope;
-mod shortcut;
 mod top_level;
 mod types;
 
 use irtool_ir::Module;
 
-pub use error::ParseError;
+pub use error::{ParseError, ParseErrorKind};
 use outline::Outline;
 
 /// The longest input, in bytes.
@@ -71,9 +71,6 @@ fn parse_bytes(text: &[u8]) -> Result<Module, ParseError> {
 }
 
 /// Cuts the text into tokens, and counts them: the floor under the time that [`parse`] takes.
-///
-/// It is for the benchmarks, and no part of the stable API.
-#[doc(hidden)]
 pub fn count_tokens(text: impl AsRef<[u8]>) -> usize {
     lexer::Lexer::new(text.as_ref(), 0).tokens().count()
 }

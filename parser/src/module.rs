@@ -9,10 +9,10 @@ use std::collections::BTreeMap;
 use irtool_ir::{Body, Global, GlobalId, MdNode, Module, Symbol, UseListOrder, parallel};
 
 use crate::cursor::{Parser, redefinition};
+use crate::decode::Name;
 use crate::error::{FirstError, Result};
 use crate::global::{Header, Remainder};
 use crate::lexer::{Tok, Token};
-use crate::literal::Name;
 use crate::outline::{Entity, EntityKind, Outline};
 use crate::scope::{Address, BlockPurpose, BlockUse, Deferred, NamedType, Numbering, Scope};
 use crate::top_level::Setting;

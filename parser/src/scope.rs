@@ -6,8 +6,8 @@ use std::collections::hash_map::Entry;
 use irtool_ir::{AttrSet, Const, GlobalId, LlvmVersion, MdNode, Symbol, Type};
 use rustc_hash::FxHashMap;
 
+use crate::decode::Name;
 use crate::lexer::Token;
-use crate::literal::Name;
 
 /// A map that is an array for as long as its keys are dense.
 pub(crate) struct NumberMap<T> {

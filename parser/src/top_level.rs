@@ -3,9 +3,9 @@
 use irtool_ir::{ComdatKind, DataLayout, LlvmVersion, Symbol, UseListOrder, Value};
 
 use crate::cursor::Parser;
+use crate::decode::Name;
 use crate::error::Result;
 use crate::lexer::{Tok, Token};
-use crate::literal::Name;
 use crate::outline::Entity;
 use crate::scope::{BlockPurpose, BlockUse};
 

@@ -4,9 +4,9 @@ use irtool_ir::{FloatKind, LlvmVersion, Type, TypeRole};
 use smallvec::SmallVec;
 
 use crate::cursor::Parser;
-use crate::error::Result;
+use crate::decode::decimal_u32;
+use crate::error::{ParseErrorKind, Result};
 use crate::lexer::{Tok, Token};
-use crate::literal::decimal_u32;
 use crate::outline::Entity;
 use crate::scope::NamedType;
 use crate::{MAX_ALIAS_SIZE, MAX_INT_WIDTH, MAX_NESTING};
@@ -62,7 +62,7 @@ impl Parser<'_> {
 
     /// Checks that the type which was read from `first` on can play a role.
     pub(crate) fn check_role(&self, ty: Type, role: TypeRole, first: Token) -> Result<Type> {
-        role.check(self.ctx, ty).map(|()| ty).map_err(|message| self.since(first).error(message))
+        role.check(self.ctx, ty).map(|()| ty).map_err(|error| self.since(first).type_error(error))
     }
 
     /// A part of a type, whose height raises `height`.
@@ -273,7 +273,9 @@ impl Parser<'_> {
         let ty = self.ty()?;
         let size = self.alias_bytes.saturating_add(self.since(first).span().len());
         if size > MAX_ALIAS_SIZE {
-            return Err(first.error(format!("this alias stands for more than the limit of {MAX_ALIAS_SIZE} bytes")));
+            return Err(first
+                .error(format!("this alias stands for more than the limit of {MAX_ALIAS_SIZE} bytes"))
+                .of_kind(ParseErrorKind::Limit));
         }
         Ok(NamedType { ty, height: self.type_height, size })
     }

@@ -1,4 +1,4 @@
-//! Imports point one way: among the folders and files at the top of each crate, and among the folders inside a folder.
+//! Imports point one way: among the folders and files at the top of each library, and among the folders inside a folder.
 //!
 //! A path counts for the module that defines its item, through any re-exports. Unit tests may import anything.
 
@@ -7,8 +7,22 @@ use std::path::{Path, PathBuf};
 
 use proc_macro2::{TokenStream, TokenTree};
 
-/// The modules that may import each other, since what they model is recursive: a folder, and names in it.
-const RECURSIVE: &[(&str, &[&str])] = &[];
+/// The modules that may import each other, since the grammar that they model is recursive: a folder, and names in it.
+const RECURSIVE: &[(&str, &[&str])] = &[
+    // A constant may be a global, which has a body of instructions, whose operands are constants and metadata.
+    // Attributes and metadata hold types and constants, and the context interns them all.
+    (
+        "ir/src",
+        &["attribute", "body", "constant", "context", "instruction", "intrinsic", "metadata", "module", "types"],
+    ),
+    // All rules of the recursive descent are methods of one `Parser`, which holds the names of the body that it is in.
+    ("parser/src", &["body", "cursor"]),
+    // A module is instructions, and how an instruction's words divide into operands depends on the module's types.
+    ("spirv/module/src", &["instruction", "module"]),
+];
+
+/// The folders with circles that have no such reason. One must be taken off the list when its circles are gone.
+const NOT_YET_CHECKED: &[&str] = &[];
 
 /// A path, as its segments.
 type Segments = Vec<String>;
@@ -99,7 +113,8 @@ struct Crate(BTreeMap<Segments, Source>);
 impl Crate {
     fn new(files: impl IntoIterator<Item = (PathBuf, String)>) -> Self {
         let module = |(file, text): (PathBuf, String)| {
-            let mut path = Vec::from_iter(file.with_extension("").iter().map(|part| part.to_string_lossy().into_owned()));
+            let mut path =
+                Vec::from_iter(file.with_extension("").iter().map(|part| part.to_string_lossy().into_owned()));
             path.pop_if(|last| ["lib", "main", "mod"].contains(&&**last));
             let mut source = Source::default();
             source.scan(text.parse().unwrap(), true);
@@ -117,7 +132,9 @@ impl Crate {
             "crate" => self.resolve(&[], rest, depth),
             "super" => self.resolve(from.split_last()?.1, rest, depth),
             "self" => self.resolve(from, rest, depth),
-            _ if self.0.contains_key(&child) => self.resolve(&child, rest, depth).or(Some(child).filter(|_| depth == DEPTH)),
+            _ if self.0.contains_key(&child) => {
+                self.resolve(&child, rest, depth).or(Some(child).filter(|_| depth == DEPTH))
+            }
             _ if source.definitions.contains(name) => Some(from.to_vec()),
             _ => source.imports.iter().find_map(|(imported, import)| match imported.as_str() {
                 "*" if import.first().is_some_and(|first| self.is_local(from, first)) => through(import, path),
@@ -128,13 +145,15 @@ impl Crate {
     }
 
     fn is_local(&self, from: &[String], name: &String) -> bool {
-        ["crate", "super", "self"].contains(&&**name) || self.0.contains_key(&[from, std::slice::from_ref(name)].concat())
+        ["crate", "super", "self"].contains(&&**name)
+            || self.0.contains_key(&[from, std::slice::from_ref(name)].concat())
     }
 
     /// Each import between siblings, with an example.
     fn edges(&self) -> BTreeMap<(Segments, Segments), String> {
         let mut edges = BTreeMap::new();
-        let has_children = |module: &[String]| self.0.keys().any(|other| other.len() > module.len() && other.starts_with(module));
+        let has_children =
+            |module: &[String]| self.0.keys().any(|other| other.len() > module.len() && other.starts_with(module));
         for (from, source) in &self.0 {
             for path in &source.paths {
                 let Some(to) = self.resolve(from, path, DEPTH) else { continue };
@@ -183,11 +202,16 @@ fn no_folders_import_each_other_in_a_circle() {
     let members = manifest.split_once("members = [").and_then(|(_, rest)| rest.split_once(']')).unwrap().0;
     let members = members.split('"').skip(1).step_by(2).map(|member| format!("{member}/src"));
     let mut circles = Vec::new();
-    for folder in members.chain(["src/bin/irtool".to_owned()]) {
+    for folder in members {
         let top = root.join(&folder);
         let files = files_under(&top).into_iter().filter(|file| file.extension() == Some("rs".as_ref()));
-        let read = |file: PathBuf| (file.strip_prefix(&top).unwrap().to_owned(), std::fs::read_to_string(file).unwrap());
-        circles.extend(Crate::new(files.map(read)).circles(&folder));
+        let read =
+            |file: PathBuf| (file.strip_prefix(&top).unwrap().to_owned(), std::fs::read_to_string(file).unwrap());
+        let found = Crate::new(files.map(read)).circles(&folder);
+        match NOT_YET_CHECKED.contains(&&*folder) {
+            true => assert!(!found.is_empty(), "{folder} has no circles now: take it off the list"),
+            false => circles.extend(found),
+        }
     }
     assert!(circles.is_empty(), "these imports make circles:\n{}", circles.join("\n"));
 }

@@ -3,8 +3,10 @@
 mod check;
 mod command;
 mod command_line;
+mod error_kinds;
 mod examples;
 mod extension_table;
+mod layers;
 mod legalization;
 #[path = "../common/opencl.rs"]
 mod opencl;

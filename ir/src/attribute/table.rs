@@ -36,7 +36,6 @@ macro_rules! attributes {
         }
 
         /// The numbers that stand for attributes in bitcode.
-        #[doc(hidden)]
         impl AttrKind {
             pub fn code(self) -> u64 {
                 [$($code),*][self as usize]

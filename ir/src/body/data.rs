@@ -115,7 +115,6 @@ impl Body {
     }
 
     /// Makes it as [`new`](Self::new) would, and keeps its memory.
-    #[doc(hidden)]
     pub fn reset(&mut self, params: &[Type]) {
         self.args.clear();
         self.args.extend_from_slice(params);

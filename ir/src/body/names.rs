@@ -68,7 +68,6 @@ impl Body {
     }
 
     /// Promises that no name so far is given twice, which spares the printer the check.
-    #[doc(hidden)]
     pub fn assume_unique_names(&mut self) {
         self.names.unique_below = self.names.pool.len();
     }

@@ -44,7 +44,6 @@ impl FloatKind {
     }
 
     /// The bits of a decimal or hexadecimal number, `+inf`, `+qnan`, `+nan(0x1)` or `+snan(0x1)`, if it is in range.
-    #[doc(hidden)]
     pub fn parse_literal(self, text: &str) -> Option<u128> {
         let (sign, infinity, quiet) = self.special_bits();
         let payload = |digits| u128::from_str_radix(digits, 16).ok().filter(|&payload| payload < quiet);

@@ -3,7 +3,9 @@
 use std::ops::{Deref, DerefMut};
 
 use crate::verify::check_alone;
-use crate::{Block, BuildError, Const, Editor, Flags, Inst, MdNode, Op, SourcePos, Type, Value, result_type};
+use crate::{
+    Block, BuildError, BuildErrorKind, Const, Editor, Flags, Inst, MdNode, Op, SourcePos, Type, Value, result_type,
+};
 
 /// What building an instruction with a result gives.
 pub(super) type Built = Result<Value, BuildError>;
@@ -113,13 +115,18 @@ impl Builder<'_> {
     /// A terminator goes at the end of a block, or just before the terminator that the caller will erase.
     pub fn build(&mut self, op: Op, stated: Type, operands: &[Value]) -> Result<Inst, BuildError> {
         let flags = self.take_flags();
-        let block = self.current_block().ok_or_else(|| self.error("the builder stands at an erased instruction"))?;
+        let block = self.current_block().ok_or_else(|| {
+            self.error("the builder stands at an erased instruction").of_kind(BuildErrorKind::Placement)
+        })?;
         let ty = result_type(self.context(), op, stated, operands, |index| self.type_of(operands[index]))
-            .map_err(|error| self.error(error))?;
-        check_alone(self.function(), op, flags, ty, operands).map_err(|error| self.error(error))?;
+            .map_err(|error| self.error(&error).of_kind(BuildErrorKind::Type(error.kind())))?;
+        check_alone(self.function(), op, flags, ty, operands)
+            .map_err(|error| self.error(error).of_kind(BuildErrorKind::Instruction))?;
         let problem = operands.iter().find_map(|&operand| self.problem_with_operand(op, operand));
         if let Some(problem) = problem.or_else(|| self.problem_with_position(op, block)) {
-            return Err(self.error(format_args!("`{}` cannot {problem}", op.name())));
+            return Err(self
+                .error(format_args!("`{}` cannot {problem}", op.name()))
+                .of_kind(BuildErrorKind::Placement));
         }
         // Phis go with the others at the start, wherever the builder stands.
         let before = match op {

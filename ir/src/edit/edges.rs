@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::builder::is_header;
-use crate::{Block, BuildError, Editor, Inst, Op, Type};
+use crate::{Block, BuildError, BuildErrorKind, Editor, Inst, Op, SourcePos, Type};
 
 /// An instruction, and a position among its operands.
 type Operand = (Inst, usize);
@@ -82,9 +82,13 @@ impl Editor<'_> {
     }
 
     fn split(&mut self, at: Inst, name: impl AsRef<[u8]>) -> Result<(Block, Block), BuildError> {
-        let head = self.block_of(at).ok_or_else(|| self.error_at(at, "the instruction to split at is in no block"))?;
+        let head = self
+            .block_of(at)
+            .ok_or_else(|| self.edge_error(self.pos(at), "the instruction to split at is in no block"))?;
         if is_header(self.op(at)) {
-            return Err(self.error_at(at, format_args!("a block cannot be split before `{}`", self.op(at).name())));
+            return Err(
+                self.edge_error(self.pos(at), format_args!("a block cannot be split before `{}`", self.op(at).name()))
+            );
         }
         let tail = self.insert_block_after(head, name);
         self.move_tail(at, tail);
@@ -103,7 +107,7 @@ impl Editor<'_> {
             (self.predecessors(block).next().is_some(), "a block that has predecessors"),
         ];
         if let Some((_, what)) = obstacles.iter().find(|(applies, _)| *applies) {
-            return Err(self.error_at_pos(self.block_pos(block), format_args!("cannot merge {what}")));
+            return Err(self.edge_error(self.block_pos(block), format_args!("cannot merge {what}")));
         }
         if let Some(first) = self.first_inst(block) {
             self.move_tail(first, into);
@@ -131,7 +135,7 @@ impl Editor<'_> {
         }
         if !can_split {
             let op = self.op(terminator).name();
-            return Err(self.error_at(terminator, format_args!("this edge of `{op}` cannot be split")));
+            return Err(self.edge_error(self.pos(terminator), format_args!("this edge of `{op}` cannot be split")));
         }
         let middle = self.insert_block_after(from, name);
         edges.into_iter().for_each(|(user, index)| self.set_operand(user, index, middle));
@@ -143,7 +147,7 @@ impl Editor<'_> {
     }
 
     fn no_edge(&self, from: Block) -> BuildError {
-        self.error_at_pos(self.block_pos(from), "there is no edge between the two blocks")
+        self.edge_error(self.block_pos(from), "there is no edge between the two blocks")
     }
 
     /// Replaces a block's terminator by a branch to one of its successors, and takes the other edges out of the
@@ -160,5 +164,11 @@ impl Editor<'_> {
         }
         self.erase(old);
         Ok(branch)
+    }
+}
+
+impl Editor<'_> {
+    fn edge_error(&self, pos: Option<SourcePos>, message: impl std::fmt::Display) -> BuildError {
+        self.error_at_pos(pos, message).of_kind(BuildErrorKind::ControlFlow)
     }
 }

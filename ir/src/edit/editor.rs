@@ -1,10 +1,14 @@
 //! Changes to a function that keep it consistent.
 
+use std::fmt::Display;
 use std::ops::{Deref, DerefMut};
 
 use smallvec::SmallVec;
 
-use crate::{Block, Body, Context, Function, Global, GlobalId, Globals, Inst, Instruction, Type, Value, ValueKind};
+use crate::{
+    Block, Body, BuildError, Context, Function, Global, GlobalId, Globals, Inst, Instruction, Module, SourcePos, Type,
+    Value, ValueKind,
+};
 
 /// A function that is open for editing. It dereferences to its [`Body`], and adds the changes that touch several
 /// things at once. [`before`](Self::before) and its kin give a [`Builder`](crate::Builder).
@@ -16,6 +20,34 @@ pub struct Editor<'m> {
     globals: &'m mut Globals,
     body: &'m mut Body,
     id: GlobalId,
+}
+
+/// Editing.
+impl Module {
+    /// Opens a function for editing. One that was only declared gets a body with no blocks.
+    pub fn edit(&mut self, id: GlobalId) -> Editor<'_> {
+        let (ctx, globals, body) = self.open(id);
+        Editor::new(ctx, globals, body, id)
+    }
+
+    /// Opens several defined functions for editing at once, for instance on several threads.
+    ///
+    /// `edit` gets an editor for each of `ids`, which must differ, and the module without those bodies. An editor sees
+    /// the globals as they are now, and its own changes to them. Afterwards the changes are made in the order of `ids`.
+    /// Editors that declare a function of the same name and type get the same one.
+    ///
+    /// It is an error if they add different globals of one name that is not local, or make identified structs, whose
+    /// order would depend on timing.
+    pub fn edit_together<R>(
+        &mut self,
+        ids: &[GlobalId],
+        edit: impl FnOnce(&Self, Vec<Editor<'_>>) -> R,
+    ) -> Result<R, BuildError> {
+        self.open_together(ids, |module, parts| {
+            let editors = parts.into_iter().map(|(id, globals, body)| Editor::new(module.context(), globals, body, id));
+            edit(module, editors.collect())
+        })
+    }
 }
 
 impl<'m> Editor<'m> {
@@ -179,5 +211,18 @@ impl DerefMut for Editor<'_> {
 impl std::fmt::Debug for Editor<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_tuple("Editor").field(&self.function()).finish()
+    }
+}
+
+/// Errors.
+impl Editor<'_> {
+    /// An error at the place of an instruction.
+    pub fn error_at(&self, inst: Inst, message: impl Display) -> BuildError {
+        self.error_at_pos(self.pos(inst), message)
+    }
+
+    #[cold]
+    pub(super) fn error_at_pos(&self, pos: Option<SourcePos>, message: impl Display) -> BuildError {
+        BuildError::new(message, self.function().global().place_at(self.context(), pos))
     }
 }

@@ -6,9 +6,7 @@ mod build_values;
 mod builder;
 mod edges;
 mod editor;
-mod error;
 mod phis;
 
 pub use builder::Builder;
 pub use editor::Editor;
-pub use error::BuildError;

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::{Block, BuildError, Editor, Inst, Op, Use, Value, result_type};
+use crate::{Block, BuildError, BuildErrorKind, Editor, Inst, Op, Use, Value, result_type};
 
 /// Phis.
 impl Editor<'_> {
@@ -13,7 +13,7 @@ impl Editor<'_> {
         }
         let entry = [value.into(), predecessor.into()];
         result_type(self.context(), Op::Phi, self.inst_type(phi), &entry, |index| self.type_of(entry[index]))
-            .map_err(|error| self.error_at(phi, error))?;
+            .map_err(|error| self.error_at(phi, &error).of_kind(BuildErrorKind::Type(error.kind())))?;
         self.push_operands(phi, &entry);
         Ok(())
     }

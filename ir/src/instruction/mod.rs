@@ -16,6 +16,6 @@ pub use flags::Flags;
 pub use op::{Access, Indices, Op};
 pub use operator::{Operator, PointerStep};
 pub use operators::*;
-pub use typing::{TypeError, result_type};
+pub use typing::result_type;
 pub use view::Instruction;
 pub use visitor::{InstKind, InstVisitor};

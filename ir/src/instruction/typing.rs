@@ -1,11 +1,6 @@
 //! The typing rule of each operation, shared by the builder, the parser and the verifier.
 
-use crate::{CallSig, CastOp, Context, Indices, Op, RmwOp, Type, TypeKind, Value};
-
-/// Operands that an operation cannot take.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct TypeError(Box<str>);
+use crate::{CallSig, CastOp, Context, Indices, Op, RmwOp, Type, TypeError, TypeErrorKind, TypeKind, Value};
 
 /// Checks the number and the types of an operation's operands, and gives the type of its result.
 ///
@@ -30,13 +25,13 @@ struct Rule<'a, F> {
 }
 
 #[cold]
-fn error(op: Op, problem: std::fmt::Arguments<'_>) -> TypeError {
-    TypeError(format!("`{}` {problem}", op.name()).into())
+fn error(kind: TypeErrorKind, op: Op, problem: std::fmt::Arguments<'_>) -> TypeError {
+    TypeError::new(kind, format!("`{}` {problem}", op.name()))
 }
 
 #[cold]
 fn wrong_type(ctx: &Context, op: Op, wanted: &str, found: Type) -> TypeError {
-    error(op, format_args!("needs {wanted}, found `{}`", found.display(ctx)))
+    error(TypeErrorKind::OperandType, op, format_args!("needs {wanted}, found `{}`", found.display(ctx)))
 }
 
 #[cold]
@@ -57,7 +52,15 @@ impl<F: Fn(usize) -> Type> Rule<'_, F> {
 
     #[inline]
     fn count(&self, holds: bool) -> Result<(), TypeError> {
-        if holds { Ok(()) } else { Err(error(self.op, format_args!("cannot have {} operands", self.operands.len()))) }
+        if holds {
+            Ok(())
+        } else {
+            Err(error(
+                TypeErrorKind::OperandCount,
+                self.op,
+                format_args!("cannot have {} operands", self.operands.len()),
+            ))
+        }
     }
 
     /// The types of exactly `N` operands.
@@ -127,7 +130,7 @@ impl<F: Fn(usize) -> Type> Rule<'_, F> {
                 let [from] = self.exactly()?;
                 if !op.is_valid(ctx, from, stated) {
                     let (from, to) = (from.display(ctx), stated.display(ctx));
-                    return Err(error(self.op, format_args!("cannot convert `{from}` to `{to}`")));
+                    return Err(error(TypeErrorKind::Cast, self.op, format_args!("cannot convert `{from}` to `{to}`")));
                 }
                 stated
             }
@@ -242,7 +245,11 @@ impl<F: Fn(usize) -> Type> Rule<'_, F> {
         self.labels_from(self.operands.len() - successors)?;
         let (given, wanted) = (self.operands.len() - others, function.params().len());
         if given < wanted || given > wanted && !function.is_variadic() {
-            return Err(error(self.op, format_args!("passes {given} arguments to a function that takes {wanted}")));
+            return Err(error(
+                TypeErrorKind::OperandCount,
+                self.op,
+                format_args!("passes {given} arguments to a function that takes {wanted}"),
+            ));
         }
         for (index, &param) in function.params().iter().enumerate() {
             self.same("an argument", param, (self.type_of)(1 + index))?;
@@ -323,7 +330,11 @@ impl<F: Fn(usize) -> Type> Rule<'_, F> {
                         index.and_then(|index| index.as_u64(ctx).or_else(|| index.splat_value(ctx)?.as_u64(ctx)));
                     let field = field.and_then(|field| current.member(ctx, field));
                     field.ok_or_else(|| {
-                        error(self.op, format_args!("needs a constant `i32` field of `{}`", current.display(ctx)))
+                        error(
+                            TypeErrorKind::Index,
+                            self.op,
+                            format_args!("needs a constant `i32` field of `{}`", current.display(ctx)),
+                        )
                     })?
                 }
                 _ => return Err(wrong_type(ctx, self.op, "an aggregate to index into", current)),
@@ -377,7 +388,11 @@ impl<F: Fn(usize) -> Type> Rule<'_, F> {
         };
         let indices = indices.as_slice(ctx);
         indices.iter().try_fold(aggregate, step).filter(|_| !indices.is_empty()).ok_or_else(|| {
-            error(self.op, format_args!("has indices that name no member of `{}`", aggregate.display(ctx)))
+            error(
+                TypeErrorKind::Index,
+                self.op,
+                format_args!("has indices that name no member of `{}`", aggregate.display(ctx)),
+            )
         })
     }
 }

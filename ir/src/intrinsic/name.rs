@@ -11,7 +11,6 @@ const TARGETS: [&str; 17] = [
 
 impl Intrinsic {
     /// Whether a function of this name is an intrinsic of one of LLVM's targets.
-    #[doc(hidden)]
     pub fn is_of_a_target(name: &[u8]) -> bool {
         name.strip_prefix(b"llvm.").is_some_and(|rest| TARGETS.iter().any(|target| rest.starts_with(target.as_bytes())))
     }

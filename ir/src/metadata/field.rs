@@ -197,7 +197,6 @@ impl MdKind {
     }
 
     /// Its fields, in the order of a node's operands. Tuples and expressions have none.
-    #[doc(hidden)]
     #[inline]
     pub fn fields(self) -> &'static [FieldSpec] {
         self.schema().fields

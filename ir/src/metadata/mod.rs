@@ -13,15 +13,10 @@ mod vocabulary;
 
 pub use debug_use::DebugUse;
 pub use expression::DwarfOperation;
-pub use field::Field;
 pub(crate) use field::Shapes;
-#[doc(hidden)]
-pub use field::{FieldSpec, Form};
+pub use field::{Field, FieldSpec, Form};
 pub use node::{Attachment, MdData, MdNode};
 pub use operand::{Metadata, MetadataKind};
-#[doc(hidden)]
 pub use record::{Encoding, RecordLayout, Slot};
 pub use schema::MdKind;
-#[doc(hidden)]
-pub use vocabulary::FlagNames;
-pub use vocabulary::{DebugFlags, SubprogramFlags, Vocabulary};
+pub use vocabulary::{DebugFlags, FlagNames, SubprogramFlags, Vocabulary};

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use smallvec::SmallVec;
 
-use crate::{BuildError, Context, Field, MdKind, Metadata, Place, SourcePos, Symbol};
+use crate::{BuildError, BuildErrorKind, Context, Field, MdKind, Metadata, Place, SourcePos, Symbol};
 
 define_id! {
     /// A metadata node. Nodes are not interned: two equal ones stay two, as they were written.
@@ -127,7 +127,11 @@ impl Context {
     /// Gives a reserved node its contents. It is an error if it has some.
     pub fn define_node(&self, node: MdNode, data: MdData) -> Result<(), BuildError> {
         let is_new = self.nodes.fill(node.index(), data);
-        if is_new { Ok(()) } else { Err(BuildError::new("the node is defined already", Place::default())) }
+        if is_new {
+            Ok(())
+        } else {
+            Err(BuildError::new("the node is defined already", Place::default()).of_kind(BuildErrorKind::Redefinition))
+        }
     }
 
     /// The number of nodes made or reserved, used or not: one more than the highest index.

@@ -152,7 +152,6 @@ impl RecordLayout {
     }
 }
 
-#[doc(hidden)]
 impl MdKind {
     /// The code of its records in bitcode.
     #[inline]

@@ -15,13 +15,11 @@ impl Vocabulary {
     }
 
     /// What one of its words is, for messages: "a DWARF tag".
-    #[doc(hidden)]
     pub fn what(&self) -> &'static str {
         self.what
     }
 
     /// The greatest number that may be written in place of a word.
-    #[doc(hidden)]
     pub fn max(&self) -> u32 {
         self.max
     }

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use crate::{
-    Body, ComdatKind, Context, DataLayout, Editor, Function, Global, GlobalId, GlobalKind, Globals, IdMap, MdData,
+    Body, ComdatKind, Context, DataLayout, Function, Global, GlobalId, GlobalKind, Globals, IdMap, MdData,
     MdNode, Metadata, SourceMap, Symbol, Type, UseListOrder,
 };
 
@@ -67,7 +67,6 @@ impl Module {
     }
 
     /// Prints unnamed parameters without their numbers, and unnamed blocks with theirs in comments, as LLVM 8 needs.
-    #[doc(hidden)]
     pub fn omit_argument_numbers(&mut self) {
         self.ctx.omits_argument_numbers = true;
     }
@@ -200,13 +199,12 @@ impl Module {
     }
 
     /// The nodes that the source defined, which are printed even if nothing uses them, until the module is edited.
-    #[doc(hidden)]
     pub fn source_nodes(&self) -> &[MdNode] {
         if self.is_edited { &[] } else { &self.kept_nodes }
     }
 
-    /// Declares the module to be as it was read, with what holds only until it is edited.
-    #[doc(hidden)]
+    /// Ends a reader's work, with what holds only until the module is edited: its [`source_nodes`](Self::source_nodes),
+    /// its `uselistorder` directives, and the entries of its ThinLTO summary.
     pub fn mark_as_read(&mut self, nodes: Vec<MdNode>, orders: Vec<UseListOrder>, summary_entries: Vec<Symbol>) {
         (self.kept_nodes, self.use_list_orders, self.summary_entries) = (nodes, orders, summary_entries);
         self.is_edited = false;
@@ -305,12 +303,12 @@ impl Module {
         std::mem::replace(&mut self.bodies[id], body.map(Box::new)).map(|body| *body)
     }
 
-    /// Opens a function for editing. One that was only declared gets a body with no blocks.
-    pub fn edit(&mut self, id: GlobalId) -> Editor<'_> {
+    /// The parts of the editor that [`edit`](Self::edit) gives.
+    pub(crate) fn open(&mut self, id: GlobalId) -> (&Context, &mut Globals, &mut Body) {
         self[id].has_body = true;
         let params = self.globals[id].value_type().as_function(&self.ctx).map_or(&[][..], |ty| ty.params());
         let body = self.bodies[id].get_or_insert_with(|| Box::new(Body::new(params)));
-        Editor::new(&self.ctx, &mut self.globals, body, id)
+        (&self.ctx, &mut self.globals, body)
     }
 }
 

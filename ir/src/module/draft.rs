@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::{Body, BuildError, Context, Editor, Global, GlobalId, Globals, Module, Place, Symbol, Type};
+use crate::{Body, BuildError, BuildErrorKind, Context, Global, GlobalId, Globals, Module, Place, Symbol, Type};
 
 /// The ids that the drafts of one module have taken.
 #[derive(Debug)]
@@ -60,7 +60,8 @@ fn merge(ctx: &Context, globals: &mut Globals, old_count: usize, draft: Draft) -
             globals.rename(ctx, id, text);
             if globals[id].name != name && !is_local {
                 let message = format_args!("functions that were edited together each added another `@{text:.200}`");
-                result = result.and(Err(BuildError::new(message, Place::default())));
+                result =
+                    result.and(Err(BuildError::new(message, Place::default()).of_kind(BuildErrorKind::Redefinition)));
             }
         }
     }
@@ -68,18 +69,11 @@ fn merge(ctx: &Context, globals: &mut Globals, old_count: usize, draft: Draft) -
 }
 
 impl Module {
-    /// Opens several defined functions for editing at once, for instance on several threads.
-    ///
-    /// `edit` gets an editor for each of `ids`, which must differ, and the module without those bodies. An editor sees
-    /// the globals as they are now, and its own changes to them. Afterwards the changes are made in the order of `ids`.
-    /// Editors that declare a function of the same name and type get the same one.
-    ///
-    /// It is an error if they add different globals of one name that is not local, or make identified structs, whose
-    /// order would depend on timing.
-    pub fn edit_together<R>(
+    /// The work of [`edit_together`](Self::edit_together), with the parts of each editor.
+    pub(crate) fn open_together<R>(
         &mut self,
         ids: &[GlobalId],
-        edit: impl FnOnce(&Self, Vec<Editor<'_>>) -> R,
+        edit: impl FnOnce(&Self, Vec<(GlobalId, &mut Globals, &mut Body)>) -> R,
     ) -> Result<R, BuildError> {
         if !ids.is_empty() {
             self.mark_edited();
@@ -94,8 +88,8 @@ impl Module {
         let open = |&id: &GlobalId| Some((id, self.bodies[id].take()?, self.globals.with_draft(empty.clone())));
         let mut opened: Vec<(GlobalId, Box<Body>, Globals)> = ids.iter().filter_map(open).collect();
         let is_complete = opened.len() == ids.len();
-        let editors = opened.iter_mut().map(|(id, body, globals)| Editor::new(&self.ctx, globals, body, *id));
-        let result = is_complete.then(|| edit(self, editors.collect()));
+        let parts = opened.iter_mut().map(|(id, body, globals)| (*id, globals, &mut **body));
+        let result = is_complete.then(|| edit(self, parts.collect()));
 
         // Every draft lets go of the table first, or changing it would copy it.
         let mut drafts = Vec::new();

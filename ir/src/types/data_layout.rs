@@ -11,7 +11,44 @@ use crate::Align;
 #[error("invalid data layout: `{part:.40}` {problem}")]
 pub struct DataLayoutError {
     part: String,
-    problem: &'static str,
+    problem: DataLayoutErrorKind,
+}
+
+/// What sort of [`DataLayoutError`] it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[non_exhaustive]
+pub enum DataLayoutErrorKind {
+    /// The part is no specification that LLVM has.
+    #[error("is not a specification")]
+    Unknown,
+    /// An `F` is followed by neither `i` nor `n`.
+    #[error("needs `i` or `n`")]
+    PointerAlignmentRule,
+    /// `i8` is aligned to more than a byte.
+    #[error("must keep `i8` aligned to one byte")]
+    ByteAlignment,
+    /// A number is missing or too large.
+    #[error("needs a number below 2^24")]
+    Number,
+    /// A size is zero.
+    #[error("needs a number that is not zero")]
+    Zero,
+    /// An alignment is not a power of two of bytes.
+    #[error("needs a power of two of bytes")]
+    Alignment,
+    /// The alignment is missing.
+    #[error("needs an alignment")]
+    NoAlignment,
+    /// The preferred alignment is below that of the ABI.
+    #[error("prefers less than its ABI alignment")]
+    PreferredAlignment,
+}
+
+impl DataLayoutError {
+    /// What sort of error it is.
+    pub fn kind(&self) -> DataLayoutErrorKind {
+        self.problem
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -135,8 +172,8 @@ impl DataLayout {
         self.aggregate
     }
 
-    fn apply(&mut self, part: &str) -> Result<(), &'static str> {
-        let (letter, rest) = part.split_at_checked(1).ok_or("is not a specification")?;
+    fn apply(&mut self, part: &str) -> Result<(), DataLayoutErrorKind> {
+        let (letter, rest) = part.split_at_checked(1).ok_or(DataLayoutErrorKind::Unknown)?;
         let fields: Vec<&str> = rest.split(':').collect();
         match (letter, &fields[..]) {
             ("e" | "E", [""]) => self.big_endian = letter == "E",
@@ -145,7 +182,9 @@ impl DataLayout {
             ("A", [space]) => self.alloca_space = number(space)?,
             ("G", [space]) => self.global_space = number(space)?,
             ("S", [bits]) => drop(alignment(bits, true)?),
-            ("F", [rule]) => drop(alignment(rule.strip_prefix(['i', 'n']).ok_or("needs `i` or `n`")?, true)?),
+            ("F", [rule]) => {
+                _ = alignment(rule.strip_prefix(['i', 'n']).ok_or(DataLayoutErrorKind::PointerAlignmentRule)?, true)?
+            }
             ("n", ["i", spaces @ ..]) => {
                 for space in spaces {
                     self.non_integral.push(size(space)?);
@@ -153,17 +192,17 @@ impl DataLayout {
             }
             ("n", widths) => widths.iter().try_for_each(|width| size(width).map(drop))?,
             ("a", ["" | "0", aligns @ ..]) => self.aggregate = abi_alignment(aligns, true)?,
-            ("i", ["8", abi, ..]) if *abi != "8" => return Err("must keep `i8` aligned to one byte"),
+            ("i", ["8", abi, ..]) if *abi != "8" => return Err(DataLayoutErrorKind::ByteAlignment),
             ("i", [bits, aligns @ ..]) => drop(self.ints.insert(size(bits)?, abi_alignment(aligns, false)?)),
             ("f", [bits, aligns @ ..]) => drop(self.floats.insert(size(bits)?, abi_alignment(aligns, false)?)),
             ("v", [bits, aligns @ ..]) => drop(self.vectors.insert(size(bits)?, abi_alignment(aligns, false)?)),
             ("p", [space, width, rest @ ..]) if rest.len() <= 3 => self.add_pointer(space, width, rest)?,
-            _ => return Err("is not a specification"),
+            _ => return Err(DataLayoutErrorKind::Unknown),
         }
         Ok(())
     }
 
-    fn add_pointer(&mut self, space: &str, width: &str, rest: &[&str]) -> Result<(), &'static str> {
+    fn add_pointer(&mut self, space: &str, width: &str, rest: &[&str]) -> Result<(), DataLayoutErrorKind> {
         let digits = space.trim_start_matches(['u', 'e']);
         let is_non_integral = digits.len() < space.len();
         let (digits, name) = digits.split_once('(').unwrap_or((digits, ""));
@@ -178,29 +217,29 @@ impl DataLayout {
     }
 }
 
-fn number(text: &str) -> Result<u32, &'static str> {
+fn number(text: &str) -> Result<u32, DataLayoutErrorKind> {
     let value = text.parse().ok().filter(|&value| value < 1 << 24 && !text.starts_with('+'));
-    value.ok_or("needs a number below 2^24")
+    value.ok_or(DataLayoutErrorKind::Number)
 }
 
-fn size(text: &str) -> Result<u32, &'static str> {
-    Some(number(text)?).filter(|&bits| bits != 0).ok_or("needs a number that is not zero")
+fn size(text: &str) -> Result<u32, DataLayoutErrorKind> {
+    Some(number(text)?).filter(|&bits| bits != 0).ok_or(DataLayoutErrorKind::Zero)
 }
 
-fn alignment(text: &str, may_be_zero: bool) -> Result<Align, &'static str> {
+fn alignment(text: &str, may_be_zero: bool) -> Result<Align, DataLayoutErrorKind> {
     match number(text)? {
         0 if may_be_zero => Ok(Align::ONE),
-        bits => Align::new(u64::from(bits / 8)).filter(|_| bits % 8 == 0).ok_or("needs a power of two of bytes"),
+        bits => Align::new(u64::from(bits / 8)).filter(|_| bits % 8 == 0).ok_or(DataLayoutErrorKind::Alignment),
     }
 }
 
 /// Checks `abi[:preferred]`, and gives the first.
-fn abi_alignment(fields: &[&str], may_be_zero: bool) -> Result<Align, &'static str> {
+fn abi_alignment(fields: &[&str], may_be_zero: bool) -> Result<Align, DataLayoutErrorKind> {
     // Up to LLVM 19, any further fields were ignored.
-    let [abi, ..] = fields else { return Err("needs an alignment") };
+    let [abi, ..] = fields else { return Err(DataLayoutErrorKind::NoAlignment) };
     let abi = alignment(abi, may_be_zero)?;
     match fields.get(1) {
-        Some(preferred) if alignment(preferred, may_be_zero)? < abi => Err("prefers less than its ABI alignment"),
+        Some(preferred) if alignment(preferred, may_be_zero)? < abi => Err(DataLayoutErrorKind::PreferredAlignment),
         _ => Ok(abi),
     }
 }

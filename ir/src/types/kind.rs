@@ -3,8 +3,8 @@
 use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
-use super::size::{Era, Layout};
-use crate::{BuildError, Context, Place, SourcePos, Symbol};
+use super::size::{Generation, Layout};
+use crate::{BuildError, BuildErrorKind, Context, Place, SourcePos, Symbol};
 
 define_id! {
     /// An interned type. Two types are the same exactly when their ids are.
@@ -192,12 +192,12 @@ pub(crate) struct TypeEntry {
     pub(crate) kind: TypeKind,
     pub(super) layout: OnceLock<Layout>,
     /// When it was last found to be unsized.
-    pub(super) unsized_in: Era,
+    pub(super) unsized_in: Generation,
 }
 
 impl TypeEntry {
     fn new(kind: TypeKind) -> Self {
-        Self { kind, layout: OnceLock::new(), unsized_in: Era::new(0) }
+        Self { kind, layout: OnceLock::new(), unsized_in: Generation::new(0) }
     }
 }
 
@@ -321,7 +321,6 @@ impl Context {
     }
 
     /// The same, for a struct that is defined at a place in a text.
-    #[doc(hidden)]
     pub fn new_struct_at(&self, name: Option<Symbol>, pos: Option<SourcePos>) -> Type {
         let kind = TypeKind::Struct(StructType { identified: true, name, pos, body: OnceLock::new() });
         let ty = Type::at(self.types.values.push(TypeEntry::new(kind)));
@@ -335,9 +334,10 @@ impl Context {
             return Err(BuildError::new(
                 format_args!("`{}` is not an opaque struct", ty.display(self)),
                 Place::default(),
-            ));
+            )
+            .of_kind(BuildErrorKind::Redefinition));
         }
-        self.struct_era.advance();
+        self.struct_generation.advance();
         Ok(())
     }
 

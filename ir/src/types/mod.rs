@@ -11,10 +11,10 @@ mod target;
 mod target_layouts;
 
 pub use align::Align;
-pub use data_layout::{DataLayout, DataLayoutError};
+pub use data_layout::{DataLayout, DataLayoutError, DataLayoutErrorKind};
 pub use gep::GepStep;
 pub(crate) use kind::TypeEntry;
 pub use kind::{FloatKind, FunctionType, StructType, TargetType, Type, TypeKind};
 pub use role::TypeRole;
-pub(crate) use size::Era;
+pub(crate) use size::Generation;
 pub(crate) use target::TargetUses;

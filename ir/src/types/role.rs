@@ -1,29 +1,35 @@
 //! Which types can be a part of which.
 
-use crate::{Context, Type, TypeKind};
+use crate::{Context, Type, TypeError, TypeErrorKind, TypeKind};
 
 /// What a type is used as, which rules out some kinds.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum TypeRole {
+    /// What a typed pointer points to.
     Pointee,
+    /// The element of an array.
     ArrayElement,
+    /// The element of a vector.
     VectorElement,
+    /// A field of a struct.
     Field,
+    /// A parameter of a function.
     Parameter,
+    /// The result of a function.
     Result,
 }
 
 impl TypeRole {
     /// Says why, if `ty` cannot play this role.
     #[inline]
-    pub fn check(self, ctx: &Context, ty: Type) -> Result<(), String> {
+    pub fn check(self, ctx: &Context, ty: Type) -> Result<(), TypeError> {
         if self.allows(ty.kind(ctx)) { Ok(()) } else { Err(self.refusal(ctx, ty)) }
     }
 
     #[cold]
-    fn refusal(self, ctx: &Context, ty: Type) -> String {
-        format!("`{}` cannot be {}", ty.display(ctx), self.description())
+    fn refusal(self, ctx: &Context, ty: Type) -> TypeError {
+        TypeError::new(TypeErrorKind::Role, format!("`{}` cannot be {}", ty.display(ctx), self.description()))
     }
 
     #[inline]

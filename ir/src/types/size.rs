@@ -8,9 +8,9 @@ use smallvec::SmallVec;
 use crate::{Align, Context, TargetType, Type, TypeKind};
 
 /// A count that goes up whenever an opaque struct gets its fields, which may give other types a size too.
-pub(crate) struct Era(AtomicU32);
+pub(crate) struct Generation(AtomicU32);
 
-impl Era {
+impl Generation {
     pub(crate) fn new(count: u32) -> Self {
         Self(AtomicU32::new(count))
     }
@@ -24,7 +24,7 @@ impl Era {
     }
 }
 
-impl Clone for Era {
+impl Clone for Generation {
     fn clone(&self) -> Self {
         Self::new(self.get())
     }
@@ -108,8 +108,9 @@ impl Type {
 /// Lays out a type after its members, without recursion. A type that contains itself is unsized.
 #[cold]
 fn lay_out(ctx: &Context, root: Type) -> Option<&Layout> {
-    let era = ctx.struct_era.get();
-    let is_settled = |ty: Type| ty.known_layout(ctx).is_some() || ctx.types.values[ty.index()].unsized_in.get() == era;
+    let generation = ctx.struct_generation.get();
+    let is_settled =
+        |ty: Type| ty.known_layout(ctx).is_some() || ctx.types.values[ty.index()].unsized_in.get() == generation;
     let mut entered = FxHashSet::default();
     let mut stack = SmallVec::<[_; 4]>::from_slice(&[(root, false)]);
     while let Some((ty, members_done)) = stack.pop() {
@@ -117,7 +118,7 @@ fn lay_out(ctx: &Context, root: Type) -> Option<&Layout> {
             let entry = &ctx.types.values[ty.index()];
             match compute(ctx, ty) {
                 Some(layout) => drop(entry.layout.set(layout)),
-                None => entry.unsized_in.0.store(era, Ordering::Release),
+                None => entry.unsized_in.0.store(generation, Ordering::Release),
             }
         } else if !is_settled(ty) && entered.insert(ty) {
             stack.push((ty, true));

@@ -8,9 +8,9 @@ use smallvec::SmallVec;
 
 use super::{Operation, template};
 use crate::cursor::Parser;
+use crate::decode::Name;
 use crate::error::Result;
 use crate::lexer::{Tok, Token};
-use crate::literal::Name;
 use crate::scope::ImplicitCall;
 
 /// The first words, after `llvm.`, of the general intrinsics that LLVM knows and [`Intrinsic`] may not.

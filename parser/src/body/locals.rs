@@ -4,9 +4,9 @@ use irtool_ir::{Block, Body, Id, Inst, Op, Type, Value};
 
 use super::template::Holes;
 use crate::cursor::{Parser, redefinition};
+use crate::decode::Name;
 use crate::error::Result;
 use crate::lexer::{Tok, Token};
-use crate::literal::Name;
 use crate::scope::{NameMap, Numbering};
 
 /// Until it is defined, an instruction stands as one whose index is at least this, which no input is large enough for.

@@ -113,7 +113,7 @@ impl Parser<'_> {
     fn append(&mut self, block: Block, operation: Operation, first: Token, opcode: Token) -> Result<(Inst, Type)> {
         let (Operation { op, flags, stated }, locals) = (operation, &mut self.locals);
         let ty = result_type(self.ctx, op, stated, &locals.operands, |index| locals.operand_types[index]);
-        let ty = ty.map_err(|error| opcode.error(error.to_string()))?;
+        let ty = ty.map_err(|error| opcode.type_error(error))?;
         let inst = locals.append_inst(block, op, ty);
         locals.operand_types.clear();
         locals.body.set_flags(inst, flags);

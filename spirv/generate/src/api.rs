@@ -1,4 +1,4 @@
-//! Writes the named constants and the typed builder, as rows for the macros in spirv/module/src/generated/mod.rs.
+//! Writes the named constants and the typed builder, as rows for the macros in each `generated/mod.rs` of spirv/module.
 
 use crate::grammar::{Entry, Grammar, Kind, Operand, Unit};
 

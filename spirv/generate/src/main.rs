@@ -1,4 +1,4 @@
-//! Writes `spirv/module/src/generated` from Khronos's grammar files and those in `spirv/grammar`.
+//! Writes the `generated` folders of `spirv/module/src` from Khronos's grammar files and those in `spirv/grammar`.
 
 mod api;
 mod grammar;
@@ -33,17 +33,21 @@ fn run(khronos: &Path, more: &[String], check: bool) -> Result<()> {
     let spirv = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let grammar = grammar::Grammar::load(khronos, &spirv.join("grammar"), more)?;
     let files = [
-        ("tables.rs", "The grammar as flat tables.", tables::write(&grammar)?),
-        ("enums.rs", "Opcodes, enumerants and extensions as named constants.", api::enums(&grammar)),
-        ("builder.rs", "One method of the module for each core instruction.", api::builder(&grammar)),
-        ("ext.rs", "The extended instruction sets: their numbers, enumerants and builders.", api::sets(&grammar)),
+        ("grammar/generated/tables.rs", "The grammar as flat tables.", tables::write(&grammar)?),
+        ("grammar/generated/enums.rs", "Opcodes, enumerants and extensions as named constants.", api::enums(&grammar)),
+        ("generated/builder.rs", "One method of the module for each core instruction.", api::builder(&grammar)),
+        (
+            "generated/ext.rs",
+            "The extended instruction sets: their numbers, enumerants and builders.",
+            api::sets(&grammar),
+        ),
     ];
     for (name, purpose, body) in files {
         let text = format!(
             "//! {purpose}\n\n// Written by spirv/generate: do not edit.\n\
              // Derived from Khronos's SPIR-V grammar, whose notice is in LICENSE-KHRONOS beside Cargo.toml.\n\n{body}"
         );
-        let path = spirv.join("module/src/generated").join(name);
+        let path = spirv.join("module/src").join(name);
         let old = fs::read_to_string(&path).unwrap_or_default();
         let text = published::keep(&old, &text)?;
         if old == text {

@@ -9,10 +9,10 @@ pub(crate) const UNIVERSAL_BOUND: usize = 4_194_303;
 
 /// A damaged module.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("word {offset}: {damage}")]
+#[error("word {offset}: {kind}")]
 pub struct DecodeError {
     offset: usize,
-    damage: Damage,
+    kind: DecodeErrorKind,
 }
 
 impl DecodeError {
@@ -22,15 +22,15 @@ impl DecodeError {
     }
 
     /// What is wrong there.
-    pub fn damage(&self) -> Damage {
-        self.damage
+    pub fn kind(&self) -> DecodeErrorKind {
+        self.kind
     }
 }
 
 /// What can be wrong with a module's binary form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Damage {
+pub enum DecodeErrorKind {
     /// The number of bytes is not a multiple of four.
     #[error("the module ends inside a word")]
     PartialWord,
@@ -66,8 +66,8 @@ pub enum Damage {
     UnfinishedFunction,
 }
 
-fn error<T>(offset: usize, damage: Damage) -> Result<T, DecodeError> {
-    Err(DecodeError { offset, damage })
+fn error<T>(offset: usize, kind: DecodeErrorKind) -> Result<T, DecodeError> {
+    Err(DecodeError { offset, kind })
 }
 
 impl Module {
@@ -77,7 +77,7 @@ impl Module {
         let words = Vec::from_iter(words.iter().map(|&word| u32::from_le_bytes(word)));
         let is_spirv = words.first().is_none_or(|&first| first == MAGIC || first == MAGIC.swap_bytes());
         if is_spirv && !rest.is_empty() {
-            return error(words.len(), Damage::PartialWord);
+            return error(words.len(), DecodeErrorKind::PartialWord);
         }
         Self::decode(&words)
     }
@@ -92,12 +92,14 @@ impl Module {
             Some(first) if first.swap_bytes() == MAGIC => {
                 return Self::decode(&Vec::from_iter(words.iter().map(|word| word.swap_bytes())));
             }
-            Some(&first) => return error(0, Damage::Magic(first)),
+            Some(&first) => return error(0, DecodeErrorKind::Magic(first)),
         }
-        let &[_, version, generator, bound, schema, ..] = words else { return error(words.len(), Damage::ShortHeader) };
-        let [0, major, minor, 0] = version.to_be_bytes() else { return error(1, Damage::Version(version)) };
+        let &[_, version, generator, bound, schema, ..] = words else {
+            return error(words.len(), DecodeErrorKind::ShortHeader);
+        };
+        let [0, major, minor, 0] = version.to_be_bytes() else { return error(1, DecodeErrorKind::Version(version)) };
         if bound == 0 || bound as usize > UNIVERSAL_BOUND.max(words.len()) {
-            return error(3, Damage::Bound(bound));
+            return error(3, DecodeErrorKind::Bound(bound));
         }
         let mut module = Self::with_bound(bound);
         (module.version, module.generator, module.schema) = (Version::new(major, minor), generator, schema);
@@ -118,7 +120,7 @@ impl Module {
             if op.entry().is_some_and(|entry| !entry.has_only_ids())
                 && let Some(Err(reason @ Malformed::Missing(_))) = instruction.operands(self).last()
             {
-                return error(at, Damage::Malformed(op, reason));
+                return error(at, DecodeErrorKind::Malformed(op, reason));
             }
             // Never going back to an earlier section is what keeps the order. Extended instructions stay among the
             // globals, which may follow them.
@@ -144,7 +146,7 @@ impl Module {
             }
             match Instruction::first_of(&words[start..]).result() {
                 Some(id) if is_ended => self.append_function(id, &words[start..at]),
-                _ => return error(start, Damage::UnfinishedFunction),
+                _ => return error(start, DecodeErrorKind::UnfinishedFunction),
             }
         }
         Ok(())
@@ -154,15 +156,15 @@ impl Module {
     fn read_instruction<'a>(&self, words: &'a [u32], at: usize) -> Result<Instruction<'a>, DecodeError> {
         let (op, length) = (Op(words[at] as u16), (words[at] >> 16) as usize);
         if length == 0 {
-            return error(at, Damage::ZeroLength(op));
+            return error(at, DecodeErrorKind::ZeroLength(op));
         } else if length > words.len() - at {
-            return error(at, Damage::Truncated(op));
+            return error(at, DecodeErrorKind::Truncated(op));
         }
         if let Some(entry) = op.entry() {
             if length - 1 < entry.least_words() {
-                return error(at, Damage::TooShort(op));
+                return error(at, DecodeErrorKind::TooShort(op));
             } else if entry.has_result() && !(1..self.bound()).contains(&words[at + entry.output_count()]) {
-                return error(at, Damage::ResultId(op));
+                return error(at, DecodeErrorKind::ResultId(op));
             }
         }
         Ok(Instruction::first_of(&words[at..]))

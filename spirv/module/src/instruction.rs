@@ -5,9 +5,6 @@ use std::ops::Range;
 use crate::grammar::{Category, Entry, Expected, OperandKind};
 use crate::{Id, MemoryAccess, Module, Op};
 
-/// The most words that one instruction can have.
-pub const MAX_WORDS: usize = 0xFFFF;
-
 /// An instruction of a module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Instruction<'a> {

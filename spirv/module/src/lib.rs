@@ -39,10 +39,12 @@
 
 #![forbid(unsafe_code)]
 
+#[macro_use]
+pub mod grammar;
+
 mod decode;
 mod encode;
 mod generated;
-pub mod grammar;
 mod infer;
 mod instruction;
 mod module;
@@ -52,14 +54,14 @@ mod precise;
 mod text;
 mod visit;
 
-pub use decode::{Damage, DecodeError};
-use generated::enums;
-pub use generated::enums::*;
+pub use decode::{DecodeError, DecodeErrorKind};
 pub use generated::ext;
+use grammar::generated::enums;
+pub use grammar::generated::enums::*;
 pub use grammar::{ExtInstSet, Extension, Op, Version};
-pub use infer::{InferError, Lack, Requirements, Site, Target};
-pub use instruction::{Instruction, Instructions, MAX_WORDS, Malformed, Operand, OperandIter};
-pub use module::{BuildError, Function, Misuse, Module, Renumbering, Section};
-pub use operands::{Id, OperandList, Operands, With};
-pub use text::AssembleError;
+pub use infer::{InferError, InferErrorKind, Requirements, Site, Target};
+pub use instruction::{Instruction, Instructions, Malformed, Operand, OperandIter};
+pub use module::{BuildError, BuildErrorKind, Function, Module, Renumbering, Section};
+pub use operands::{Id, MAX_WORDS, OperandList, Operands, With};
+pub use text::{AssembleError, AssembleErrorKind};
 pub use visit::{Direction, Location, Phase, Visitor};

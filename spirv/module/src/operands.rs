@@ -3,7 +3,8 @@
 use std::fmt;
 use std::num::NonZeroU32;
 
-use crate::Op;
+/// The most words that one instruction can have.
+pub const MAX_WORDS: usize = 0xFFFF;
 
 /// The name of a result in a module.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -120,7 +121,6 @@ macro_rules! operands {
 operands! {
     for (): |_nothing, _list| ();
     for Id: |id, list| list.word(id.get());
-    for Op: |op, list| list.word(op.0.into());
     for u32: |number, list| list.word(*number);
     for i32: |number, list| list.word(*number as u32);
     for u64: |number, list| list.push([*number as u32, (number >> 32) as u32]);

@@ -19,7 +19,7 @@ impl Module {
             let parameters = function.instructions().filter(|each| each.op() == Op::FunctionParameter);
             (function.id(), parameters.filter_map(Instruction::result).collect())
         };
-        let mut spread = Spread {
+        let mut propagation = Propagation {
             module: self,
             parameters: self.functions().map(parameters).collect(),
             precise: precise.into_iter().collect(),
@@ -27,14 +27,14 @@ impl Module {
             arithmetic: Vec::new(),
             function: None,
         };
-        let ControlFlow::Continue(()) = self.visit(Direction::Backward, &mut spread);
-        let Spread { precise, arithmetic, .. } = spread;
+        let ControlFlow::Continue(()) = self.visit(Direction::Backward, &mut propagation);
+        let Propagation { precise, arithmetic, .. } = propagation;
         let reached = arithmetic.into_iter().rev().filter(|id| precise.contains(id));
         reached.filter(|&id| self.decorate(id, Decoration::NoContraction)).count()
     }
 }
 
-struct Spread<'m> {
+struct Propagation<'m> {
     module: &'m Module,
     parameters: FxHashMap<Id, Vec<Id>>,
     precise: FxHashSet<Id>,
@@ -45,7 +45,7 @@ struct Spread<'m> {
     function: Option<Id>,
 }
 
-impl<'m> Visitor<'m> for Spread<'m> {
+impl<'m> Visitor<'m> for Propagation<'m> {
     type Break = Infallible;
 
     fn function(&mut self, function: &'m Function, phase: Phase) -> ControlFlow<Infallible> {
@@ -59,7 +59,7 @@ impl<'m> Visitor<'m> for Spread<'m> {
     }
 }
 
-impl Spread<'_> {
+impl Propagation<'_> {
     fn follow(&mut self, instruction: Instruction<'_>) -> Option<()> {
         let function = self.function?;
         match instruction.op() {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use irtool_ir::Place;
 use irtool_legalize::LegalizeError;
-use irtool_spirv::{Extension, InferError, Lack, Version};
+use irtool_spirv::{Extension, InferError, InferErrorKind, Version};
 
 pub(crate) type Error = TranslateError;
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -57,7 +57,7 @@ impl TranslateError {
     /// An error about something that the version, or any one of the extensions, would allow.
     #[cold]
     pub(crate) fn lacking(construct: impl fmt::Display, version: Option<Version>, extensions: &[Extension]) -> Self {
-        let lack = Lack::Permission { version, extensions: extensions.to_vec() };
+        let lack = InferErrorKind::Permission { version, extensions: extensions.to_vec() };
         Self::new(format_args!("{construct} {lack}")).with_flag_for(&lack)
     }
 
@@ -67,8 +67,8 @@ impl TranslateError {
         self
     }
 
-    fn with_flag_for(self, lack: &Lack) -> Self {
-        let Lack::Permission { version, extensions } = lack else { return self };
+    fn with_flag_for(self, lack: &InferErrorKind) -> Self {
+        let InferErrorKind::Permission { version, extensions } = lack else { return self };
         match (extensions.first(), version) {
             (Some(extension), _) => self.with_flag(format!("--spirv-ext=+{extension}")),
             (None, Some(version)) => self.with_flag(format!("--spirv-max-version={version}")),
@@ -104,5 +104,5 @@ impl From<LegalizeError> for TranslateError {
 }
 
 pub(crate) fn from_inference(cause: &InferError) -> TranslateError {
-    TranslateError::new(format_args!("{} {}", cause.feature(), cause.lack())).with_flag_for(cause.lack())
+    TranslateError::new(format_args!("{} {}", cause.feature(), cause.kind())).with_flag_for(cause.kind())
 }

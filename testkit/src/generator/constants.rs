@@ -2,7 +2,7 @@
 
 use irtool_ir::{ApInt, CastOp, Const, ConstExpr, Context, Flags, Op, Type, TypeKind};
 
-use super::dice::Dice;
+use super::rng::Rng;
 use super::types::{holds_pointer, members};
 
 #[rustfmt::skip]
@@ -11,34 +11,34 @@ const FLOATS: &[f64] = &[
     1e-7, -1e-40, 5e-324, f64::INFINITY, f64::NEG_INFINITY, f64::NAN,
 ];
 
-pub(super) fn integer(dice: &Dice, width: u32) -> ApInt {
-    match dice.below(12) {
+pub(super) fn integer(rng: &Rng, width: u32) -> ApInt {
+    match rng.below(12) {
         0 => ApInt::signed_min(width),
         1 => ApInt::signed_max(width),
-        2 => ApInt::new(width, 1).shl(dice.between(0, width - 1)),
-        3 => ApInt::new(width, -1).lshr(dice.between(0, width - 1)),
-        4..=6 => ApInt::new(width, dice.pick(&[0, 1, -1, 2, -2, 3, 7, -100])),
-        _ => scrambled(dice, width),
+        2 => ApInt::new(width, 1).shl(rng.between(0, width - 1)),
+        3 => ApInt::new(width, -1).lshr(rng.between(0, width - 1)),
+        4..=6 => ApInt::new(width, rng.pick(&[0, 1, -1, 2, -2, 3, 7, -100])),
+        _ => scrambled(rng, width),
     }
 }
 
 /// An integer all of whose bits are random.
-pub(super) fn scrambled(dice: &Dice, width: u32) -> ApInt {
-    ApInt::from_le_bytes(width, &(0..width.div_ceil(8)).map(|_| dice.word() as u8).collect::<Vec<_>>())
+pub(super) fn scrambled(rng: &Rng, width: u32) -> ApInt {
+    ApInt::from_le_bytes(width, &(0..width.div_ceil(8)).map(|_| rng.word() as u8).collect::<Vec<_>>())
 }
 
 /// A constant in which every pointer is `window`, cast to its address space.
-pub(super) fn constant(ctx: &Context, dice: &Dice, ty: Type, window: Const) -> Const {
+pub(super) fn constant(ctx: &Context, rng: &Rng, ty: Type, window: Const) -> Const {
     match *ty.kind(ctx) {
-        TypeKind::Int(width) => ctx.const_ap_int(integer(dice, width)),
-        TypeKind::Float(_) if dice.one_in(2) => ctx.const_float(ty, dice.pick(FLOATS)),
-        TypeKind::Float(_) => ctx.const_float(ty, f64::from(dice.word() as i16) / 48.0),
+        TypeKind::Int(width) => ctx.const_ap_int(integer(rng, width)),
+        TypeKind::Float(_) if rng.one_in(2) => ctx.const_float(ty, rng.pick(FLOATS)),
+        TypeKind::Float(_) => ctx.const_float(ty, f64::from(rng.word() as i16) / 48.0),
         TypeKind::Pointer { .. } => cast(ctx, CastOp::AddrSpaceCast, window, ty),
         _ if ty.member_count(ctx) == Some(0) => ctx.const_zero(ty),
-        _ if dice.one_in(8) && !holds_pointer(ctx, ty, &|_| true) => ctx.const_zero(ty),
-        TypeKind::Vector { element, .. } if dice.one_in(4) => ctx.const_splat(ty, constant(ctx, dice, element, window)),
+        _ if rng.one_in(8) && !holds_pointer(ctx, ty, &|_| true) => ctx.const_zero(ty),
+        TypeKind::Vector { element, .. } if rng.one_in(4) => ctx.const_splat(ty, constant(ctx, rng, element, window)),
         _ => {
-            let members: Vec<Const> = members(ctx, ty).map(|(_, ty)| constant(ctx, dice, ty, window)).collect();
+            let members: Vec<Const> = members(ctx, ty).map(|(_, ty)| constant(ctx, rng, ty, window)).collect();
             ctx.const_aggregate(ty, &members)
         }
     }

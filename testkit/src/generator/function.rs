@@ -2,9 +2,9 @@
 
 use irtool_ir::{Access, Align, Block, Builder, Context, GlobalId, Module, Type, Value};
 
-use super::dice::Dice;
 use super::globals::Setting;
-use super::types::Palette;
+use super::rng::Rng;
+use super::types::TypePool;
 use super::{Built, Feature, WINDOW_ALIGN, WINDOW_SIZE};
 
 /// Initialized memory that is only ever accessed at its own type or at those of its members.
@@ -42,9 +42,9 @@ pub(super) enum Role<'a> {
 pub(super) struct Writer<'w, 'a> {
     pub(super) b: Builder<'w>,
     pub(super) ctx: &'w Context,
-    pub(super) dice: Dice,
+    pub(super) rng: Rng,
     pub(super) setting: &'w Setting<'a>,
-    pub(super) palette: &'w Palette,
+    pub(super) type_pool: &'w TypePool,
     pub(super) helpers: &'w mut Vec<Helper<'a>>,
     pub(super) role: Role<'a>,
     /// The seeds of the statements still to write.
@@ -66,7 +66,7 @@ impl<'a> Writer<'_, 'a> {
         id: GlobalId,
         role: Role<'a>,
         statements: &'a [u64],
-        dice: Dice,
+        rng: Rng,
         setting: &Setting<'a>,
         helpers: &mut Vec<Helper<'a>>,
     ) -> Built<()> {
@@ -75,9 +75,9 @@ impl<'a> Writer<'_, 'a> {
         let mut writer = Writer {
             b: editor.at_end(entry),
             ctx,
-            dice,
+            rng,
             setting,
-            palette: &setting.palette,
+            type_pool: &setting.type_pool,
             helpers,
             role,
             statements,
@@ -88,7 +88,7 @@ impl<'a> Writer<'_, 'a> {
             loop_depth: 0,
             output: None,
         };
-        let shuffles_blocks = writer.dice.one_in(4);
+        let shuffles_blocks = writer.rng.one_in(4);
         match role {
             Role::Entry => writer.begin_entry()?,
             Role::Helper(helper) => writer.begin_helper(helper)?,
@@ -169,7 +169,7 @@ impl<'a> Writer<'_, 'a> {
     /// Moves some blocks to just after the entry, ahead of blocks that dominate them.
     fn shuffle_blocks(&mut self) {
         let blocks: Vec<Block> = self.b.blocks().collect();
-        for &block in blocks.iter().skip(2).filter(|_| self.dice.one_in(3)) {
+        for &block in blocks.iter().skip(2).filter(|_| self.rng.one_in(3)) {
             self.b.place_block(block, Some(blocks[1]));
         }
     }

@@ -3,16 +3,16 @@
 use irtool_ir::{Align, CallingConv, Const, Global, GlobalId, GlobalKind, Linkage, Module, Type};
 
 use super::constants::{byte_address, constant, integer};
-use super::dice::Dice;
 use super::function::{Helper, Object, Role, Writer};
-use super::types::{Palette, holds_pointer};
+use super::rng::Rng;
+use super::types::{TypePool, holds_pointer};
 use super::{Built, CONSTANT, Feature, GENERIC, GLOBAL, GenerateOptions, LOCAL, Program, WINDOW_ALIGN, WINDOW_SIZE};
 
 /// What all the functions of a program share.
 #[derive(Debug)]
 pub(super) struct Setting<'a> {
     pub(super) options: &'a GenerateOptions,
-    pub(super) palette: Palette,
+    pub(super) type_pool: TypePool,
     /// The window inside a global variable.
     pub(super) global_window: Const,
     pub(super) local_window: Const,
@@ -37,7 +37,7 @@ pub(super) fn entry_name(options: &GenerateOptions) -> &'static str {
 /// The module and its input.
 pub(super) fn generate(words: &[u64], options: &GenerateOptions) -> Built<(Module, Vec<i32>)> {
     let (&first, statements) = words.split_first().unwrap_or((&0, &[]));
-    let dice = Dice::new(first);
+    let rng = Rng::new(first);
     let mut module = if options.has(Feature::TypedPointers) { Module::with_typed_pointers() } else { Module::new() };
     module.set_data_layout(options.layout.clone());
     if options.has(Feature::Kernel) {
@@ -45,17 +45,17 @@ pub(super) fn generate(words: &[u64], options: &GenerateOptions) -> Built<(Modul
         module.set_triple(if is_64_bit { "spir64-unknown-unknown" } else { "spir-unknown-unknown" });
     }
 
-    let input: Vec<i32> = (0..WINDOW_SIZE / 4).map(|_| integer(&dice, 32).to_i64().unwrap_or(0) as i32).collect();
-    let setting = add_variables(&mut module, &dice, options, &input);
+    let input: Vec<i32> = (0..WINDOW_SIZE / 4).map(|_| integer(&rng, 32).to_i64().unwrap_or(0) as i32).collect();
+    let setting = add_variables(&mut module, &rng, options, &input);
     let entry = add_entry(&mut module, options);
 
     // A function may ask for more helpers, which are written after it.
     let mut helpers: Vec<Helper<'_>> = Vec::new();
-    Writer::write(&mut module, entry, Role::Entry, statements, Dice::new(dice.word()), &setting, &mut helpers)?;
+    Writer::write(&mut module, entry, Role::Entry, statements, Rng::new(rng.word()), &setting, &mut helpers)?;
     let mut written = 0;
     while let Some(&helper) = helpers.get(written) {
-        let dice = Dice::new(helper.seed);
-        Writer::write(&mut module, helper.id, Role::Helper(helper), helper.statements, dice, &setting, &mut helpers)?;
+        let rng = Rng::new(helper.seed);
+        Writer::write(&mut module, helper.id, Role::Helper(helper), helper.statements, rng, &setting, &mut helpers)?;
         written += 1;
     }
     Ok((module, input))
@@ -72,7 +72,7 @@ fn add_entry(module: &mut Module, options: &GenerateOptions) -> GlobalId {
     kernel
 }
 
-fn add_variables<'a>(module: &mut Module, dice: &Dice, options: &'a GenerateOptions, input: &[i32]) -> Setting<'a> {
+fn add_variables<'a>(module: &mut Module, rng: &Rng, options: &'a GenerateOptions, input: &[i32]) -> Setting<'a> {
     let (ctx, globals) = module.context_and_globals_mut();
     let mut add = |name: &str, kind, space, linkage, initializer: Const, ty: Type, align: Option<Align>| {
         let mut global = Global::new(kind, ty, space);
@@ -93,26 +93,26 @@ fn add_variables<'a>(module: &mut Module, dice: &Dice, options: &'a GenerateOpti
     });
     let local_window =
         byte_address(ctx, add_words("shared", LOCAL, Linkage::Internal, ctx.undef(words(WINDOW_SIZE))), 0);
-    let offset = dice.pick(&[0, WINDOW_ALIGN]);
-    let contents = constant(ctx, dice, words(offset + WINDOW_SIZE), local_window);
+    let offset = rng.pick(&[0, WINDOW_ALIGN]);
+    let contents = constant(ctx, rng, words(offset + WINDOW_SIZE), local_window);
     let mut state = add_words("state", GLOBAL, Linkage::Internal, contents);
-    if dice.one_in(8) {
+    if rng.one_in(8) {
         state = add("state.alias", GlobalKind::Alias, GLOBAL, Linkage::Internal, state, contents.ty(ctx), None);
     }
 
     let mut setting = Setting {
         options,
-        palette: Palette::new(ctx, dice, options),
+        type_pool: TypePool::new(ctx, rng, options),
         global_window: byte_address(ctx, state, offset),
         local_window,
         objects: Vec::new(),
         buffers,
-        has_old_intrinsics: dice.one_in(2) || ctx.has_typed_pointers(),
+        has_old_intrinsics: rng.one_in(2) || ctx.has_typed_pointers(),
     };
     for (name, space) in [("table", CONSTANT), ("variable", GLOBAL), ("other", GLOBAL)] {
-        let ty = if dice.one_in(2) { setting.palette.aggregate(dice) } else { setting.palette.any(ctx, dice) };
+        let ty = if rng.one_in(2) { setting.type_pool.aggregate(rng) } else { setting.type_pool.any(ctx, rng) };
         if !holds_pointer(ctx, ty, &|space| !setting.has_constant_window(space)) {
-            let (initializer, align) = (constant(ctx, dice, ty, setting.global_window), ty.abi_align(ctx));
+            let (initializer, align) = (constant(ctx, rng, ty, setting.global_window), ty.abi_align(ctx));
             let address = add(name, GlobalKind::Variable, space, Linkage::Internal, initializer, ty, align);
             let align = align.unwrap_or(Align::ONE);
             setting.objects.push(Object { pointer: address.into(), ty, align, is_writable: space != CONSTANT });

@@ -5,12 +5,12 @@
 //! into a running hash that ends up in the output.
 
 mod constants;
-mod dice;
 mod function;
 mod globals;
 mod observe;
 mod options;
 mod program;
+mod rng;
 mod statement;
 #[cfg(feature = "proptest")]
 mod strategy;

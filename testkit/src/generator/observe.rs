@@ -13,7 +13,7 @@ impl Writer<'_, '_> {
     /// Brings the result of a statement into scope. Now and then it is left unobserved, and may be dead.
     pub(super) fn keep(&mut self, value: Value) -> Built<()> {
         self.values.push(value);
-        if self.dice.one_in(12) { Ok(()) } else { self.observe(value) }
+        if self.rng.one_in(12) { Ok(()) } else { self.observe(value) }
     }
 
     pub(super) fn observe(&mut self, value: Value) -> Built<()> {
@@ -32,7 +32,7 @@ impl Writer<'_, '_> {
                 Ok(())
             }),
             // An address is unspecified, but what lies there is not.
-            TypeKind::Pointer { .. } => self.observe_word(value, 8 * self.dice.below(WINDOW_SIZE / 8)),
+            TypeKind::Pointer { .. } => self.observe_word(value, 8 * self.rng.below(WINDOW_SIZE / 8)),
             TypeKind::Vector { len, .. } => (0..len).try_for_each(|lane| {
                 let lane = self.b.extract_element(value, self.int(Type::I32, lane))?;
                 self.observe(lane)

@@ -4,8 +4,8 @@ use std::fmt;
 
 use irtool_ir::{Module, Type};
 
-use super::dice::Dice;
 use super::function::window_align;
+use super::rng::Rng;
 use super::{Feature, GLOBAL, GenerateOptions, globals};
 use crate::{Fault, Interpreter, RunError, RunOptions, Val};
 
@@ -32,8 +32,8 @@ impl Program {
 
     /// The program for a seed.
     pub fn from_seed(seed: u64, options: &GenerateOptions) -> Self {
-        let dice = Dice::new(seed);
-        let bytes: Vec<u8> = (0..=options.statements).flat_map(|_| dice.word().to_le_bytes()).collect();
+        let rng = Rng::new(seed);
+        let bytes: Vec<u8> = (0..=options.statements).flat_map(|_| rng.word().to_le_bytes()).collect();
         Self { seed: Some(seed), ..Self::from_bytes(&bytes, options) }
     }
 

@@ -10,11 +10,11 @@ impl Writer<'_, '_> {
     /// A value in scope, a constant, or a new value that is derived from those in scope.
     pub(super) fn value(&mut self, ty: Type) -> Built {
         let ctx = self.ctx;
-        if self.dice.one_in(6) && !holds_pointer(ctx, ty, &|space| !self.setting.has_constant_window(space)) {
+        if self.rng.one_in(6) && !holds_pointer(ctx, ty, &|space| !self.setting.has_constant_window(space)) {
             return Ok(self.constant(ty));
         }
         let can_derive = ty.address_space(ctx).is_none_or(|space| space == GENERIC);
-        if let Some(value) = self.find(|found| found == ty).filter(|_| !can_derive || !self.dice.one_in(4)) {
+        if let Some(value) = self.find(|found| found == ty).filter(|_| !can_derive || !self.rng.one_in(4)) {
             return Ok(value);
         }
         let value = match *ty.kind(ctx) {
@@ -27,7 +27,7 @@ impl Writer<'_, '_> {
             TypeKind::Vector { element, len, .. } => self.derive_vector(ty, element, len)?,
             _ if ty.member_count(ctx) == Some(0) => self.constant(ty),
             _ => {
-                let start = if self.dice.one_in(2) { ctx.undef(ty) } else { ctx.poison(ty) };
+                let start = if self.rng.one_in(2) { ctx.undef(ty) } else { ctx.poison(ty) };
                 members(ctx, ty).try_fold(start.into(), |aggregate, (index, member)| {
                     let member = self.value(member)?;
                     self.b.insert_value(aggregate, member, &[index])
@@ -48,22 +48,22 @@ impl Writer<'_, '_> {
 
     /// A value in scope whose type is accepted, more likely a recent one.
     pub(super) fn find(&self, accept: impl Fn(Type) -> bool) -> Option<Value> {
-        let most = if self.dice.one_in(2) { 2 } else { 32 };
+        let most = if self.rng.one_in(2) { 2 } else { 32 };
         let recent = self.values.iter().rev().copied();
-        self.dice.choose(recent.filter(|&value| accept(self.b.type_of(value))).take(most))
+        self.rng.choose(recent.filter(|&value| accept(self.b.type_of(value))).take(most))
     }
 
     pub(super) fn constant(&self, ty: Type) -> Value {
-        constants::constant(self.ctx, &self.dice, ty, self.setting.global_window).into()
+        constants::constant(self.ctx, &self.rng, ty, self.setting.global_window).into()
     }
 
     /// A window that is private, global or local.
     pub(super) fn named_window(&mut self) -> Built {
-        self.value(self.ctx.pointer_type(self.dice.pick(&[PRIVATE, GLOBAL, LOCAL])))
+        self.value(self.ctx.pointer_type(self.rng.pick(&[PRIVATE, GLOBAL, LOCAL])))
     }
 
     pub(super) fn window(&mut self) -> Built {
-        self.value(self.palette.pointer(self.ctx, &self.dice))
+        self.value(self.type_pool.pointer(self.ctx, &self.rng))
     }
 
     /// A window for atomics and for the intrinsics that take one pointer.
@@ -73,59 +73,59 @@ impl Writer<'_, '_> {
 
     /// An `i1` that is about as often true as false.
     pub(super) fn condition(&mut self) -> Built {
-        if self.dice.one_in(3) {
+        if self.rng.one_in(3) {
             return self.value(Type::I1);
         }
-        let shifted = self.b.lshr(self.hash, self.int(Type::I64, self.dice.below(48)))?;
+        let shifted = self.b.lshr(self.hash, self.int(Type::I64, self.rng.below(48)))?;
         self.b.trunc(shifted, Type::I1)
     }
 
     /// An `i8` to `i64` below `limit`, which is from 1 to 127: a constant, or one that is known only at run time.
     pub(super) fn index(&mut self, limit: u64) -> Built {
-        let ty = self.dice.pick(&[Type::I8, Type::I16, Type::I32, Type::I32, Type::I64, Type::I64]);
-        if self.dice.one_in(2) {
-            return Ok(self.int(ty, self.dice.below(limit)));
+        let ty = self.rng.pick(&[Type::I8, Type::I16, Type::I32, Type::I32, Type::I64, Type::I64]);
+        if self.rng.one_in(2) {
+            return Ok(self.int(ty, self.rng.below(limit)));
         }
         let value = self.value(ty)?;
         self.b.urem(value, self.int(ty, limit))
     }
 
     fn derive_int(&mut self, ty: Type) -> Built {
-        let source = self.find(|ty| ty.is_int(self.ctx)).filter(|_| !self.dice.one_in(3)).unwrap_or(self.hash);
+        let source = self.find(|ty| ty.is_int(self.ctx)).filter(|_| !self.rng.one_in(3)).unwrap_or(self.hash);
         let source_type = self.b.type_of(source);
-        if ty == Type::I1 && self.dice.one_in(2) {
-            return self.b.icmp(self.dice.pick(IntPredicate::ALL), source, self.constant(source_type));
+        if ty == Type::I1 && self.rng.one_in(2) {
+            return self.b.icmp(self.rng.pick(IntPredicate::ALL), source, self.constant(source_type));
         }
-        let resized = match self.dice.one_in(2) {
+        let resized = match self.rng.one_in(2) {
             true => self.b.sext_or_trunc(source, ty)?,
             false => self.b.zext_or_trunc(source, ty)?,
         };
-        match self.dice.below(4) {
+        match self.rng.below(4) {
             0 => Ok(resized),
             // An edge value that no optimiser can foresee.
             1 => {
                 let condition = self.condition()?;
                 self.b.select(condition, self.constant(ty), resized)
             }
-            _ => self.b.mul(resized, self.ctx.const_ap_int(constants::scrambled(&self.dice, width(self.ctx, ty)))),
+            _ => self.b.mul(resized, self.ctx.const_ap_int(constants::scrambled(&self.rng, width(self.ctx, ty)))),
         }
     }
 
     fn derive_float(&mut self, ty: Type) -> Built {
-        if self.dice.one_in(3) {
+        if self.rng.one_in(3) {
             let bits = self.value(self.ctx.int_type(width(self.ctx, ty)))?;
             let float = self.b.bitcast(bits, ty)?;
             return self.without_nan(float);
         }
-        let integer = self.value(self.dice.pick(&[Type::I8, Type::I16]))?;
-        let float = self.b.cast(self.dice.pick(&[CastOp::SiToFp, CastOp::UiToFp]), integer, ty)?;
-        let scaled = self.b.fmul(float, self.ctx.const_float(ty, self.dice.pick(&[0.5, 0.1, -0.25])))?;
+        let integer = self.value(self.rng.pick(&[Type::I8, Type::I16]))?;
+        let float = self.b.cast(self.rng.pick(&[CastOp::SiToFp, CastOp::UiToFp]), integer, ty)?;
+        let scaled = self.b.fmul(float, self.ctx.const_float(ty, self.rng.pick(&[0.5, 0.1, -0.25])))?;
         let condition = self.condition()?;
         self.b.select(condition, scaled, self.constant(ty))
     }
 
     fn derive_vector(&mut self, ty: Type, element: Type, len: u32) -> Built {
-        if self.dice.one_in(6) {
+        if self.rng.one_in(6) {
             let scalar = self.value(element)?;
             return self.b.splat(scalar, len);
         }
@@ -133,7 +133,7 @@ impl Writer<'_, '_> {
         let is_partly_constant = len > 3 && !element.is_pointer(self.ctx);
         let start = if is_partly_constant { self.constant(ty) } else { self.ctx.poison(ty).into() };
         (0..len).try_fold(start, |vector, lane| {
-            if is_partly_constant && self.dice.below(len.into()) >= 3 {
+            if is_partly_constant && self.rng.below(len.into()) >= 3 {
                 return Ok(vector);
             }
             let scalar = self.value(element)?;

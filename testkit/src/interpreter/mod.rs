@@ -4,6 +4,7 @@ mod access;
 mod constants;
 mod error;
 mod external;
+mod format;
 mod intrinsic;
 mod machine;
 mod memory;
@@ -13,10 +14,10 @@ mod value;
 
 pub use error::{Fault, RunError};
 pub use external::ExternalCall;
+use format::is_nan;
 pub use machine::Interpreter;
 pub use memory::Memory;
 pub(crate) use memory::{Byte, encode};
-use operation::is_nan;
 pub use options::{MemoryModel, RunOptions};
 pub use value::{Partial, Val};
 

@@ -53,13 +53,13 @@ impl Key {
 
 /// A name in a line, with its sigil.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Filling {
+pub(super) struct Capture {
     start: u32,
     pub(super) end: u32,
     pub(super) number: Option<u32>,
 }
 
-impl Filling {
+impl Capture {
     /// The name whose sigil is at `start`.
     #[inline(always)]
     pub(super) fn at(source: &[u8], start: usize) -> Option<Self> {
@@ -127,7 +127,7 @@ impl Trie {
         mut state: State,
         source: &[u8],
         mut at: usize,
-        fillings: &mut [Filling; MAX_HOLES],
+        captures: &mut [Capture; MAX_HOLES],
     ) -> Option<(u32, usize)> {
         let mut filled = 0;
         loop {
@@ -135,10 +135,10 @@ impl Trie {
             (state, at) = match self.step(key).ok()? {
                 Step::Text(next) => (next, end),
                 Step::Hole(next) => {
-                    let filling = Filling::at(source, end - 1)?;
-                    *fillings.get_mut(filled)? = filling;
+                    let capture = Capture::at(source, end - 1)?;
+                    *captures.get_mut(filled)? = capture;
                     filled += 1;
-                    (next, filling.end as usize)
+                    (next, capture.end as usize)
                 }
                 Step::End(value) => return Some((value, end)),
             };

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::generated::tables::{
+use crate::grammar::generated::tables::{
     BY_NAME, CAPABILITY_LISTS, ENTRIES, EXTENSION_LISTS, KINDS, LAST_OPCODE, OPCODES, OPERANDS, REQUIREMENTS, TEXT,
 };
 use crate::{Capability, Extension, Version};

@@ -11,6 +11,8 @@
 
 mod entry;
 mod expected;
+#[macro_use]
+pub(crate) mod generated;
 mod names;
 
 pub(crate) use entry::rows;

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use super::{Entry, Table};
-use crate::generated::tables::{EXTENSION_COUNT, EXTENSIONS, OPCODES, SETS};
+use crate::grammar::generated::tables::{EXTENSION_COUNT, EXTENSIONS, OPCODES, SETS};
+use crate::{OperandList, Operands};
 
 /// An opcode, known to the grammar or not.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -187,5 +188,12 @@ impl Version {
 impl fmt::Display for Version {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}.{}", self.major, self.minor)
+    }
+}
+
+impl Operands for Op {
+    #[inline]
+    fn append_to(&self, list: &mut OperandList) {
+        list.word(self.0.into());
     }
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{InferError, Lack, Site, Target};
-use crate::generated::tables::ENTRIES;
+use super::{InferError, InferErrorKind, Site, Target};
+use crate::grammar::generated::tables::ENTRIES;
 use crate::grammar::{Category, Entry, OperandKind, Table};
 use crate::{
     Capability, ExtInstSet, Extension, Function, Id, Instruction, Instructions, Location, Malformed, Module, Op,
@@ -25,7 +25,7 @@ pub(super) struct Need {
 }
 
 impl Need {
-    pub(super) fn error(&self, lack: Lack) -> InferError {
+    pub(super) fn error(&self, lack: InferErrorKind) -> InferError {
         InferError { site: self.site, feature: self.feature.concat(), lack }
     }
 }
@@ -85,7 +85,7 @@ pub(super) fn collect(module: &Module, target: &Target) -> Result<Vec<Need>, Inf
 #[cold]
 fn malformed(instruction: Instruction<'_>, location: Location, reason: Malformed) -> InferError {
     let (site, feature) = (site(instruction, location), instruction.op().to_string());
-    InferError { site, feature, lack: Lack::Malformed(reason) }
+    InferError { site, feature, lack: InferErrorKind::Malformed(reason) }
 }
 
 fn site(instruction: Instruction<'_>, location: Location) -> Site {
@@ -225,7 +225,7 @@ impl<'m> Collector<'m> {
 
     /// Notes that the module declares `extension`, which must then be allowed.
     pub(super) fn need_declared(&mut self, extension: Extension) {
-        static ALL: [Extension; crate::generated::tables::EXTENSION_COUNT] = {
+        static ALL: [Extension; crate::grammar::generated::tables::EXTENSION_COUNT] = {
             let (mut all, mut at) = ([Extension(0); _], 0);
             while at < all.len() {
                 all[at] = Extension(at as u16);

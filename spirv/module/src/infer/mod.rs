@@ -46,7 +46,7 @@ impl Requirements {
 pub struct InferError {
     site: Site,
     feature: String,
-    lack: Lack,
+    lack: InferErrorKind,
 }
 
 impl InferError {
@@ -61,7 +61,7 @@ impl InferError {
     }
 
     /// What is lacking.
-    pub fn lack(&self) -> &Lack {
+    pub fn kind(&self) -> &InferErrorKind {
         &self.lack
     }
 }
@@ -101,7 +101,7 @@ impl fmt::Display for Site {
 /// Why a target cannot take an instruction. It is displayed as the rest of a sentence: "needs SPIR-V 1.3".
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Lack {
+pub enum InferErrorKind {
     /// Allowing the version, or any one of the extensions, would serve.
     Permission {
         /// The lowest version that has it.
@@ -117,7 +117,7 @@ pub enum Lack {
     Malformed(Malformed),
 }
 
-impl fmt::Display for Lack {
+impl fmt::Display for InferErrorKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Permission { version, extensions } => {

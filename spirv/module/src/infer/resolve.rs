@@ -5,7 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::collect::Need;
 use super::target::{first_version, implied};
-use super::{InferError, Lack, Requirements, Target};
+use super::{InferError, InferErrorKind, Requirements, Target};
 use crate::{Capability, Extension, Module, Version};
 
 struct Resolver<'a> {
@@ -50,7 +50,7 @@ pub(super) fn resolve(module: &Module, target: &Target, needs: &[Need]) -> Resul
     }
     for need in needs {
         if let Some(last) = need.last_version.filter(|&last| last < version) {
-            return Err(need.error(Lack::Removed(last, version)));
+            return Err(need.error(InferErrorKind::Removed(last, version)));
         }
     }
     Ok(Requirements {
@@ -118,14 +118,17 @@ impl Resolver<'_> {
             };
             need.error(match choices().any(|capability| is_native(&capability)) {
                 true => permission(choices().filter(is_native).filter_map(obstacle), self.target),
-                false => Lack::Capability(need.capabilities[0]),
+                false => InferErrorKind::Capability(need.capabilities[0]),
             })
         })
     }
 }
 
 /// The ways through any one of these gates.
-fn permission(gates: impl IntoIterator<Item = (Option<Version>, &'static [Extension])>, target: &Target) -> Lack {
+fn permission(
+    gates: impl IntoIterator<Item = (Option<Version>, &'static [Extension])>,
+    target: &Target,
+) -> InferErrorKind {
     let (mut versions, mut extensions) = (Vec::new(), Vec::new());
     for (version, names) in gates {
         versions.extend(version);
@@ -137,7 +140,7 @@ fn permission(gates: impl IntoIterator<Item = (Option<Version>, &'static [Extens
             }
         }
     }
-    Lack::Permission { version: versions.into_iter().min(), extensions }
+    InferErrorKind::Permission { version: versions.into_iter().min(), extensions }
 }
 
 fn is_multi_vendor(extension: Extension) -> bool {

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::generated::tables::EXTENSION_COUNT;
 use crate::grammar::Entry;
+use crate::grammar::generated::tables::EXTENSION_COUNT;
 use crate::{Capability, Extension, Version};
 
 /// The highest version and the extensions that a module may use.

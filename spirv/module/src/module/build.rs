@@ -1,16 +1,16 @@
 //! Adding instructions: each is checked, given its result, and sent to its section or to the open function.
 
-use super::{Home, IdInfo, Key, Module, Section, is_aggregate};
+use super::{DefSite, IdInfo, Key, Module, Section, is_aggregate};
 use crate::grammar::Entry;
 use crate::{ExtInstSet, Id, MAX_WORDS, Op, OperandList, Operands};
 
 /// An instruction that could not be added as it was asked for.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{op}{}: {misuse}", function.map(|id| format!(" in function {id}")).unwrap_or_default())]
+#[error("{op}{}: {kind}", function.map(|id| format!(" in function {id}")).unwrap_or_default())]
 pub struct BuildError {
     pub(super) op: Op,
     pub(super) function: Option<Id>,
-    pub(super) misuse: Misuse,
+    pub(super) kind: BuildErrorKind,
 }
 
 impl BuildError {
@@ -25,15 +25,15 @@ impl BuildError {
     }
 
     /// What was wrong.
-    pub fn misuse(&self) -> Misuse {
-        self.misuse
+    pub fn kind(&self) -> BuildErrorKind {
+        self.kind
     }
 }
 
 /// What can be wrong with an instruction that is added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Misuse {
+pub enum BuildErrorKind {
     /// It would have this many words.
     #[error("it has {0} words, and an instruction can have at most 65535")]
     TooLong(usize),
@@ -186,18 +186,18 @@ impl Module {
         result_type: Option<Id>,
         has_result: bool,
     ) -> (Option<Id>, bool) {
-        self.try_commit(op, start, result_type, has_result).unwrap_or_else(|misuse| {
+        self.try_commit(op, start, result_type, has_result).unwrap_or_else(|kind| {
             self.code.words.truncate(start);
             (self.code.has_nul, self.chosen_id) = (false, None);
-            self.fail(op, misuse);
+            self.fail(op, kind);
             (None, false)
         })
     }
 
     #[cold]
-    pub(super) fn fail(&mut self, op: Op, misuse: Misuse) {
+    pub(super) fn fail(&mut self, op: Op, kind: BuildErrorKind) {
         let function = self.current_function();
-        self.error.get_or_insert(BuildError { op, function, misuse });
+        self.error.get_or_insert(BuildError { op, function, kind });
     }
 
     fn try_commit(
@@ -206,17 +206,17 @@ impl Module {
         start: usize,
         result_type: Option<Id>,
         has_result: bool,
-    ) -> Result<(Option<Id>, bool), Misuse> {
-        let entry = op.entry().ok_or(Misuse::UnknownOpcode)?;
+    ) -> Result<(Option<Id>, bool), BuildErrorKind> {
+        let entry = op.entry().ok_or(BuildErrorKind::UnknownOpcode)?;
         let (length, outputs) = (self.code.words.len() - start, entry.output_count());
         if outputs != usize::from(has_result) + usize::from(result_type.is_some()) {
-            return Err(Misuse::WrongResult);
+            return Err(BuildErrorKind::WrongResult);
         } else if length > MAX_WORDS {
-            return Err(Misuse::TooLong(length));
+            return Err(BuildErrorKind::TooLong(length));
         } else if !entry.admits_length(length - 1) {
-            return Err(Misuse::WrongLength);
+            return Err(BuildErrorKind::WrongLength);
         } else if self.code.has_nul {
-            return Err(Misuse::NulInString);
+            return Err(BuildErrorKind::NulInString);
         }
         self.code.words[start] = (length as u32) << 16 | u32::from(op.0);
         let inputs = &self.code.words[start + 1 + outputs..];
@@ -229,7 +229,7 @@ impl Module {
         }
         self.keep_in_function(op, start, result)?;
         if let Some(id) = result {
-            self.define(id, op, result_type, Home::Function, start);
+            self.define(id, op, result_type, DefSite::Function, start);
         }
         Ok((result, true))
     }
@@ -247,11 +247,11 @@ impl Module {
         }
     }
 
-    fn result_id(&mut self) -> Result<Id, Misuse> {
+    fn result_id(&mut self) -> Result<Id, BuildErrorKind> {
         match self.chosen_id.take() {
             None => Ok(self.id()),
             Some(id) if id.get() < self.bound() && !self.is_defined(id) => Ok(id),
-            Some(id) => Err(Misuse::BadResultId(id)),
+            Some(id) => Err(BuildErrorKind::BadResultId(id)),
         }
     }
 
@@ -263,12 +263,12 @@ impl Module {
         entry: &Entry,
         start: usize,
         result_type: Option<Id>,
-    ) -> Result<(Option<Id>, bool), Misuse> {
+    ) -> Result<(Option<Id>, bool), BuildErrorKind> {
         let is_chosen = entry.has_result() && self.chosen_id.is_some();
         // Checked before the key is entered, which must not be left without its instruction.
         let mut result = if is_chosen { Some(self.result_id()?) } else { None };
         if let Some(id) = result.filter(|id| id.get() < self.first_id) {
-            return Err(Misuse::BadResultId(id));
+            return Err(BuildErrorKind::BadResultId(id));
         }
         let (offset, result_at) = (self.sections[section as usize].words.len(), start + entry.output_count());
         if section.shares(op, entry) && !(is_chosen && is_aggregate(op)) {
@@ -287,7 +287,7 @@ impl Module {
         }
         self.sections[section as usize].words.extend(self.code.words.drain(start..));
         if let Some(id) = result {
-            self.define(id, op, result_type, Home::Section(section), offset);
+            self.define(id, op, result_type, DefSite::Section(section), offset);
             self.note_import(op, id);
         }
         Ok((result, true))

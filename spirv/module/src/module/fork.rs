@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
-use super::{Function, Home, IdInfo, Key, Misuse, Module, Section};
+use super::{Function, DefSite, IdInfo, Key, BuildErrorKind, Module, Section};
 use crate::{Id, Instruction, Instructions, Op, parallel};
 
 /// The numbers that the ids of one job of [`Module::fork_join`] were given.
@@ -140,8 +140,8 @@ impl Module {
         let mut adopted = Vec::from_iter(&fork.adopted);
         adopted.sort_unstable_by_key(|&(id, _)| id);
         for (&id, &info) in adopted {
-            if std::mem::replace(&mut self.ids[id.index()], renumber_info(info)).home != Home::Nowhere {
-                self.fail(Op(info.opcode), Misuse::BadResultId(id));
+            if std::mem::replace(&mut self.ids[id.index()], renumber_info(info)).site != DefSite::Nowhere {
+                self.fail(Op(info.opcode), BuildErrorKind::BadResultId(id));
             }
         }
         for (&key, &id) in &fork.identities {
@@ -188,7 +188,7 @@ impl Module {
                 // What is said of a function's own values cannot have been said before, and there is much of it.
                 (Section::Names | Section::Decorations, _)
                     if !is_old(target())
-                        && target().and_then(|id| self.info(id)).is_some_and(|it| it.home == Home::Function) =>
+                        && target().and_then(|id| self.info(id)).is_some_and(|it| it.site == DefSite::Function) =>
                 {
                     self.sections[section as usize].words.extend_from_slice(instruction.words());
                     continue;

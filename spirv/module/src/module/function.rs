@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{BuildError, Home, IdInfo, Misuse, Module, Section};
+use super::{BuildError, BuildErrorKind, DefSite, IdInfo, Module, Section};
 use crate::{ExtInstSet, Id, Instruction, Instructions, Op, Operands};
 
 /// A finished function.
@@ -73,7 +73,7 @@ impl Module {
         let words = &mut self.sections[Section::Debug as usize].words;
         if let Some(last) = self.definitions.last_mut().or(self.declarations.last_mut()) {
             last.words.extend(words.drain(start..));
-            self.define(id, Op::ExtInst, Some(result_type), Home::Function, 0);
+            self.define(id, Op::ExtInst, Some(result_type), DefSite::Function, 0);
         }
         id
     }
@@ -102,7 +102,7 @@ impl Module {
         for id in order {
             match rest.remove(id) {
                 Some(function) => self.push_function(function),
-                None => self.fail(Op::Function, Misuse::NoSuchFunction(*id)),
+                None => self.fail(Op::Function, BuildErrorKind::NoSuchFunction(*id)),
             }
         }
         if rest.is_empty() {
@@ -128,7 +128,9 @@ impl Module {
         match (&self.error, self.current_function()) {
             (Some(error), _) => Err(error.clone()),
             (None, None) => Ok(()),
-            (None, function) => Err(BuildError { op: Op::Function, function, misuse: Misuse::UnfinishedFunction }),
+            (None, function) => {
+                Err(BuildError { op: Op::Function, function, kind: BuildErrorKind::UnfinishedFunction })
+            }
         }
     }
 
@@ -142,7 +144,7 @@ impl Module {
         for instruction in Instructions(words) {
             has_body |= instruction.op() == Op::Label;
             if let Some(id) = instruction.result() {
-                self.define(id, instruction.op(), instruction.result_type(), Home::Function, 0);
+                self.define(id, instruction.op(), instruction.result_type(), DefSite::Function, 0);
             }
         }
         let is_late = has_body || !self.definitions.is_empty();
@@ -151,36 +153,37 @@ impl Module {
     }
 
     /// Makes the instruction at `start` in `code` the last of the open function, or the first of a new one.
-    pub(super) fn keep_in_function(&mut self, op: Op, start: usize, result: Option<Id>) -> Result<(), Misuse> {
+    pub(super) fn keep_in_function(&mut self, op: Op, start: usize, result: Option<Id>) -> Result<(), BuildErrorKind> {
         if let (Op::Function, Some(id)) = (op, result) {
             self.open.push(OpenFunction { id, start, variables: Vec::new(), body_start: None, block: None });
         }
-        let function = self.open.last_mut().ok_or(Misuse::OutsideFunction)?;
+        let function = self.open.last_mut().ok_or(BuildErrorKind::OutsideFunction)?;
         match op {
             Op::Variable | Op::UntypedVariableKHR => function.variables.extend(self.code.words.drain(start..)),
-            Op::Label | Op::FunctionEnd if function.block.is_some() => return Err(Misuse::UnterminatedBlock),
+            Op::Label | Op::FunctionEnd if function.block.is_some() => return Err(BuildErrorKind::UnterminatedBlock),
             Op::Label => {
                 function.block = result;
                 function.body_start.get_or_insert(self.code.words.len());
             }
             Op::FunctionEnd => return self.finish_function(),
-            Op::FunctionParameter if function.body_start.is_some() => return Err(Misuse::LateParameter),
+            Op::FunctionParameter if function.body_start.is_some() => return Err(BuildErrorKind::LateParameter),
             Op::Function | Op::FunctionParameter | Op::Line | Op::NoLine => {}
-            _ if function.block.is_none() => return Err(Misuse::OutsideBlock),
+            _ if function.block.is_none() => return Err(BuildErrorKind::OutsideBlock),
             _ if op.is_terminator() => function.block = None,
             _ => {}
         }
         Ok(())
     }
 
-    fn finish_function(&mut self) -> Result<(), Misuse> {
-        let OpenFunction { id, start, variables, body_start, .. } = self.open.pop().ok_or(Misuse::OutsideFunction)?;
+    fn finish_function(&mut self) -> Result<(), BuildErrorKind> {
+        let OpenFunction { id, start, variables, body_start, .. } =
+            self.open.pop().ok_or(BuildErrorKind::OutsideFunction)?;
         let code = &mut self.code.words;
         let split = body_start.unwrap_or(start);
         let words = [&code[start..split], &variables, &code[split..]].concat();
         code.truncate(start);
         if body_start.is_none() && !variables.is_empty() {
-            return Err(Misuse::OutsideBlock);
+            return Err(BuildErrorKind::OutsideBlock);
         }
         self.push_function(Function { id, has_body: body_start.is_some(), words });
         Ok(())

@@ -11,7 +11,7 @@ mod section;
 use std::fmt;
 use std::sync::Arc;
 
-pub use build::{BuildError, Misuse};
+pub use build::{BuildError, BuildErrorKind};
 pub use fork::Renumbering;
 pub use function::Function;
 use function::OpenFunction;
@@ -64,12 +64,12 @@ struct IdInfo {
     result_type: Option<Id>,
     offset: u32,
     opcode: u16,
-    home: Home,
+    site: DefSite,
 }
 
 /// Where an id is defined.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Home {
+enum DefSite {
     #[default]
     Nowhere,
     Function,
@@ -124,7 +124,7 @@ impl Module {
     fn info(&self, id: Id) -> Option<&IdInfo> {
         let holder = self.holder(id);
         let info = holder.ids.get((id.get() - holder.first_id) as usize)?;
-        if info.home == Home::Nowhere { self.adopted.get(&id).or(Some(info)) } else { Some(info) }
+        if info.site == DefSite::Nowhere { self.adopted.get(&id).or(Some(info)) } else { Some(info) }
     }
 
     #[inline]
@@ -174,20 +174,20 @@ impl Module {
     #[inline]
     pub fn definition(&self, id: Id) -> Option<Instruction<'_>> {
         let info = self.info(id)?;
-        let Home::Section(section) = info.home else { return None };
+        let DefSite::Section(section) = info.site else { return None };
         Some(self.holder(id).sections[section as usize].at(info.offset as usize))
     }
 
     /// Whether an instruction has `id` as its result.
     #[inline]
     pub fn is_defined(&self, id: Id) -> bool {
-        self.info(id).is_some_and(|info| info.home != Home::Nowhere)
+        self.info(id).is_some_and(|info| info.site != DefSite::Nowhere)
     }
 
     /// The opcode of the instruction that defines `id`, in a function or outside.
     #[inline]
     pub fn op_of(&self, id: Id) -> Option<Op> {
-        self.info(id).filter(|info| info.home != Home::Nowhere).map(|info| Op(info.opcode))
+        self.info(id).filter(|info| info.site != DefSite::Nowhere).map(|info| Op(info.opcode))
     }
 
     /// The result type of the instruction that defines `id`, in a function or outside.
@@ -243,7 +243,7 @@ impl Module {
             stream.share(key, offset);
         }
         if let Some(id) = instruction.result() {
-            self.define(id, op, instruction.result_type(), Home::Section(section), offset);
+            self.define(id, op, instruction.result_type(), DefSite::Section(section), offset);
             self.note_import(op, id);
         }
     }
@@ -254,9 +254,9 @@ impl Module {
     }
 
     #[inline]
-    fn define(&mut self, id: Id, op: Op, result_type: Option<Id>, home: Home, offset: usize) {
+    fn define(&mut self, id: Id, op: Op, result_type: Option<Id>, site: DefSite, offset: usize) {
         if let Some(info) = self.info_mut(id) {
-            *info = IdInfo { result_type, offset: offset as u32, opcode: op.0, home };
+            *info = IdInfo { result_type, offset: offset as u32, opcode: op.0, site };
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The short way to add an ordinary instruction: one that stands inside a block, and changes nothing else.
 
-use super::{Home, IdInfo, Module, Section};
-use crate::generated::tables::ENTRIES;
+use super::{DefSite, IdInfo, Module, Section};
+use crate::grammar::generated::tables::ENTRIES;
 use crate::{Id, MAX_WORDS, Op};
 
 /// The words that an ordinary instruction may have. Any other has a form that admits nothing.
@@ -56,7 +56,7 @@ impl Module {
             return (None, true);
         }
         let id = self.bound();
-        self.ids.push(IdInfo { result_type, offset: start as u32, opcode: op.0, home: Home::Function });
+        self.ids.push(IdInfo { result_type, offset: start as u32, opcode: op.0, site: DefSite::Function });
         self.code.words[start + usize::from(outputs)] = id;
         (Id::new(id), true)
     }

@@ -16,13 +16,39 @@ use crate::{ExtInstSet, Id, Instruction, MAX_WORDS, Module, Op, OperandList, Ver
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{line}:{column}: {message}")]
 pub struct AssembleError {
+    kind: AssembleErrorKind,
     span: Range<usize>,
     line: usize,
     column: usize,
     message: String,
 }
 
+/// What sort of [`AssembleError`] it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum AssembleErrorKind {
+    /// The text is not in UTF-8, or has a character that only strings and comments may have.
+    Encoding,
+    /// A token is missing, or is not what the instruction needs there.
+    Syntax,
+    /// An id is defined twice.
+    Redefinition,
+    /// The instruction has too many or too few words.
+    WordCount,
+    /// The words that were assembled are not a module.
+    Decode,
+}
+
 impl AssembleError {
+    /// What sort of error it is.
+    pub fn kind(&self) -> AssembleErrorKind {
+        self.kind
+    }
+
+    fn of_kind(self, kind: AssembleErrorKind) -> Self {
+        Self { kind, ..self }
+    }
+
     /// The bytes at fault.
     pub fn span(&self) -> Range<usize> {
         self.span.clone()
@@ -59,11 +85,13 @@ impl Module {
 fn assemble(text: &[u8]) -> Result<Module> {
     let mut assembler = Assembler::new(text);
     if text.starts_with(b"\xff\xfe") || text.starts_with(b"\xfe\xff") {
-        return Err(
-            assembler.error(Token { text: b"", offset: 0 }, "this text is in UTF-16: convert it to UTF-8 first".into())
-        );
+        return Err(assembler
+            .error(Token { text: b"", offset: 0 }, "this text is in UTF-16: convert it to UTF-8 first".into())
+            .of_kind(AssembleErrorKind::Encoding));
     } else if let Some((token, stray)) = Lexer::new(text).find_map(Token::stray_character) {
-        return Err(assembler.error(token, format!("{stray} can only stand in a string or a comment")));
+        return Err(assembler
+            .error(token, format!("{stray} can only stand in a string or a comment"))
+            .of_kind(AssembleErrorKind::Encoding));
     }
     let mut starts = Vec::new();
     while let Some(first) = assembler.take() {
@@ -76,7 +104,8 @@ fn assemble(text: &[u8]) -> Result<Module> {
     let mut module = Module::decode(&assembler.out.words).map_err(|error| {
         let before = &starts[..starts.partition_point(|start| start.0 <= error.offset())];
         assembler
-            .error(before.last().map_or(Token { text: b"", offset: 0 }, |start| start.1), error.damage().to_string())
+            .error(before.last().map_or(Token { text: b"", offset: 0 }, |start| start.1), error.kind().to_string())
+            .of_kind(AssembleErrorKind::Decode)
     })?;
     module.version = header_field(text, "Version").and_then(Version::from_name).unwrap_or(Version::LATEST);
     Ok(module)
@@ -137,7 +166,13 @@ impl<'a> Assembler<'a> {
     fn error(&self, token: Token<'_>, message: String) -> AssembleError {
         let lines = self.text[..token.offset].split(|&byte| byte == b'\n');
         let (line, column) = (lines.clone().count(), lines.clone().next_back().map_or(0, <[u8]>::len) + 1);
-        AssembleError { span: token.offset..token.offset + token.text.len(), line, column, message }
+        AssembleError {
+            span: token.offset..token.offset + token.text.len(),
+            line,
+            column,
+            message,
+            kind: AssembleErrorKind::Syntax,
+        }
     }
 
     fn expected(&self, what: &str, token: Token<'_>) -> AssembleError {
@@ -188,7 +223,9 @@ impl<'a> Assembler<'a> {
         let length = self.out.words.len() - start;
         if length > MAX_WORDS || stated_length.is_some_and(|stated| stated != length) {
             let limit = stated_length.map_or(format!("at most {MAX_WORDS}"), |stated| stated.to_string());
-            return Err(self.error(opcode, format!("this instruction has {length} words, and must have {limit}")));
+            return Err(self
+                .error(opcode, format!("this instruction has {length} words, and must have {limit}"))
+                .of_kind(AssembleErrorKind::WordCount));
         }
         self.out.words[start] = (length as u32) << 16 | u32::from(op.0);
         self.record(start, first)
@@ -205,7 +242,9 @@ impl<'a> Assembler<'a> {
         let instruction = Instruction::first_of(&self.out.words[start..]);
         let Some(id) = instruction.result() else { return Ok(()) };
         if self.defined.insert(id, instruction.result_type()).is_some() {
-            return Err(self.error(first, "this id is defined already".into()));
+            return Err(self
+                .error(first, "this id is defined already".into())
+                .of_kind(AssembleErrorKind::Redefinition));
         }
         self.number_types.extend(NumberType::declared_by(instruction).map(|ty| (id, ty)));
         if instruction.op() == Op::ExtInstImport {

@@ -6,4 +6,4 @@ mod lexer;
 mod names;
 mod number;
 
-pub use assemble::AssembleError;
+pub use assemble::{AssembleError, AssembleErrorKind};

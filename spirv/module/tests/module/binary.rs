@@ -118,7 +118,7 @@ fn damage_is_reported_with_its_offset() {
         assert_eq!(Module::decode(&words).unwrap_err().to_string(), message);
     }
     let bytes = kernel().to_bytes().unwrap();
-    assert_eq!(Module::from_bytes(&bytes[..bytes.len() - 1]).unwrap_err().damage(), Damage::PartialWord);
+    assert_eq!(Module::from_bytes(&bytes[..bytes.len() - 1]).unwrap_err().kind(), DecodeErrorKind::PartialWord);
 }
 
 #[test]

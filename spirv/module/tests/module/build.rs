@@ -128,7 +128,7 @@ fn the_caller_picks_and_orders_functions() {
     assert_eq!(order(&m), [declared, outer, inner]);
     assert_eq!(Vec::from_iter(m.section(Section::Names).map(|name| name.input_string(1).unwrap())), ["outer"]);
     m.set_function_order(&[dropped]);
-    assert_eq!(m.encode().unwrap_err().misuse(), Misuse::NoSuchFunction(dropped));
+    assert_eq!(m.encode().unwrap_err().kind(), BuildErrorKind::NoSuchFunction(dropped));
 }
 
 #[test]
@@ -145,24 +145,24 @@ fn long_source_is_continued_between_characters() {
 
 #[test]
 fn misuse_is_reported_by_encode() {
-    fn misuse<T>(build: impl FnOnce(&mut Module, Id) -> T) -> Option<Misuse> {
+    fn misuse<T>(build: impl FnOnce(&mut Module, Id) -> T) -> Option<BuildErrorKind> {
         let mut m = kernel();
         let void = m.type_void();
         build(&mut m, void);
-        m.encode().err().map(|error| error.misuse())
+        m.encode().err().map(|error| error.kind())
     }
     assert_eq!(misuse(|m, ty| m.type_struct(&vec![ty; MAX_WORDS - 2])), None);
-    assert_eq!(misuse(|m, ty| m.type_struct(&vec![ty; MAX_WORDS - 1])), Some(Misuse::TooLong(65_536)));
-    assert_eq!(misuse(|m, ty| m.name(ty, "a\0b")), Some(Misuse::NulInString));
-    assert_eq!(misuse(|m, _| m.emit_void(Op(60_000), ())), Some(Misuse::UnknownOpcode));
-    assert_eq!(misuse(|m, ty| m.emit(Op::TypeBool, ty, ())), Some(Misuse::WrongResult));
-    assert_eq!(misuse(|m, _| m.emit(Op::TypeInt, None, 32)), Some(Misuse::WrongLength));
-    assert_eq!(misuse(|m, ty| m.with_id(ty).type_bool()), Some(Misuse::BadResultId(Id::new(1).unwrap())));
-    assert_eq!(misuse(|m, _| m.return_()), Some(Misuse::OutsideFunction));
-    assert_eq!(misuse(|m, _| function(m, Module::return_)), Some(Misuse::OutsideBlock));
-    assert_eq!(misuse(|m, _| function(m, |m| _ = m.label())), Some(Misuse::UnterminatedBlock));
-    assert_eq!(misuse(|m, ty| function(m, |m| _ = m.function_parameter(ty))), Some(Misuse::LateParameter));
-    assert_eq!(misuse(|m, ty| m.function(ty, FunctionControl::None, ty)), Some(Misuse::UnfinishedFunction));
+    assert_eq!(misuse(|m, ty| m.type_struct(&vec![ty; MAX_WORDS - 1])), Some(BuildErrorKind::TooLong(65_536)));
+    assert_eq!(misuse(|m, ty| m.name(ty, "a\0b")), Some(BuildErrorKind::NulInString));
+    assert_eq!(misuse(|m, _| m.emit_void(Op(60_000), ())), Some(BuildErrorKind::UnknownOpcode));
+    assert_eq!(misuse(|m, ty| m.emit(Op::TypeBool, ty, ())), Some(BuildErrorKind::WrongResult));
+    assert_eq!(misuse(|m, _| m.emit(Op::TypeInt, None, 32)), Some(BuildErrorKind::WrongLength));
+    assert_eq!(misuse(|m, ty| m.with_id(ty).type_bool()), Some(BuildErrorKind::BadResultId(Id::new(1).unwrap())));
+    assert_eq!(misuse(|m, _| m.return_()), Some(BuildErrorKind::OutsideFunction));
+    assert_eq!(misuse(|m, _| function(m, Module::return_)), Some(BuildErrorKind::OutsideBlock));
+    assert_eq!(misuse(|m, _| function(m, |m| _ = m.label())), Some(BuildErrorKind::UnterminatedBlock));
+    assert_eq!(misuse(|m, ty| function(m, |m| _ = m.function_parameter(ty))), Some(BuildErrorKind::LateParameter));
+    assert_eq!(misuse(|m, ty| m.function(ty, FunctionControl::None, ty)), Some(BuildErrorKind::UnfinishedFunction));
 }
 
 #[test]

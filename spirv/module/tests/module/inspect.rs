@@ -58,7 +58,7 @@ fn a_refused_instruction_leaves_no_words() {
     let int = m.type_int(32, 0);
     let main = function(&mut m, |m| _ = m.emit(Op::IAdd, int, int));
     let error = m.error().unwrap();
-    assert_eq!((error.op(), error.function(), error.misuse()), (Op::IAdd, Some(main), Misuse::WrongLength));
+    assert_eq!((error.op(), error.function(), error.kind()), (Op::IAdd, Some(main), BuildErrorKind::WrongLength));
     assert_eq!(opcodes(m.functions().next().unwrap().instructions()), "Function Label Return FunctionEnd");
     let mut bytes = Vec::new();
     assert_eq!(m.write_to(&mut bytes).unwrap_err().kind(), ErrorKind::InvalidData);
@@ -101,7 +101,7 @@ fn an_error_of_inference_has_its_parts() {
     assert_eq!((site.op(), site.id(), site.location()), (Op::BitReverse, reversed, Location::Function(main, 2)));
     assert_eq!(error.feature(), "OpBitReverse");
     assert_eq!(
-        error.lack(),
-        &Lack::Permission { version: None, extensions: vec![Extension::SPV_KHR_bit_instructions] }
+        error.kind(),
+        &InferErrorKind::Permission { version: None, extensions: vec![Extension::SPV_KHR_bit_instructions] }
     );
 }

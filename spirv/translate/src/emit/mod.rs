@@ -116,7 +116,7 @@ impl<'m> Emitter<'m> {
     #[inline]
     pub(crate) fn checkpoint(&self) -> Result<()> {
         match self.out.error() {
-            Some(misuse) => Err(Error::unsupported(format_args!("this {}: {}", misuse.op(), misuse.misuse()))),
+            Some(misuse) => Err(Error::unsupported(format_args!("this {}: {}", misuse.op(), misuse.kind()))),
             None if self.out.bound() > MAX_BOUND => Err(Error::unsupported(format_args!("over {MAX_BOUND} ids"))),
             None => Ok(()),
         }

@@ -18,15 +18,15 @@ impl<'a> Writer<'_, 'a> {
         if self.level() >= MAX_LEVEL {
             return self.choice();
         }
-        let known = self.dice.choose(self.helpers.iter().copied().filter(|helper| helper.level > self.level()));
-        let helper = known.filter(|_| self.dice.one_in(2)).unwrap_or_else(|| self.new_helper(None));
+        let known = self.rng.choose(self.helpers.iter().copied().filter(|helper| helper.level > self.level()));
+        let helper = known.filter(|_| self.rng.one_in(2)).unwrap_or_else(|| self.new_helper(None));
         let mut callee = self.b.globals()[helper.id].address().into();
-        if self.has(Feature::IndirectCalls) && !self.has(Feature::Kernel) && self.dice.one_in(5) {
+        if self.has(Feature::IndirectCalls) && !self.has(Feature::Kernel) && self.rng.one_in(5) {
             let (twin, condition) = (self.new_helper(Some(helper)), self.condition()?);
             let other = self.b.globals()[twin.id].address();
             callee = self.b.select(condition, callee, other)?;
         }
-        let repeats = self.int(Type::I32, self.dice.below(MAX_RECURSION + 1));
+        let repeats = self.int(Type::I32, self.rng.below(MAX_RECURSION + 1));
         self.call_helper(helper, callee, repeats)
     }
 
@@ -73,8 +73,8 @@ impl<'a> Writer<'_, 'a> {
 
     /// Declares a helper, with the signature of `like` if that is given, and hands it the next few statements.
     fn new_helper(&mut self, like: Option<Helper<'a>>) -> Helper<'a> {
-        let (ctx, dice) = (self.ctx, &self.dice);
-        let by_value = like.map_or_else(|| dice.one_in(5).then(|| self.palette.aggregate(dice)), |like| like.by_value);
+        let (ctx, rng) = (self.ctx, &self.rng);
+        let by_value = like.map_or_else(|| rng.one_in(5).then(|| self.type_pool.aggregate(rng)), |like| like.by_value);
         let ty = like.map_or_else(|| self.helper_type(by_value), |like| self.b.globals()[like.id].value_type());
 
         let hints: &[&[AttrKind]] = &[
@@ -85,15 +85,15 @@ impl<'a> Writer<'_, 'a> {
             &[AttrKind::AlwaysInline],
         ];
         let mut attributes =
-            AttrList::EMPTY.with_function(ctx, ctx.attr_set(dice.pick(hints).iter().map(|&kind| kind.into())));
+            AttrList::EMPTY.with_function(ctx, ctx.attr_set(rng.pick(hints).iter().map(|&kind| kind.into())));
         if let Some(object) = by_value {
             let set =
                 [Attribute::Known(AttrKind::ByVal, AttrValue::Type(object)), align_attribute(self.align_of(object))];
             attributes = attributes.with_param(ctx, ty.children(ctx).len() - 2, ctx.attr_set(set));
         }
         let is_kernel = self.has(Feature::Kernel);
-        let is_recursive = self.has(Feature::Recursion) && !is_kernel && dice.one_in(6);
-        let (seed, count, level) = (dice.word(), dice.below(7) as usize, self.level() + 1);
+        let is_recursive = self.has(Feature::Recursion) && !is_kernel && rng.one_in(6);
+        let (seed, count, level) = (rng.word(), rng.below(7) as usize, self.level() + 1);
 
         let name = format!("helper{}", self.helpers.len());
         let (id, _) = self.b.globals_mut().declare_function(ctx, name, ty);
@@ -107,11 +107,11 @@ impl<'a> Writer<'_, 'a> {
     }
 
     fn helper_type(&self, by_value: Option<Type>) -> Type {
-        let (ctx, any) = (self.ctx, || self.palette.any(self.ctx, &self.dice));
+        let (ctx, any) = (self.ctx, || self.type_pool.any(self.ctx, &self.rng));
         let mut params = vec![Type::I64, Type::I32, ctx.pointer_type(PRIVATE), ctx.pointer_type(LOCAL)];
-        params.extend((0..self.dice.below(4)).map(|_| any()));
+        params.extend((0..self.rng.below(4)).map(|_| any()));
         params.extend(by_value.map(|ty| ctx.pointer_to(ty, PRIVATE)));
-        let result = if self.dice.one_in(3) { Type::I64 } else { ctx.struct_type(&[Type::I64, any()], false) };
+        let result = if self.rng.one_in(3) { Type::I64 } else { ctx.struct_type(&[Type::I64, any()], false) };
         ctx.function_type(result, &params, false)
     }
 }

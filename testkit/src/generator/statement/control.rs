@@ -26,7 +26,7 @@ impl Writer<'_, '_> {
     }
 
     fn carried_types(&self) -> Vec<Type> {
-        (0..self.dice.below(3)).map(|_| self.palette.any(self.ctx, &self.dice)).collect()
+        (0..self.rng.below(3)).map(|_| self.type_pool.any(self.ctx, &self.rng)).collect()
     }
 
     /// Values to bring to a join: the `given` ones, and then any.
@@ -71,7 +71,7 @@ impl Writer<'_, '_> {
     }
 
     fn some_statements(&mut self) -> Built<()> {
-        self.write_statements(if self.depth < MAX_DEPTH { self.dice.below(4) as usize } else { 0 })
+        self.write_statements(if self.depth < MAX_DEPTH { self.rng.below(4) as usize } else { 0 })
     }
 
     /// Fills a block, and goes on to a join or, if it `may_return`, now and then out of the function.
@@ -79,11 +79,11 @@ impl Writer<'_, '_> {
         self.b.place_block(block, None);
         self.b.position_at_end(block);
         self.scoped(|this| {
-            if !this.dice.one_in(4) {
+            if !this.rng.one_in(4) {
                 this.observe(this.constant(Type::I64))?;
             }
             this.some_statements()?;
-            if may_return && this.dice.one_in(12) { this.write_return() } else { this.go_to(join, &[]) }
+            if may_return && this.rng.one_in(12) { this.write_return() } else { this.go_to(join, &[]) }
         })
     }
 
@@ -91,12 +91,12 @@ impl Writer<'_, '_> {
     pub(super) fn branch(&mut self) -> Built<()> {
         let join = self.join("merge", &self.carried_types())?;
         let (condition, then) = (self.condition()?, self.b.append_block("then"));
-        let otherwise = if self.dice.one_in(3) { join.block } else { self.b.append_block("else") };
+        let otherwise = if self.rng.one_in(3) { join.block } else { self.b.append_block("else") };
         if otherwise == join.block {
             let values = self.values_for(&join, &[])?;
             self.add_edge(&join, &values)?;
         }
-        let has_dead_block = self.dice.one_in(8);
+        let has_dead_block = self.rng.one_in(8);
         self.b.cond_br(condition, then, otherwise)?;
         self.arm(then, &join, true)?;
         if otherwise != join.block {
@@ -111,24 +111,24 @@ impl Writer<'_, '_> {
 
     /// A switch whose cases may share a block, or go straight to the join.
     pub(super) fn switch(&mut self) -> Built<()> {
-        let ty = self.palette.int(&self.dice);
+        let ty = self.type_pool.int(&self.rng);
         let mut cases: Vec<Const> = Vec::new();
-        for _ in 0..self.dice.between(1, 5) {
-            let case = self.ctx.const_ap_int(constants::integer(&self.dice, width(self.ctx, ty)));
+        for _ in 0..self.rng.between(1, 5) {
+            let case = self.ctx.const_ap_int(constants::integer(&self.rng, width(self.ctx, ty)));
             cases.extend(Some(case).filter(|case| !cases.contains(case)));
         }
         // Left to chance, a wide value would never match.
         let mut chosen = self.value(ty)?;
         for _ in 0..2 {
             let condition = self.condition()?;
-            chosen = self.b.select(condition, self.dice.pick(&cases), chosen)?;
+            chosen = self.b.select(condition, self.rng.pick(&cases), chosen)?;
         }
 
         let join = self.join("merge", &self.carried_types())?;
         let values = self.values_for(&join, &[])?;
         let arms = ["default", "case", "case"].map(|name| self.b.append_block(name));
         let destinations = [arms[0], arms[1], arms[2], join.block];
-        let cases: Vec<(Const, Block)> = cases.iter().map(|&case| (case, self.dice.pick(&destinations))).collect();
+        let cases: Vec<(Const, Block)> = cases.iter().map(|&case| (case, self.rng.pick(&destinations))).collect();
         cases.iter().filter(|(_, block)| *block == join.block).try_for_each(|_| self.add_edge(&join, &values))?;
         self.b.switch(chosen, arms[0], &cases)?;
         for (index, arm) in arms.into_iter().enumerate() {
@@ -142,13 +142,13 @@ impl Writer<'_, '_> {
         if self.level() + self.loop_depth >= MAX_REPEAT_DEPTH {
             return self.branch();
         }
-        let counter = Some(self.palette.int(&self.dice)).filter(|&ty| width(self.ctx, ty) > 2).unwrap_or(Type::I32);
+        let counter = Some(self.type_pool.int(&self.rng)).filter(|&ty| width(self.ctx, ty) > 2).unwrap_or(Type::I32);
         let last = self.index(MAX_TRIPS)?;
         let last = self.b.zext_or_trunc(last, counter)?;
         let mut carried = self.carried_types();
         // Two phis of one type may swap their values, which is only right if they change at once.
-        carried.extend(carried.first().copied().filter(|_| self.dice.one_in(3)));
-        let (has_side_entry, has_side_exit) = (self.dice.one_in(6), self.dice.one_in(3));
+        carried.extend(carried.first().copied().filter(|_| self.rng.one_in(3)));
+        let (has_side_entry, has_side_exit) = (self.rng.one_in(6), self.rng.one_in(3));
         let exit = self.join("exit", &carried)?;
         carried.insert(0, counter);
         let header = self.join("loop", &carried)?;

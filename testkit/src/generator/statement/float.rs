@@ -17,7 +17,7 @@ const INTRINSICS: &[Intrinsic] = {
 
 impl Writer<'_, '_> {
     fn float_type(&self) -> Type {
-        self.palette.shaped(self.ctx, &self.dice, self.palette.float(&self.dice))
+        self.type_pool.shaped(self.ctx, &self.rng, self.type_pool.float(&self.rng))
     }
 
     fn float(&self, ty: Type, value: f64) -> Value {
@@ -39,22 +39,22 @@ impl Writer<'_, '_> {
         use BinaryOp::*;
         let ty = self.float_type();
         let [a, b] = self.values_of(ty)?;
-        let result = match self.dice.below(8) {
+        let result = match self.rng.below(8) {
             0 => self.b.fneg(a)?,
-            1 | 2 => self.b.fcmp(self.dice.pick(FloatPredicate::ALL), a, b)?,
+            1 | 2 => self.b.fcmp(self.rng.pick(FloatPredicate::ALL), a, b)?,
             3 if self.divides_exactly(ty) => self.b.fdiv(a, b)?,
             4 if !self.has(Feature::Kernel) => self.b.frem(a, b)?,
-            _ => self.b.binary(self.dice.pick(&[FAdd, FSub, FMul]), a, b)?,
+            _ => self.b.binary(self.rng.pick(&[FAdd, FSub, FMul]), a, b)?,
         };
         self.keep(result)
     }
 
     pub(super) fn float_cast(&mut self) -> Built<()> {
         let (ctx, ty) = (self.ctx, self.float_type());
-        let (integer, is_signed) = (ty.with_scalar(ctx, self.palette.int(&self.dice)), self.dice.one_in(2));
-        let result = match self.dice.below(5) {
+        let (integer, is_signed) = (ty.with_scalar(ctx, self.type_pool.int(&self.rng)), self.rng.one_in(2));
+        let result = match self.rng.below(5) {
             0 => {
-                let (value, to) = (self.value(ty)?, ty.with_scalar(ctx, self.palette.float(&self.dice)));
+                let (value, to) = (self.value(ty)?, ty.with_scalar(ctx, self.type_pool.float(&self.rng)));
                 self.b.cast(if width(ctx, to) < width(ctx, ty) { CastOp::FpTrunc } else { CastOp::FpExt }, value, to)?
             }
             1 | 2 => {
@@ -82,7 +82,7 @@ impl Writer<'_, '_> {
 
     pub(super) fn float_intrinsic(&mut self) -> Built<()> {
         use Intrinsic::*;
-        let (ctx, ty, intrinsic) = (self.ctx, self.float_type(), self.dice.pick(INTRINSICS));
+        let (ctx, ty, intrinsic) = (self.ctx, self.float_type(), self.rng.pick(INTRINSICS));
         let (a, exponents) = (self.value(ty)?, ty.with_scalar(ctx, Type::I32));
         let result = match intrinsic {
             Sqrt if !self.divides_exactly(ty) => a,
@@ -101,12 +101,12 @@ impl Writer<'_, '_> {
                 if matches!(intrinsic, Minnum | Maxnum) { self.without_zero_sign(extreme)? } else { extreme }
             }
             IsFpclass => {
-                let classes = self.dice.below(256) << 2 | self.dice.pick(&[0, 0b11]);
+                let classes = self.rng.below(256) << 2 | self.rng.pick(&[0, 0b11]);
                 let args = [a, self.int(Type::I32, classes)];
                 self.b.call_intrinsic(IsFpclass, &[ty], ty.with_scalar(ctx, Type::I1), &args)?
             }
             FptosiSat | FptouiSat => {
-                let integer = ty.with_scalar(ctx, self.palette.int(&self.dice));
+                let integer = ty.with_scalar(ctx, self.type_pool.int(&self.rng));
                 self.b.call_intrinsic(intrinsic, &[integer, ty], integer, &[a])?
             }
             // The exponent of an infinity or a NaN is unspecified.
@@ -116,7 +116,7 @@ impl Writer<'_, '_> {
             }
             Ldexp => {
                 let exponent = self.value(exponents)?;
-                let exponent = self.b.srem(exponent, self.int(exponents, self.dice.pick(&[20, 300, 3000])))?;
+                let exponent = self.b.srem(exponent, self.int(exponents, self.rng.pick(&[20, 300, 3000])))?;
                 self.b.call_intrinsic(Ldexp, &[ty, exponents], ty, &[a, exponent])?
             }
             _ => self.intrinsic(intrinsic, &[a])?,

@@ -20,7 +20,7 @@ const INTRINSICS: &[Intrinsic] = {
 impl Writer<'_, '_> {
     pub(super) fn int_arithmetic(&mut self) -> Built<()> {
         let [a, b] = self.values_of(self.int_type())?;
-        let result = self.b.binary(self.dice.pick(&[Add, Add, Sub, Sub, Mul, Mul, And, Or, Xor]), a, b)?;
+        let result = self.b.binary(self.rng.pick(&[Add, Add, Sub, Sub, Mul, Mul, And, Or, Xor]), a, b)?;
         self.keep(result)
     }
 
@@ -28,10 +28,10 @@ impl Writer<'_, '_> {
         let (ctx, ty) = (self.ctx, self.int_type());
         let (width, [a, b]) = (width(ctx, ty), self.values_of(ty)?);
         // The only signed `i1` that is not zero is -1, which overflows.
-        let op = self.dice.pick(&[UDiv, URem, SDiv, SRem][..if width == 1 { 2 } else { 4 }]);
+        let op = self.rng.pick(&[UDiv, URem, SDiv, SRem][..if width == 1 { 2 } else { 4 }]);
         let is_signed = matches!(op, SDiv | SRem);
-        if width > 4 && self.dice.one_in(4) {
-            let divisor = self.int(ty, self.dice.pick(&[2, 3, 7, 8, 10, -2, -5]));
+        if width > 4 && self.rng.one_in(4) {
+            let divisor = self.int(ty, self.rng.pick(&[2, 3, 7, 8, 10, -2, -5]));
             let result = self.b.binary(op, a, divisor)?;
             return self.keep(result);
         }
@@ -50,12 +50,12 @@ impl Writer<'_, '_> {
     }
 
     fn constant_amount(&self, ty: Type) -> Value {
-        self.int(ty, self.dice.below(width(self.ctx, ty).into()))
+        self.int(ty, self.rng.below(width(self.ctx, ty).into()))
     }
 
     /// A shift amount that is below the width.
     fn amount(&mut self, ty: Type) -> Built {
-        if self.dice.one_in(3) {
+        if self.rng.one_in(3) {
             return Ok(self.constant_amount(ty));
         }
         let value = self.value(ty)?;
@@ -63,9 +63,9 @@ impl Writer<'_, '_> {
     }
 
     pub(super) fn int_shift(&mut self) -> Built<()> {
-        let (ty, op) = (self.int_type(), self.dice.pick(&[Shl, LShr, AShr]));
+        let (ty, op) = (self.int_type(), self.rng.pick(&[Shl, LShr, AShr]));
         let [a, b] = self.values_of(ty)?;
-        if !self.dice.one_in(4) {
+        if !self.rng.one_in(4) {
             let amount = self.amount(ty)?;
             let result = self.b.binary(op, a, amount)?;
             return self.keep(result);
@@ -84,15 +84,15 @@ impl Writer<'_, '_> {
         let ty = self.int_type();
         let [a, b] = self.values_of(ty)?;
         let (one, amount, mask) = (self.int(ty, 1), self.constant_amount(ty), self.constant(ty));
-        let (op, flags, a, b) = match self.dice.below(6) {
+        let (op, flags, a, b) = match self.rng.below(6) {
             0 | 1 if width(self.ctx, ty) > 1 => {
                 let (shift, op, flag) =
-                    self.dice.pick(&[(LShr, Add, Flags::NUW), (AShr, Add, Flags::NSW), (AShr, Sub, Flags::NSW)]);
+                    self.rng.pick(&[(LShr, Add, Flags::NUW), (AShr, Add, Flags::NSW), (AShr, Sub, Flags::NSW)]);
                 (op, flag, self.b.binary(shift, a, one)?, self.b.binary(shift, b, one)?)
             }
             2 => (Shl, Flags::NUW, self.b.lshr(a, amount)?, amount),
             3 => (Shl, Flags::NSW, self.b.ashr(a, amount)?, amount),
-            4 => (self.dice.pick(&[LShr, AShr]), Flags::EXACT, self.b.shl(a, amount)?, amount),
+            4 => (self.rng.pick(&[LShr, AShr]), Flags::EXACT, self.b.shl(a, amount)?, amount),
             _ => {
                 let others = self.b.not(mask)?;
                 (Or, Flags::DISJOINT, self.b.and(a, mask)?, self.b.and(b, others)?)
@@ -104,14 +104,14 @@ impl Writer<'_, '_> {
 
     pub(super) fn int_comparison(&mut self) -> Built<()> {
         let [a, b] = self.values_of(self.int_type())?;
-        let result = self.b.icmp(self.dice.pick(IntPredicate::ALL), a, b)?;
+        let result = self.b.icmp(self.rng.pick(IntPredicate::ALL), a, b)?;
         self.keep(result)
     }
 
     pub(super) fn int_cast(&mut self) -> Built<()> {
         let from = self.int_type();
-        let (value, to) = (self.value(from)?, from.with_scalar(self.ctx, self.palette.int(&self.dice)));
-        let result = match self.dice.one_in(2) {
+        let (value, to) = (self.value(from)?, from.with_scalar(self.ctx, self.type_pool.int(&self.rng)));
+        let result = match self.rng.one_in(2) {
             true => self.b.sext_or_trunc(value, to)?,
             false => self.b.zext_or_trunc(value, to)?,
         };
@@ -120,7 +120,7 @@ impl Writer<'_, '_> {
 
     pub(super) fn int_intrinsic(&mut self) -> Built<()> {
         use Intrinsic::*;
-        let (ctx, intrinsic) = (self.ctx, self.dice.pick(INTRINSICS));
+        let (ctx, intrinsic) = (self.ctx, self.rng.pick(INTRINSICS));
         let mut ty = self.int_type();
         if intrinsic == Bswap {
             ty = ty.with_scalar(ctx, ctx.int_type(width(ctx, ty).next_multiple_of(16)));
@@ -128,7 +128,7 @@ impl Writer<'_, '_> {
         let a = self.value(ty)?;
         let result = match intrinsic {
             Ctpop | Bswap | Bitreverse => self.intrinsic(intrinsic, &[a])?,
-            Ctlz | Cttz if self.dice.one_in(3) => {
+            Ctlz | Cttz if self.rng.one_in(3) => {
                 let count = self.intrinsic(intrinsic, &[a, Const::TRUE.into()])?;
                 let is_zero = self.b.icmp(IntPredicate::Eq, a, self.int(ty, 0))?;
                 self.b.select(is_zero, self.constant(ty), count)?
@@ -143,7 +143,7 @@ impl Writer<'_, '_> {
                 self.intrinsic(intrinsic, &[a, amount])?
             }
             Scmp | Ucmp => {
-                let order = Some(self.palette.int(&self.dice)).filter(|&ty| ty != Type::I1).unwrap_or(Type::I8);
+                let order = Some(self.type_pool.int(&self.rng)).filter(|&ty| ty != Type::I1).unwrap_or(Type::I8);
                 let (order, b) = (ty.with_scalar(ctx, order), self.value(ty)?);
                 self.b.call_intrinsic(intrinsic, &[order, ty], order, &[a, b])?
             }

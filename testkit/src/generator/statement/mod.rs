@@ -12,8 +12,8 @@ mod window;
 
 use irtool_ir::{Intrinsic, Type, Value};
 
-use super::dice::Dice;
 use super::function::Writer;
+use super::rng::Rng;
 use super::{Built, Feature};
 
 type Statement<'w, 'a> = fn(&mut Writer<'w, 'a>) -> Built<()>;
@@ -68,8 +68,8 @@ impl<'w, 'a> Writer<'w, 'a> {
         let total: u64 = kinds().map(|(weight, ..)| weight).sum();
         for _ in 0..count {
             let Some(&seed) = self.statements.split_off_first() else { break };
-            self.dice = Dice::new(seed);
-            let mut roll = self.dice.below(total);
+            self.rng = Rng::new(seed);
+            let mut roll = self.rng.below(total);
             for (weight, _, statement) in kinds() {
                 if roll < weight {
                     statement(self)?;
@@ -89,14 +89,14 @@ impl<'w, 'a> Writer<'w, 'a> {
 
     /// An integer type, scalar or vector.
     fn int_type(&self) -> Type {
-        self.palette.shaped(self.ctx, &self.dice, self.palette.int(&self.dice))
+        self.type_pool.shaped(self.ctx, &self.rng, self.type_pool.int(&self.rng))
     }
 
     /// A `select` or a `freeze` of any type.
     fn choice(&mut self) -> Built<()> {
-        let ty = self.palette.any(self.ctx, &self.dice);
+        let ty = self.type_pool.any(self.ctx, &self.rng);
         let [a, b] = self.values_of(ty)?;
-        let result = match self.dice.below(6) {
+        let result = match self.rng.below(6) {
             0 => self.b.freeze(a)?,
             // Every use of a frozen value sees the same one.
             1 if ty.scalar(self.ctx).is_int(self.ctx) => {
@@ -118,9 +118,9 @@ impl<'w, 'a> Writer<'w, 'a> {
 
     /// An intrinsic that changes nothing.
     fn hint(&mut self) -> Built<()> {
-        let ty = self.palette.int(&self.dice);
+        let ty = self.type_pool.int(&self.rng);
         let value = self.value(ty)?;
-        if self.dice.one_in(2) {
+        if self.rng.one_in(2) {
             let expected = self.intrinsic(Intrinsic::Expect, &[value, self.constant(ty)])?;
             return self.keep(expected);
         }

@@ -8,8 +8,8 @@ use crate::generator::{Built, Feature, constants};
 
 impl Writer<'_, '_> {
     pub(super) fn new_object(&mut self) -> Built<()> {
-        let (ctx, dice) = (self.ctx, &self.dice);
-        let ty = if dice.one_in(3) { self.palette.aggregate(dice) } else { self.palette.any(ctx, dice) };
+        let (ctx, rng) = (self.ctx, &self.rng);
+        let ty = if rng.one_in(3) { self.type_pool.aggregate(rng) } else { self.type_pool.any(ctx, rng) };
         let object = self.stack_object(ty)?;
         self.objects.push(object);
         Ok(())
@@ -18,10 +18,10 @@ impl Writer<'_, '_> {
     /// A new stack slot, initialized by a store, a fill or a copy.
     pub(super) fn stack_object(&mut self, ty: Type) -> Built<Object> {
         let (ctx, align) = (self.ctx, self.align_of(ty));
-        let pointer = self.alloca(ty, align, !self.dice.one_in(6))?;
+        let pointer = self.alloca(ty, align, !self.rng.one_in(6))?;
         let size = self.int(Type::I64, ty.alloc_size(ctx).unwrap_or(0));
-        let twin = self.dice.choose(self.objects.iter().copied().filter(|object| object.ty == ty));
-        let way = if self.has(Feature::Intrinsics) { self.dice.below(6) } else { u64::MAX };
+        let twin = self.rng.choose(self.objects.iter().copied().filter(|object| object.ty == ty));
+        let way = if self.has(Feature::Intrinsics) { self.rng.below(6) } else { u64::MAX };
         if way == 0 && !ctx.has_typed_pointers() {
             let args = if self.setting.has_old_intrinsics { &[size, pointer][..] } else { &[pointer] };
             self.b.call_intrinsic(Intrinsic::LifetimeStart, &[Type::PTR], Type::VOID, args)?;
@@ -43,21 +43,21 @@ impl Writer<'_, '_> {
 
     /// A load or a store of an object or of one of its members.
     pub(super) fn object_access(&mut self) -> Built<()> {
-        let most = if self.dice.one_in(2) { 2 } else { 16 };
-        let Some(whole) = self.dice.choose(self.objects.iter().rev().take(most).copied()) else {
+        let most = if self.rng.one_in(2) { 2 } else { 16 };
+        let Some(whole) = self.rng.choose(self.objects.iter().rev().take(most).copied()) else {
             return self.new_object();
         };
         let mut part = whole;
-        while part.ty.is_aggregate(self.ctx) && !self.dice.one_in(5) {
-            let Some((index, _)) = self.dice.choose(members(self.ctx, part.ty)) else { break };
+        while part.ty.is_aggregate(self.ctx) && !self.rng.one_in(5) {
+            let Some((index, _)) = self.rng.choose(members(self.ctx, part.ty)) else { break };
             part = self.member_of(part, index)?;
         }
-        if part.is_writable && self.dice.one_in(2) {
+        if part.is_writable && self.rng.one_in(2) {
             let value = self.value(part.ty)?;
             let store = self.store(value, part.pointer, part.align)?;
             self.sometimes_volatile(store.into());
             // Reading all of it back shows a store that touches its neighbours.
-            if !self.dice.one_in(3) {
+            if !self.rng.one_in(3) {
                 return Ok(());
             }
             part = whole;
@@ -68,13 +68,13 @@ impl Writer<'_, '_> {
     }
 
     pub(super) fn sometimes_volatile(&mut self, access: Value) {
-        if let Some(inst) = access.as_inst().filter(|_| self.dice.one_in(12)) {
+        if let Some(inst) = access.as_inst().filter(|_| self.rng.one_in(12)) {
             self.b.set_flags(inst, Flags::VOLATILE);
         }
     }
 
     pub(super) fn sometimes_in_bounds(&self) -> Flags {
-        if self.dice.one_in(3) { Flags::empty() } else { Flags::INBOUNDS }
+        if self.rng.one_in(3) { Flags::empty() } else { Flags::INBOUNDS }
     }
 
     /// A member, reached by a typed index or by its offset in bytes. Of an array, it may be any element instead.
@@ -82,7 +82,7 @@ impl Writer<'_, '_> {
         let (ctx, flags) = (self.ctx, self.sometimes_in_bounds());
         let ty = object.ty.member(ctx, index.into()).unwrap_or(object.ty);
         let mut offset = object.ty.member_offset(ctx, index.into()).unwrap_or(0);
-        let pointer = match (self.dice.one_in(3), object.pointer.as_const()) {
+        let pointer = match (self.rng.one_in(3), object.pointer.as_const()) {
             (true, Some(address)) => constants::byte_address(ctx, address, offset).into(),
             (true, None) => {
                 let (bytes, offset) = (self.b.as_pointer_to(object.pointer, Type::I8)?, self.int(Type::I64, offset));

@@ -10,14 +10,14 @@ impl Writer<'_, '_> {
         let (ctx, window) = (self.ctx, self.window()?);
         let (ty, space) = (self.b.type_of(window), self.space_of(window));
         let integer = ctx.int_type(ctx.data_layout().pointer_width(space));
-        let result = match self.dice.below(6) {
+        let result = match self.rng.below(6) {
             0 => {
                 let other = self.value(ty)?;
-                self.b.icmp(self.dice.pick(&[IntPredicate::Eq, IntPredicate::Ne]), window, other)?
+                self.b.icmp(self.rng.pick(&[IntPredicate::Eq, IntPredicate::Ne]), window, other)?
             }
             1 => {
                 let [a, b] = [self.byte_within(window)?, self.byte_within(window)?];
-                self.b.icmp(self.dice.pick(IntPredicate::ALL).unsigned(), a, b)?
+                self.b.icmp(self.rng.pick(IntPredicate::ALL).unsigned(), a, b)?
             }
             2 => {
                 let [a, b] = [self.byte_within(window)?, self.byte_within(window)?];
@@ -33,7 +33,7 @@ impl Writer<'_, '_> {
             }
             // Out as a pointer and back as an integer, with a negative index.
             4 => {
-                let offset = self.dice.below(WINDOW_SIZE);
+                let offset = self.rng.below(WINDOW_SIZE);
                 let (inner, slot) = (self.at_offset(window, offset)?, self.alloca(ty, self.align_of(ty), true)?);
                 self.store(inner, slot, self.align_of(ty))?;
                 let address = self.load(integer, slot, self.align_of(ty))?;
@@ -69,22 +69,21 @@ impl Writer<'_, '_> {
     /// A cast that is a constant expression, or one of a pointer that may be null.
     pub(super) fn generic_corner(&mut self) -> Built<()> {
         let (ctx, generic) = (self.ctx, self.ctx.pointer_type(GENERIC));
-        if matches!(self.role, Role::Entry) && self.dice.one_in(2) {
+        if matches!(self.role, Role::Entry) && self.rng.one_in(2) {
             return self.keep(constants::cast(ctx, CastOp::AddrSpaceCast, self.setting.local_window, generic).into());
         }
         let (window, condition) = (self.named_window()?, self.condition()?);
         let ty = self.b.type_of(window);
         let nullable = self.b.select(condition, window, ctx.const_zero(ty))?;
         let mut pointer = self.b.addrspacecast(nullable, generic)?;
-        if self.dice.one_in(3) {
+        if self.rng.one_in(3) {
             pointer = self.b.addrspacecast(pointer, ty)?;
         }
         self.keep_unless_null(pointer)
     }
 
     pub(super) fn address_space_query(&mut self) -> Built<()> {
-        let (name, space) =
-            self.dice.pick(&[("__to_private", PRIVATE), ("__to_global", GLOBAL), ("__to_local", LOCAL)]);
+        let (name, space) = self.rng.pick(&[("__to_private", PRIVATE), ("__to_global", GLOBAL), ("__to_local", LOCAL)]);
         let (ctx, generic) = (self.ctx, self.ctx.pointer_type(GENERIC));
         let pointer = self.value(generic)?;
         let ty = ctx.function_type(ctx.pointer_type(space), &[generic], false);

@@ -12,14 +12,14 @@ pub(super) type Aligned = (Value, Align);
 impl Writer<'_, '_> {
     /// A scalar that fills whole bytes, so that storing it leaves no bit undefined.
     fn whole_scalar(&self) -> Type {
-        let ty = self.palette.number(&self.dice);
+        let ty = self.type_pool.number(&self.rng);
         if ty.is_float() { ty } else { self.ctx.int_type(width(self.ctx, ty).next_multiple_of(8)) }
     }
 
     /// A place for `size` bytes among the first `room` after `base`, which is as aligned as a window.
     pub(super) fn place_in(&mut self, base: Value, room: u64, size: u64, step: u64) -> Built<Aligned> {
         let (index, flags) = (self.index((room - size) / step + 1)?, self.sometimes_in_bounds());
-        let unit = if step > 8 || self.dice.one_in(4) {
+        let unit = if step > 8 || self.rng.one_in(4) {
             self.ctx.array_type(Type::I8, step)
         } else {
             self.ctx.int_type(8 * step as u32)
@@ -29,17 +29,17 @@ impl Writer<'_, '_> {
     }
 
     fn any_step(&self) -> u64 {
-        self.dice.pick(&[1, 2, 4, 4, 8, 16])
+        self.rng.pick(&[1, 2, 4, 4, 8, 16])
     }
 
     pub(super) fn window_access(&mut self) -> Built<()> {
         let scalar = self.whole_scalar();
         let size = |ty: Type| ty.store_size(self.ctx).unwrap_or(0);
-        let ty = Some(self.palette.shaped(self.ctx, &self.dice, scalar)).filter(|&ty| size(ty) <= WINDOW_SIZE);
+        let ty = Some(self.type_pool.shaped(self.ctx, &self.rng, scalar)).filter(|&ty| size(ty) <= WINDOW_SIZE);
         let ty = ty.unwrap_or(scalar);
         let (size, window) = (size(ty), self.window()?);
         let (pointer, align) = self.place_in(window, WINDOW_SIZE, size, self.any_step())?;
-        if self.dice.one_in(2) {
+        if self.rng.one_in(2) {
             let value = self.storable(ty)?;
             let store = self.store(value, pointer, align)?;
             self.sometimes_volatile(store.into());
@@ -59,14 +59,14 @@ impl Writer<'_, '_> {
 
     /// A `memset`, a `memmove`, or a `memcpy` between opposite halves, since two windows may be the same.
     pub(super) fn window_transfer(&mut self) -> Built<()> {
-        let intrinsic = self.dice.pick(&[Intrinsic::Memset, Intrinsic::Memcpy, Intrinsic::Memmove]);
+        let intrinsic = self.rng.pick(&[Intrinsic::Memset, Intrinsic::Memcpy, Intrinsic::Memmove]);
         let room = if intrinsic == Intrinsic::Memcpy { WINDOW_SIZE / 2 } else { WINDOW_SIZE };
-        let most = self.dice.below(room + 1);
-        let length_type = self.dice.pick(&[Type::I32, Type::I64]);
-        let length = if self.dice.one_in(2) { self.int(length_type, most) } else { self.index(most + 1)? };
+        let most = self.rng.below(room + 1);
+        let length_type = self.rng.pick(&[Type::I32, Type::I64]);
+        let length = if self.rng.one_in(2) { self.int(length_type, most) } else { self.index(most + 1)? };
         let length = self.b.zext_or_trunc(length, length_type)?;
 
-        let upper = self.dice.one_in(2);
+        let upper = self.rng.one_in(2);
         let place = |this: &mut Self, window: Value, is_upper: bool| {
             let base = this.at_offset(window, if is_upper { WINDOW_SIZE - room } else { 0 })?;
             this.place_in(base, room, most, this.any_step())
@@ -76,7 +76,7 @@ impl Writer<'_, '_> {
         let source = match intrinsic {
             Intrinsic::Memset => (self.value(Type::I8)?, Align::ONE),
             _ => {
-                let window = if self.dice.one_in(2) { window } else { self.window_for_any_access()? };
+                let window = if self.rng.one_in(2) { window } else { self.window_for_any_access()? };
                 place(self, window, !upper)?
             }
         };
@@ -85,7 +85,7 @@ impl Writer<'_, '_> {
 
     /// A fill and an overlapping move that are too long to unroll, in a buffer of their own.
     pub(super) fn long_transfer(&mut self) -> Built<()> {
-        let (size, shift) = (u64::from(self.dice.between(260, 400)), u64::from(self.dice.between(1, 8)));
+        let (size, shift) = (u64::from(self.rng.between(260, 400)), u64::from(self.rng.between(1, 8)));
         let buffer = self.alloca(self.ctx.array_type(Type::I8, size), window_align(0), true)?;
         let (start, byte) = (self.b.as_pointer_to(buffer, Type::I8)?, self.value(Type::I8)?);
         self.transfer(Intrinsic::Memset, (start, window_align(0)), (byte, Align::ONE), self.int(Type::I64, size))?;
@@ -95,7 +95,7 @@ impl Writer<'_, '_> {
             self.store(mark, end, Align::ONE)?;
         }
         let mut places = [(start, window_align(0)), (self.at_offset(start, shift)?, window_align(shift))];
-        places.rotate_left(self.dice.below(2) as usize);
+        places.rotate_left(self.rng.below(2) as usize);
         self.transfer(Intrinsic::Memmove, places[0], places[1], self.int(Type::I64, size - shift))?;
         ends.into_iter().try_for_each(|end| {
             let word = self.load(Type::I64, end, Align::ONE)?;
@@ -105,7 +105,7 @@ impl Writer<'_, '_> {
 
     /// The call. The source of a `memset` is its byte.
     pub(super) fn transfer(&mut self, intrinsic: Intrinsic, to: Aligned, from: Aligned, length: Value) -> Built<()> {
-        let mut args = [to.0, from.0, length, Const::from(self.dice.one_in(12)).into()];
+        let mut args = [to.0, from.0, length, Const::from(self.rng.one_in(12)).into()];
         let pointers = if intrinsic == Intrinsic::Memset { 1 } else { 2 };
         for pointer in &mut args[..pointers] {
             *pointer = self.b.as_pointer_to(*pointer, Type::I8)?;
@@ -129,8 +129,8 @@ impl Writer<'_, '_> {
 
     /// A masked load, store, gather or scatter.
     pub(super) fn masked_access(&mut self) -> Built<()> {
-        let (ctx, len) = (self.ctx, self.palette.lanes(&self.dice));
-        let (is_store, is_scattered) = (self.dice.one_in(2), self.dice.one_in(2));
+        let (ctx, len) = (self.ctx, self.type_pool.lanes(&self.rng));
+        let (is_store, is_scattered) = (self.rng.one_in(2), self.rng.one_in(2));
         // The lanes of a contiguous access lie as an array's elements do only if their size is a power of two.
         let fits = |ty: &Type| width(ctx, *ty).is_power_of_two() && u64::from(len * width(ctx, *ty) / 8) <= WINDOW_SIZE;
         let element = Some(self.whole_scalar()).filter(|ty| is_scattered || fits(ty)).unwrap_or(Type::I16);
@@ -165,13 +165,13 @@ impl Writer<'_, '_> {
 
     /// A vector of places for `size` bytes, in one window or in several. Two are the same or do not overlap.
     fn scattered_places(&mut self, len: u32, size: u64) -> Built<Aligned> {
-        let (ctx, pointer) = (self.ctx, self.palette.pointer(self.ctx, &self.dice));
-        let mut base = self.value(if self.dice.one_in(2) { pointer } else { ctx.vector_type(pointer, len) })?;
-        if self.has(Feature::GenericPointers) && self.dice.one_in(4) {
+        let (ctx, pointer) = (self.ctx, self.type_pool.pointer(self.ctx, &self.rng));
+        let mut base = self.value(if self.rng.one_in(2) { pointer } else { ctx.vector_type(pointer, len) })?;
+        if self.has(Feature::GenericPointers) && self.rng.one_in(4) {
             let generic = self.b.type_of(base).in_address_space(ctx, crate::generator::GENERIC);
             base = self.b.addrspacecast(base, generic)?;
         }
-        let indices_type = ctx.vector_type(self.dice.pick(&[Type::I32, Type::I64]), len);
+        let indices_type = ctx.vector_type(self.rng.pick(&[Type::I32, Type::I64]), len);
         let indices = self.value(indices_type)?;
         let indices = self.b.urem(indices, self.int(indices_type, WINDOW_SIZE / size))?;
         let unit = ctx.array_type(Type::I8, size);

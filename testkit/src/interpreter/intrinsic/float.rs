@@ -3,7 +3,8 @@
 use irtool_ir::{ApInt, FloatKind, Intrinsic};
 use rustc_apfloat::{Float, Round};
 
-use crate::interpreter::operation::float::{in_format, read, to_int, with_sign, write};
+use crate::interpreter::format::{in_format, read};
+use crate::interpreter::operation::float::{to_int, with_sign, write};
 use crate::interpreter::operation::truth;
 use crate::interpreter::{Fault, Result, Val};
 

@@ -6,30 +6,9 @@ use irtool_ir::{ApInt, BinaryOp, Flags, FloatKind, Type};
 use rustc_apfloat::ieee::Quad;
 use rustc_apfloat::{Float, FloatConvert, Round, Status};
 
+use crate::interpreter::format::{in_format, read};
 use crate::interpreter::value::total;
 use crate::interpreter::{Fault, Result, Val};
-
-/// Evaluates an expression with `$format` naming the software float of a [`FloatKind`].
-macro_rules! in_format {
-    ($kind:expr, $format:ident => $body:expr) => {
-        in_format!(@ $kind, $format => $body;
-            Half Half, BFloat BFloat, Float Single, Double Double, X86Fp80 X87DoubleExtended, Fp128 Quad)
-    };
-    (@ $kind:expr, $format:ident => $body:expr; $($name:ident $software:ident),*) => {
-        match $kind {
-            $(irtool_ir::FloatKind::$name => {
-                type $format = rustc_apfloat::ieee::$software;
-                Ok($body)
-            })*
-            other => Err($crate::Fault::Unsupported(format!("arithmetic on `{other}`"))),
-        }
-    };
-}
-pub(crate) use in_format;
-
-pub(crate) fn read<F: Float>(bits: &ApInt) -> F {
-    F::from_bits(bits.to_u128().unwrap_or(0))
-}
 
 pub(crate) fn write<F: Float>(value: F) -> ApInt {
     ApInt::new(F::BITS as u32, value.to_bits() as i128)
@@ -68,11 +47,6 @@ pub(super) fn is_excluded(ty: Type, value: &Val, flags: Flags) -> bool {
     let (nan, infinite) = in_format!(kind, F => (read::<F>(bits).is_nan(), read::<F>(bits).is_infinite()))
         .unwrap_or_else(|_: Fault| (false, false));
     nan && flags.contains(Flags::NNAN) || infinite && flags.contains(Flags::NINF)
-}
-
-/// Whether a scalar is a NaN.
-pub(crate) fn is_nan(ty: Type, value: &Val) -> bool {
-    is_excluded(ty, value, Flags::NNAN)
 }
 
 /// Every format converts to the widest exactly, so going through it rounds once.

@@ -10,7 +10,6 @@ mod members;
 
 use irtool_ir::{ApInt, Context, Flags, FloatKind, Op, Type};
 
-pub(crate) use self::float::is_nan;
 use super::value::{check_limits, lane_width};
 use super::{Fault, Memory, Result, Val};
 

@@ -2,11 +2,11 @@
 
 use std::cell::Cell;
 
-/// A SplitMix64 generator. It rolls through `&self`, so that a choice can be made in the middle of any expression.
+/// A SplitMix64 generator. It advances through `&self`, so that a choice can be made in the middle of any expression.
 #[derive(Debug)]
-pub(super) struct Dice(Cell<u64>);
+pub(super) struct Rng(Cell<u64>);
 
-impl Dice {
+impl Rng {
     pub(super) fn new(seed: u64) -> Self {
         Self(Cell::new(seed))
     }
