@@ -66,17 +66,26 @@ impl From<Space> for AddressSpace {
 
 /// A set of [`Space`]s.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Spaces(u8);
+pub struct Spaces(SpaceFlags);
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+    struct SpaceFlags: u8 {
+        const PRIVATE = 1;
+        const LOCAL = 1 << 1;
+        const GLOBAL = 1 << 2;
+    }
+}
 
 impl Spaces {
     /// No space, as for a pointer that is always null.
-    pub const NONE: Self = Self(0);
+    pub const NONE: Self = Self(SpaceFlags::empty());
     /// Private, local and global memory.
-    pub const ANY: Self = Self(0b111);
+    pub const ANY: Self = Self(SpaceFlags::all());
 
     /// Whether a space is among them.
     pub fn contains(self, space: Space) -> bool {
-        self | space == self
+        self.0.contains(Self::from(space).0)
     }
 
     /// The spaces: private, then local, then global.
@@ -86,18 +95,22 @@ impl Spaces {
 
     /// The only space that an access can reach, unless there are several. With none, any serves.
     pub(crate) fn sole(self) -> Option<Space> {
-        (self.0.count_ones() <= 1).then(|| self.iter().next().unwrap_or(Space::Global))
+        (self.iter().count() <= 1).then(|| self.iter().next().unwrap_or(Space::Global))
     }
 
     /// Whether no space is in both sets.
     pub(crate) fn is_disjoint(self, other: Self) -> bool {
-        self.0 & other.0 == 0
+        !self.0.intersects(other.0)
     }
 }
 
 impl From<Space> for Spaces {
     fn from(space: Space) -> Self {
-        Self(1 << space as u8)
+        Self(match space {
+            Space::Private => SpaceFlags::PRIVATE,
+            Space::Local => SpaceFlags::LOCAL,
+            Space::Global => SpaceFlags::GLOBAL,
+        })
     }
 }
 

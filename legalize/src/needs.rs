@@ -106,6 +106,9 @@ impl Needs {
             return Err(LegalizeError::new(message, Place::default(), None));
         }
         let ids = self.needing(module, step.flag());
+        for &id in &ids {
+            tracing::debug!(target: "legalize", "`{}` runs{}", step.name(), module[id].place(module.context()));
+        }
         match action(step) {
             Action::Functions(run) => {
                 run(module, rules, &ids)?;

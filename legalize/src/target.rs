@@ -85,7 +85,7 @@ impl Feature {
 /// outside memory, and vectors of 2, 3, 4, 8 and 16 numbers or booleans.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Target {
-    features: u32,
+    features: [bool; FEATURES.len()],
     /// The steps that it does not ask for.
     skipped: Steps,
 }
@@ -93,8 +93,9 @@ pub struct Target {
 impl Target {
     /// The same target with one more feature.
     #[must_use]
-    pub fn with(self, feature: Feature) -> Self {
-        Self { features: self.features | 1 << feature as u32, ..self }
+    pub fn with(mut self, feature: Feature) -> Self {
+        self.features[feature as usize] = true;
+        self
     }
 
     /// The same target with only these steps. Whatever the others are for is then legal as it is.
@@ -116,7 +117,7 @@ impl Target {
     /// Whether it has a feature.
     #[inline]
     pub fn has(&self, feature: Feature) -> bool {
-        self.features & 1 << feature as u32 != 0
+        self.features[feature as usize]
     }
 
     /// Whether a value can be an integer of this width.

@@ -45,3 +45,11 @@ fn assembly() {
         assert_eq!(Module::assemble(text).unwrap_err().kind(), kind, "{text}");
     }
 }
+
+#[test]
+fn pipelines() {
+    use irtool::passes::PipelineErrorKind::{Parameter, Syntax, UnknownPass};
+    for (text, kind) in [("dce,,", Syntax), ("dcee", UnknownPass), ("dce<x>", Parameter)] {
+        assert_eq!(irtool::pass_registry().parse(text).unwrap_err().kind(), kind, "{text}");
+    }
+}

@@ -131,6 +131,21 @@ impl Body {
         self.use_list_orders.clear();
     }
 
+    /// The same body with no spare room. This one must be [`reset`](Self::reset) before it is used again.
+    pub fn take_compact(&mut self) -> Self {
+        /// A long list is handed over, since a copy would touch as many new pages again. A short one keeps its memory.
+        fn compact<T: Copy>(list: &mut Vec<T>) -> Vec<T> {
+            let mut compact = if size_of_val(&list[..]) >= 64 << 10 { std::mem::take(list) } else { list.clone() };
+            compact.shrink_to_fit();
+            list.clear();
+            compact
+        }
+        let lists = (compact(&mut self.insts), compact(&mut self.operands), compact(&mut self.layout.insts));
+        let mut body = self.clone();
+        (body.insts, body.operands, body.layout.insts) = lists;
+        body
+    }
+
     /// The types of the arguments.
     #[inline]
     pub fn arg_types(&self) -> &[Type] {

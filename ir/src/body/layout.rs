@@ -10,7 +10,7 @@ type Segment = u32;
 const DETACHED: Segment = Segment::MAX;
 
 #[derive(Clone, Copy, Debug)]
-struct InstLinks {
+pub(super) struct InstLinks {
     prev: Option<Inst>,
     next: Option<Inst>,
     segment: Segment,
@@ -28,7 +28,7 @@ struct BlockLinks {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Layout {
-    insts: Vec<InstLinks>,
+    pub(super) insts: Vec<InstLinks>,
     blocks: Vec<BlockLinks>,
     segments: Vec<Block>,
     first: Option<Block>,

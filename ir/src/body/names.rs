@@ -67,7 +67,8 @@ impl Body {
         !self.names.pool.is_empty()
     }
 
-    /// Promises that no name so far is given twice, which spares the printer the check.
+    /// Promises that no name so far is given twice, which spares the printer the check. If one is, the text that is
+    /// printed has it twice too.
     pub fn assume_unique_names(&mut self) {
         self.names.unique_below = self.names.pool.len();
     }

@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use crate::{
-    Body, ComdatKind, Context, DataLayout, Function, Global, GlobalId, GlobalKind, Globals, IdMap, MdData,
-    MdNode, Metadata, SourceMap, Symbol, Type, UseListOrder,
+    Body, ComdatKind, Context, DataLayout, Function, Global, GlobalId, GlobalKind, Globals, IdMap, MdData, MdNode,
+    Metadata, SourceMap, Symbol, Type, UseListOrder,
 };
 
 /// A whole LLVM module. Index it by [`GlobalId`] for a [`Global`]; display it for its text.

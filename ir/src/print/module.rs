@@ -8,7 +8,7 @@ use super::slots::Slots;
 use crate::{GlobalId, GlobalKind, LlvmVersion, Module, Symbol, Type, parallel};
 
 /// The work that is printed while the text before it is written. It bounds the text that is held in memory.
-const WINDOW_WORK: usize = 16_000;
+const WINDOW_WORK: usize = 8_000;
 
 impl Module {
     /// Writes the module as LLVM text, in the pointer dialect that it has. It writes in large blocks, so `out`

@@ -90,8 +90,9 @@ fn check_type(ctx: &Context, release: &Release<'_>, ty: Type) -> Check {
         ty.int_or_byte_width(ctx) <= Some(1 << 23),
         "an integer type cannot have over 2^23 bits"
     );
-    let all =
-        |role: TypeRole, parts: &[Type]| parts.iter().try_for_each(|&part| role.check(ctx, part).map_err(|error| Fault::new(error.to_string())));
+    let all = |role: TypeRole, parts: &[Type]| {
+        parts.iter().try_for_each(|&part| role.check(ctx, part).map_err(|error| Fault::new(error.to_string())))
+    };
     let role = match ty.kind(ctx) {
         TypeKind::Int(1..=Type::MAX_INT_WIDTH) | TypeKind::Byte(1..=Type::MAX_INT_WIDTH) => return Ok(()),
         TypeKind::Int(_) | TypeKind::Byte(_) => fail!("an integer type must have 1 to {} bits", Type::MAX_INT_WIDTH),

@@ -115,7 +115,7 @@ impl<'a> Parser<'a> {
             }
         }
         body.assume_unique_names();
-        Ok(Box::new(body.clone()))
+        Ok(Box::new(body.take_compact()))
     }
 
     /// The value or block that `token` names, which must have type `ty`.

@@ -101,6 +101,7 @@ pub struct Statistics {
 
 impl Statistics {
     pub(super) fn record(&mut self, pass: &str, changed: bool, counts: Counts) {
+        tracing::debug!(target: "pipeline", changed, "ran `{pass}`");
         self.changed |= changed;
         for (counter, amount) in counts.0.into_iter().filter(|&(_, amount)| amount != 0) {
             *self.counters.entry((pass.to_owned(), counter)).or_default() += amount;

@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::fmt;
 
-use irtool_ir::{BuildError, Place};
+use irtool_ir::{BuildError, BuildErrorKind, Place};
 
 /// Why a pass stopped, and where. The module may be left half changed.
 #[derive(Debug)]
@@ -15,6 +15,16 @@ struct Details {
     place: Place,
     pass: Option<String>,
     cause: Option<Box<dyn Error + Send + Sync>>,
+}
+
+/// What sort of [`PassError`] it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PassErrorKind {
+    /// The pass cannot do its work on this module.
+    Refused,
+    /// One of its edits failed.
+    Edit(BuildErrorKind),
 }
 
 impl PassError {
@@ -33,6 +43,12 @@ impl PassError {
     pub(super) fn in_pass(mut self, name: &str) -> Self {
         self.0.pass.get_or_insert_with(|| name.to_owned());
         self
+    }
+
+    /// What sort of error it is.
+    pub fn kind(&self) -> PassErrorKind {
+        let edit = self.0.cause.as_ref().and_then(|cause| cause.downcast_ref::<BuildError>());
+        edit.map_or(PassErrorKind::Refused, |error| PassErrorKind::Edit(error.kind()))
     }
 
     /// What was wrong.

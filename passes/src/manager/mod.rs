@@ -9,6 +9,6 @@ mod sequence;
 
 pub use cache::{Analyses, FunctionAnalysis, ModuleAnalysis};
 pub use context::{PassContext, Statistics};
-pub use error::PassError;
+pub use error::{PassError, PassErrorKind};
 pub use pass::{FunctionPass, ModulePass, ParallelPass};
 pub use pipeline::{PassEvent, Pipeline};

@@ -7,14 +7,36 @@ use std::ops::Range;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct PipelineError {
+    kind: PipelineErrorKind,
     message: String,
     span: Option<Range<usize>>,
+}
+
+/// What sort of [`PipelineError`] it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PipelineErrorKind {
+    /// The text is not a pipeline.
+    Syntax,
+    /// No pass has the name.
+    UnknownPass,
+    /// A pass does not take a parameter, or its value.
+    Parameter,
 }
 
 impl PipelineError {
     /// An error, for a pass to refuse its parameters with.
     pub fn new(message: impl fmt::Display) -> Self {
-        Self { message: message.to_string(), span: None }
+        Self::of_kind(PipelineErrorKind::Parameter, message)
+    }
+
+    pub(super) fn of_kind(kind: PipelineErrorKind, message: impl fmt::Display) -> Self {
+        Self { kind, message: message.to_string(), span: None }
+    }
+
+    /// What sort of error it is.
+    pub fn kind(&self) -> PipelineErrorKind {
+        self.kind
     }
 
     /// The bytes of the pipeline's text that it is about.

@@ -6,6 +6,6 @@ mod table;
 #[cfg(feature = "pipeline-text")]
 mod text;
 
-pub use error::PipelineError;
+pub use error::{PipelineError, PipelineErrorKind};
 pub use params::Params;
 pub use table::Registry;

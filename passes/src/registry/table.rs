@@ -63,7 +63,10 @@ impl Registry {
         let Some((_, make)) = self.entries.get(name) else {
             let hint = nearest(name, self.iter().map(|(known, _)| known));
             let hint = hint.map(|known| format!("; did you mean `{known}`?")).unwrap_or_default();
-            return Err(PipelineError::new(format_args!("unknown pass `{name:.64}`{hint}")));
+            return Err(PipelineError::of_kind(
+                super::PipelineErrorKind::UnknownPass,
+                format_args!("unknown pass `{name:.64}`{hint}"),
+            ));
         };
         let mut params = Params::new(name, params);
         let pipeline = make(&mut params)?;

@@ -61,7 +61,11 @@ fn tokens(text: &str) -> impl Iterator<Item = Result<(usize, Token<'_>, usize), 
             }
             _ => Err(format!("unexpected `{}` in the pipeline", first.escape_debug())),
         };
-        Some(token.map(|token| (start, token, end)).map_err(|message| PipelineError::new(message).at(start..end)))
+        Some(
+            token
+                .map(|token| (start, token, end))
+                .map_err(|message| PipelineError::of_kind(super::PipelineErrorKind::Syntax, message).at(start..end)),
+        )
     })
 }
 
@@ -77,7 +81,8 @@ fn syntax_error(text: &str, error: ParseError<usize, Token<'_>, PipelineError>) 
         if span.is_empty() { "the end of the pipeline".to_owned() } else { format!("`{:.64}`", &text[span.clone()]) };
     let expected: Vec<&str> = expected.iter().map(|terminal| terminal.trim_matches('"')).collect();
     let expected = if expected.is_empty() { "the end of the pipeline".to_owned() } else { expected.join(" or ") };
-    PipelineError::new(format_args!("expected {expected}, found {found}")).at(span)
+    PipelineError::of_kind(super::PipelineErrorKind::Syntax, format_args!("expected {expected}, found {found}"))
+        .at(span)
 }
 
 impl Registry {
@@ -94,7 +99,8 @@ impl Registry {
 
     fn assemble(&self, elements: &[Element<'_>]) -> Result<Pipeline<'static>, PipelineError> {
         elements.iter().try_fold(Pipeline::new(), |pipeline, Element { name, params, span, inner }| {
-            let fail = |message: &str| PipelineError::new(message).at(span.clone());
+            let fail =
+                |message: &str| PipelineError::of_kind(super::PipelineErrorKind::Syntax, message).at(span.clone());
             Ok(match (*name, inner) {
                 ("repeat", _) => match (params.trim().parse(), inner) {
                     (Ok(times), Some(inner)) => pipeline.then_repeat(times, self.assemble(inner)?),

@@ -40,6 +40,10 @@ pub(super) fn remove_unused(module: &mut Module, may_remove: impl Fn(GlobalId) -
     if dead.is_empty() {
         return 0;
     }
+    for &id in &dead {
+        let name = || module[id].name().map_or("(unnamed)".into(), |name| name.text(module.context()));
+        tracing::debug!(target: "globaldce", "removed @{:.200}, which nothing that is kept refers to", name());
+    }
     let comdats: FxHashSet<Symbol> = dead.iter().filter_map(|&id| module[id].comdat()).collect();
     module.retain_comdats(|name| !comdats.contains(&name));
     let bodies: Vec<_> = dead.iter().filter_map(|&id| module.set_body(id, None)).collect();

@@ -13,7 +13,6 @@ use crate::report::{Failure, warn};
 /// The size from which a file is mapped.
 const MAPPED_FROM: u64 = 16 << 10;
 
-
 enum Bytes {
     Read(Vec<u8>),
     Mapped(Mmap),

@@ -17,6 +17,16 @@ impl Rewriter<'_> {
         if !addresses.is_empty() {
             self.cx.count(if unknown == 0 { STATIC_ACCESSES } else { DYNAMIC_ACCESSES }, 1);
         }
+        for address in addresses.iter().filter(|address| address.spaces.sole().is_none()) {
+            let access = self.editor.inst(inst);
+            tracing::debug!(
+                target: "resolve-generic",
+                "`{}` is resolved at run time, since its pointer may point into any of {:?}{}",
+                access.op().name(),
+                address.spaces,
+                access.place(),
+            );
+        }
         match (Scattered::of(self.editor.inst(inst)), &addresses[..]) {
             (Some(access), &[pointers]) if unknown != 0 => self.split_by_mask(inst, access, pointers),
             _ if unknown > MAX_UNKNOWN => Err(self.editor.error_at(

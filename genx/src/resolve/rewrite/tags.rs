@@ -99,6 +99,13 @@ impl Rewriter<'_> {
             format_args!("a generic pointer to {} memory cannot be followed here, so it", space.name()),
         )?;
         self.cx.count(TAGGED_POINTERS, 1);
+        tracing::debug!(
+            target: "resolve-generic",
+            "a pointer to {} memory is tagged, since it cannot be followed through `{}`{}",
+            space.name(),
+            self.editor.op(at).name(),
+            self.editor.inst(at).place(),
+        );
         let (ctx, ty) = (self.editor.context(), self.editor.type_of(pointer));
         let may_be_null = may_be_null(self.editor.function(), pointer);
         if space == Space::Local {

@@ -3,6 +3,7 @@
 //! It works in rounds. In each, the callers are edited side by side and their callees are only read.
 
 mod attributes;
+mod explain;
 mod legality;
 mod metadata;
 mod splice;
@@ -102,6 +103,7 @@ impl Inliner {
             && let Some((view, callee)) = editor.inst(call).as_call().zip(module.function(callee))
             && legality::obstacle(view, callee, summary, is_forced).is_none()
         {
+            tracing::debug!(target: "inline", "inlined @{:.200}{}", explain::name(callee), editor.inst(call).place());
             outcome.inlined.push(callee.id());
             return splice::splice(editor, call, callee).map(Some);
         }
@@ -248,6 +250,9 @@ impl ModulePass for Inline {
                 cx.count("functions removed", inliner.remove_inlined(module));
                 cx.invalidate_all();
             }
+        }
+        if tracing::enabled!(target: "inline", tracing::Level::DEBUG) {
+            inliner.explain_calls_left(module, &cx.get_for_module::<CallGraph>(module), self.threshold);
         }
         cx.count("calls inlined", inliner.count);
         Ok(inliner.count != 0)

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
-use super::{Function, DefSite, IdInfo, Key, BuildErrorKind, Module, Section};
+use super::{BuildErrorKind, DefSite, Function, IdInfo, Key, Module, Section};
 use crate::{Id, Instruction, Instructions, Op, parallel};
 
 /// The numbers that the ids of one job of [`Module::fork_join`] were given.
