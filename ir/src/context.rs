@@ -107,7 +107,6 @@ impl Context {
     }
 
     /// Whether unnamed parameters are printed without their numbers, as they were before LLVM 10.
-    #[doc(hidden)]
     pub fn omits_argument_numbers(&self) -> bool {
         self.omits_argument_numbers
     }

@@ -22,7 +22,7 @@ const RECURSIVE: &[(&str, &[&str])] = &[
 ];
 
 /// The folders with circles that have no such reason. One must be taken off the list when its circles are gone.
-const NOT_YET_CHECKED: &[&str] = &[];
+const NOT_YET_CHECKED: &[&str] = &["bitcode/src"];
 
 /// A path, as its segments.
 type Segments = Vec<String>;

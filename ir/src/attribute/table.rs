@@ -37,10 +37,12 @@ macro_rules! attributes {
 
         /// The numbers that stand for attributes in bitcode.
         impl AttrKind {
+            /// Its number in bitcode.
             pub fn code(self) -> u64 {
                 [$($code),*][self as usize]
             }
 
+            /// The attribute with this number in bitcode.
             pub fn from_code(code: u64) -> Option<Self> {
                 match code {
                     $($code => Some(Self::$variant),)*

@@ -222,7 +222,7 @@ impl Editor<'_> {
     }
 
     #[cold]
-    pub(super) fn error_at_pos(&self, pos: Option<SourcePos>, message: impl Display) -> BuildError {
+    pub(crate) fn error_at_pos(&self, pos: Option<SourcePos>, message: impl Display) -> BuildError {
         BuildError::new(message, self.function().global().place_at(self.context(), pos))
     }
 }

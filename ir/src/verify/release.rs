@@ -6,7 +6,7 @@ use std::fmt;
 use std::sync::OnceLock;
 
 use super::Fault;
-use crate::version::Need;
+use crate::oldest::Need;
 use crate::{LlvmVersion, Module};
 
 pub(super) struct Release<'m> {

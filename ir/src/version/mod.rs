@@ -1,12 +1,6 @@
-//! The releases of LLVM, and which of them could have written a module.
-
-#[doc(hidden)]
-pub mod forms;
-mod oldest;
+//! The releases of LLVM.
 
 use std::fmt;
-
-pub(crate) use forms::Need;
 
 /// A major release of LLVM, from 7 to 23.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

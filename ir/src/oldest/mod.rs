@@ -2,7 +2,10 @@
 //!
 //! Types, constants, attributes and nodes are read off the context's tables, and only instructions need a walk.
 
-use super::forms::{self, NOTHING, Need};
+pub mod forms;
+
+use self::forms::NOTHING;
+pub(crate) use self::forms::Need;
 use crate::{AttrSet, Context, Global, LlvmVersion, MdNode, MetadataKind, Module, Op, Signatures};
 
 impl Module {
