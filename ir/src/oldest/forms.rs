@@ -16,6 +16,7 @@ pub(super) const fn need(version: u8, what: &'static str) -> Need {
 
 pub(super) const NOTHING: Need = (LlvmVersion::OLDEST, "");
 
+/// What a type needs, apart from its parts.
 pub fn of_type(ctx: &Context, ty: Type) -> Need {
     match ty.kind(ctx) {
         TypeKind::Vector { scalable: true, .. } => need(9, "vscale"),
@@ -25,6 +26,7 @@ pub fn of_type(ctx: &Context, ty: Type) -> Need {
     }
 }
 
+/// What a constant needs, apart from its type and its operands.
 pub fn of_constant(ctx: &Context, ty: Type, kind: &ConstKind) -> Need {
     match kind {
         ConstKind::Poison => need(12, "poison"),
@@ -82,6 +84,7 @@ fn of_update(op: RmwOp) -> Need {
     need(version, op.name())
 }
 
+/// What an attribute with this value needs.
 pub fn of_attribute(kind: AttrKind, value: &AttrValue) -> Need {
     match (kind, value) {
         (AttrKind::DeadOnReturn, AttrValue::Int(_)) => need(23, "dead_on_return(N)"),
@@ -97,6 +100,7 @@ pub fn of_attribute(kind: AttrKind, value: &AttrValue) -> Need {
     }
 }
 
+/// What the properties in the header of a global need.
 pub fn of_properties(global: &Global) -> Need {
     let properties = [
         (global.code_model().is_some(), need(18, "code_model")),
