@@ -20,10 +20,12 @@
 #![forbid(unsafe_code)]
 
 mod pipeline;
+mod values;
 
 use irtool_passes::{PipelineError, Registry};
 
 pub use pipeline::{Level, optimize};
+pub use values::{simplify, simplify_with};
 
 /// Adds the passes of this crate to a registry, and the pipelines `default<O1>` and `default<O2>`.
 pub fn register(registry: &mut Registry) {

@@ -6,5 +6,6 @@ mod split_alloca;
 mod ssa_updater;
 
 pub use clone::{clone_function, clone_function_as};
+pub use phis::{is_never_poison, may_trap, sole_value};
 pub use split_alloca::split_alloca;
 pub use ssa_updater::SsaUpdater;

@@ -3,7 +3,7 @@
 use irtool_ir::{AttrKind, Const, ConstKind, ConstMemo, Context, DomTree, Function, Inst, Op, Value, ValueKind};
 
 /// Whether a value is plainly never poison.
-fn is_never_poison(function: Function<'_>, value: Value) -> bool {
+pub fn is_never_poison(function: Function<'_>, value: Value) -> bool {
     let ctx = function.context();
     match value.kind() {
         ValueKind::Const(constant) => {
@@ -24,7 +24,7 @@ fn is_never_poison(function: Function<'_>, value: Value) -> bool {
 }
 
 /// Whether a value is a constant that divides, as one could before LLVM 15. It must not be computed on more paths.
-pub(crate) fn may_trap(ctx: &Context, value: Value) -> bool {
+pub fn may_trap(ctx: &Context, value: Value) -> bool {
     let divides = |part: Const, operands: &[bool]| {
         operands.contains(&true)
             || matches!(part.as_expr(ctx).map(|expr| expr.op()), Some(Op::Binary(op)) if op.is_int_division())
@@ -33,7 +33,7 @@ pub(crate) fn may_trap(ctx: &Context, value: Value) -> bool {
 }
 
 /// The value that can stand for a phi of a reachable block, if every entry is that, the phi, or undefined.
-pub(crate) fn sole_value(function: Function<'_>, tree: &DomTree, phi: Inst) -> Option<Value> {
+pub fn sole_value(function: Function<'_>, tree: &DomTree, phi: Inst) -> Option<Value> {
     let ctx = function.context();
     let (mut sole, mut has_undef, mut has_poison) = (None, false, false);
     for (value, _) in function.incoming(phi).filter(|&(value, from)| value != phi.into() && tree.contains(from)) {

@@ -8,7 +8,7 @@ use crate::{Analyses, ModuleAnalysis};
 const DIRECTED_MODES: [u64; 3] = [4463, 5620, 5621];
 
 /// Whether a kernel sets a rounding mode, which then holds in all that it calls.
-pub(super) struct DirectedRounding(bool);
+pub(crate) struct DirectedRounding(bool);
 
 impl ModuleAnalysis for DirectedRounding {
     fn compute(module: &Module, _: &mut Analyses) -> Self {
@@ -32,17 +32,24 @@ fn may_be_directed(function: Function<'_>) -> bool {
 }
 
 /// Whether the float operations of a function are known to round to the nearest, and to be watched by nobody.
-pub(super) fn has_default_environment(function: Function<'_>, analyses: &Analyses) -> bool {
+pub(crate) fn has_default_environment(function: Function<'_>, analyses: &Analyses) -> bool {
     !analyses.prepared::<DirectedRounding>().map_or_else(|| may_be_directed(function), |directed| directed.0)
         && !function.global().has_attribute(function.context(), AttrKind::StrictFp)
 }
 
-pub(super) fn involves_floats(inst: Instruction<'_>) -> bool {
+pub(crate) fn involves_floats(inst: Instruction<'_>) -> bool {
     let is_float = |&value: &Value| inst.function().type_of(value).scalar(inst.context()).is_float();
     is_float(&inst.result()) || inst.operands().iter().any(is_float)
 }
 
 /// Whether an instruction has SPIR-V decorations, which can make it saturate or round another way.
-pub(super) fn is_decorated(inst: Instruction<'_>) -> bool {
+pub(crate) fn is_decorated(inst: Instruction<'_>) -> bool {
     inst.metadata("spirv.Decorations").is_some()
+}
+
+/// Whether an instruction means what LLVM's reference says: no decoration, rounding mode or `strictfp` bears on it.
+pub fn has_standard_meaning(inst: Instruction<'_>) -> bool {
+    let function = inst.function();
+    let is_watched = || function.global().has_attribute(function.context(), AttrKind::StrictFp);
+    !(is_decorated(inst) || involves_floats(inst) && (is_watched() || may_be_directed(function)))
 }

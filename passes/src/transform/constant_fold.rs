@@ -1,14 +1,12 @@
 //! `constant-fold`: computes the instructions whose operands are constants.
 
-mod rounding;
-
 use std::collections::VecDeque;
 
 use irtool_ir::{Cfg, Const, DomTree, Editor, Flags, IdMap, Inst, Instruction, Module, Op, Value};
 use smallvec::SmallVec;
 
-use self::rounding::{DirectedRounding, has_default_environment, involves_floats, is_decorated};
-use crate::evaluate::{fold_constants, fold_intrinsic};
+use crate::evaluate::rounding::{DirectedRounding, has_default_environment, involves_floats, is_decorated};
+use crate::evaluate::{MAX_FOLDED_WIDTH, fold_constants, fold_intrinsic};
 use crate::utility::phis::sole_value;
 use crate::{Analyses, ParallelPass, PassContext, PassError};
 
@@ -50,9 +48,6 @@ impl ParallelPass for ConstantFold {
         Ok(folded != 0)
     }
 }
-
-/// Each result is kept, so wider integers could take far more memory than their text.
-const MAX_FOLDED_WIDTH: u32 = 1 << 16;
 
 fn simplify(inst: Instruction<'_>, tree: &DomTree) -> Option<Value> {
     let (ctx, operands) = (inst.context(), inst.operands());
