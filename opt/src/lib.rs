@@ -19,6 +19,7 @@
 
 #![forbid(unsafe_code)]
 
+mod analysis;
 mod pipeline;
 mod values;
 
