@@ -61,8 +61,8 @@ pub mod spirv {
     pub use irtool_spirv::*;
     // By name, so that a new operand kind in the grammar cannot make one of these ambiguous.
     pub use irtool_translate::{
-        AllowedExtensions, DebugInfoVersion, FpContract, OptionError, Options, TranslateError, translate,
-        translate_in_place,
+        AllowedExtensions, DebugInfoVersion, FpContract, OptionError, OptionErrorKind, Options, TranslateError,
+        TranslateErrorKind, translate, translate_in_place,
     };
 }
 

@@ -21,11 +21,13 @@
 
 mod analysis;
 mod pipeline;
+mod reduce;
 mod values;
 
 use irtool_passes::{PipelineError, Registry};
 
 pub use pipeline::{Level, optimize};
+pub use reduce::reduce;
 pub use values::{simplify, simplify_with};
 
 /// Adds the passes of this crate to a registry, and the pipelines `default<O1>` and `default<O2>`.

@@ -53,3 +53,20 @@ fn pipelines() {
         assert_eq!(irtool::pass_registry().parse(text).unwrap_err().kind(), kind, "{text}");
     }
 }
+
+#[test]
+fn translation() {
+    use irtool::spirv::{AllowedExtensions, OptionErrorKind, Options, TranslateErrorKind, translate};
+    for (text, kind) in [
+        ("target triple = \"spirv-unknown-vulkan\"", TranslateErrorKind::Invalid),
+        (
+            "define x86_fp80 @f(x86_fp80 %x) {\n  %y = fadd x86_fp80 %x, %x\n  ret x86_fp80 %y\n}",
+            TranslateErrorKind::Unsupported,
+        ),
+        ("define void @f(ptr %g) {\n  call void %g()\n  ret void\n}", TranslateErrorKind::NotAllowed),
+    ] {
+        let error = translate(&irtool::parse(text).unwrap(), &Options::default()).err();
+        assert_eq!(error.map(|error| error.kind()), Some(kind), "{text}");
+    }
+    assert_eq!("+nothing".parse::<AllowedExtensions>().unwrap_err().kind(), OptionErrorKind::UnknownExtension);
+}

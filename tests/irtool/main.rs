@@ -12,5 +12,6 @@ mod log;
 #[path = "../common/opencl.rs"]
 mod opencl;
 mod output_files;
+mod reduce;
 mod run_and_generate;
 mod translation;

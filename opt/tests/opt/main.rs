@@ -1,4 +1,5 @@
 //! Tests of the optimizer.
 
 mod pipeline;
+mod reduce;
 mod support;

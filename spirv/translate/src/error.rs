@@ -13,14 +13,32 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct TranslateError(Box<Details>);
 
+/// What kind of [`TranslateError`] it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TranslateErrorKind {
+    /// The module is wrong in itself, or in how it uses a builtin or a piece of metadata, or is for another target.
+    Invalid,
+    /// It has something that no options let SPIR-V say.
+    Unsupported,
+    /// It has something that the options do not allow. [`TranslateError::flag`] says what would.
+    NotAllowed,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {
+    kind: TranslateErrorKind,
     message: String,
     place: Place,
     flag: Option<String>,
 }
 
 impl TranslateError {
+    /// Its kind.
+    pub fn kind(&self) -> TranslateErrorKind {
+        self.0.kind
+    }
+
     /// What is wrong, without the place or the flag.
     pub fn message(&self) -> &str {
         &self.0.message
@@ -39,13 +57,17 @@ impl TranslateError {
     /// An error with no place yet. The loops over instructions and globals give it theirs.
     #[cold]
     pub(crate) fn new(message: impl fmt::Display) -> Self {
-        Self(Box::new(Details { message: message.to_string(), place: Place::default(), flag: None }))
+        Self::of_kind(TranslateErrorKind::Invalid, message)
+    }
+
+    fn of_kind(kind: TranslateErrorKind, message: impl fmt::Display) -> Self {
+        Self(Box::new(Details { kind, message: message.to_string(), place: Place::default(), flag: None }))
     }
 
     /// "SPIR-V cannot express `construct`".
     #[cold]
     pub(crate) fn unsupported(construct: impl fmt::Display) -> Self {
-        Self::new(format_args!("SPIR-V cannot express {construct}"))
+        Self::of_kind(TranslateErrorKind::Unsupported, format_args!("SPIR-V cannot express {construct}"))
     }
 
     /// "`construct` needs the extension ...".
@@ -58,12 +80,12 @@ impl TranslateError {
     #[cold]
     pub(crate) fn lacking(construct: impl fmt::Display, version: Option<Version>, extensions: &[Extension]) -> Self {
         let lack = InferErrorKind::Permission { version, extensions: extensions.to_vec() };
-        Self::new(format_args!("{construct} {lack}")).with_flag_for(&lack)
+        Self::of_kind(TranslateErrorKind::Unsupported, format_args!("{construct} {lack}")).with_flag_for(&lack)
     }
 
     #[must_use]
     pub(crate) fn with_flag(mut self, flag: impl Into<String>) -> Self {
-        self.0.flag = Some(flag.into());
+        (self.0.kind, self.0.flag) = (TranslateErrorKind::NotAllowed, Some(flag.into()));
         self
     }
 
@@ -95,7 +117,7 @@ impl fmt::Display for TranslateError {
 
 impl From<LegalizeError> for TranslateError {
     fn from(cause: LegalizeError) -> Self {
-        let error = Self::new(cause.message()).at(cause.place().clone());
+        let error = Self::of_kind(TranslateErrorKind::Unsupported, cause.message()).at(cause.place().clone());
         match cause.feature() {
             Some(feature) => error.with_flag(format!("--spirv-ext=+{}", feature.extension())),
             None => error,
@@ -104,5 +126,6 @@ impl From<LegalizeError> for TranslateError {
 }
 
 pub(crate) fn from_inference(cause: &InferError) -> TranslateError {
-    TranslateError::new(format_args!("{} {}", cause.feature(), cause.kind())).with_flag_for(cause.kind())
+    TranslateError::of_kind(TranslateErrorKind::Unsupported, format_args!("{} {}", cause.feature(), cause.kind()))
+        .with_flag_for(cause.kind())
 }

@@ -52,8 +52,8 @@ use crate::function::Shared;
 use crate::module::ModuleWriter;
 use crate::plan::{Plan, Settings};
 
-pub use error::TranslateError;
-pub use options::{AllowedExtensions, DebugInfoVersion, FpContract, OptionError, Options};
+pub use error::{TranslateError, TranslateErrorKind};
+pub use options::{AllowedExtensions, DebugInfoVersion, FpContract, OptionError, OptionErrorKind, Options};
 
 /// Translates a module. It is cloned if it must be legalized first.
 pub fn translate(module: &Module, options: &Options) -> Result<irtool_spirv::Module, TranslateError> {

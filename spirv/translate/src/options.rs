@@ -143,7 +143,12 @@ impl FromStr for AllowedExtensions {
                 Some(("-", "all")) => set.clear(),
                 Some(("+", name)) => _ = set.insert(extension_named(name)?),
                 Some(("-", name)) => _ = set.remove(&extension_named(name)?),
-                _ => return Err(OptionError(format!("`{item}` must start with `+` or `-`"))),
+                _ => {
+                    return Err(OptionError(
+                        OptionErrorKind::MissingSign,
+                        format!("`{item}` must start with `+` or `-`"),
+                    ));
+                }
             }
         }
         let is_named = list.split(',').any(|item| item == "-SPV_KHR_non_semantic_info");
@@ -156,7 +161,7 @@ fn extension_named(name: &str) -> Result<Extension, OptionError> {
         let distance = |known: &Extension| strsim::levenshtein(&name.to_lowercase(), &known.name().to_lowercase());
         let nearest = Extension::all().min_by_key(distance).filter(|known| distance(known) <= known.name().len() / 2);
         let suggestion = nearest.map(|known| format!("; did you mean `{known}`?")).unwrap_or_default();
-        OptionError(format!("unknown extension `{name}`{suggestion}"))
+        OptionError(OptionErrorKind::UnknownExtension, format!("unknown extension `{name}`{suggestion}"))
     })
 }
 
@@ -212,11 +217,30 @@ impl FromStr for FpContract {
 fn choose<T: Copy>(name: &str, choices: &[(&str, T)]) -> Result<T, OptionError> {
     choices.iter().find(|choice| choice.0 == name).map(|choice| choice.1).ok_or_else(|| {
         let names = Vec::from_iter(choices.iter().map(|choice| choice.0));
-        OptionError(format!("`{name}` is not one of {}", names.join(", ")))
+        OptionError(OptionErrorKind::UnknownChoice, format!("`{name}` is not one of {}", names.join(", ")))
     })
 }
 
 /// Text that is not a value of an option.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct OptionError(String);
+#[error("{1}")]
+pub struct OptionError(OptionErrorKind, String);
+
+/// What kind of [`OptionError`] it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum OptionErrorKind {
+    /// An item of a list of extensions has neither `+` nor `-`.
+    MissingSign,
+    /// No extension has the name.
+    UnknownExtension,
+    /// The text is none of the option's choices.
+    UnknownChoice,
+}
+
+impl OptionError {
+    /// Its kind.
+    pub fn kind(&self) -> OptionErrorKind {
+        self.0
+    }
+}

@@ -9,6 +9,7 @@ use tracing_subscriber::filter::Targets;
 use crate::check::CheckArgs;
 use crate::convert::ConvertArgs;
 use crate::generate::GenerateArgs;
+use crate::reduce::ReduceArgs;
 use crate::run::RunArgs;
 
 const EXAMPLES: &str = "\
@@ -61,7 +62,7 @@ impl Cli {
             None => self.convert.file.as_slice(),
             Some(Command::Check(args)) => &args.files,
             Some(Command::Run(args)) => std::slice::from_ref(&args.file),
-            Some(Command::Generate(_) | Command::Completions { .. }) => &[],
+            Some(Command::Reduce(_) | Command::Generate(_) | Command::Completions { .. }) => &[],
         }
     }
 }
@@ -73,6 +74,8 @@ pub(crate) enum Command {
     Check(CheckArgs),
     /// Interprets a function and prints its result, or reports undefined behaviour
     Run(RunArgs),
+    /// Shrinks a module for as long as a command succeeds on it
+    Reduce(ReduceArgs),
     /// Prints a random module that is valid, terminates, and has no undefined behaviour
     Generate(GenerateArgs),
     /// Prints a completion script for a shell

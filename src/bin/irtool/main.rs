@@ -9,6 +9,7 @@ mod logging;
 mod mapping;
 mod output;
 mod passes;
+mod reduce;
 mod report;
 mod run;
 mod spirv_flags;
@@ -39,6 +40,7 @@ fn run(cli: Cli) -> Result<ExitCode, Failure> {
         None => convert::run(&cli.convert)?,
         Some(Command::Check(args)) => return check::run(&args),
         Some(Command::Run(args)) => run::run(&args)?,
+        Some(Command::Reduce(args)) => reduce::run(&args)?,
         Some(Command::Generate(args)) => generate::run(&args)?,
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
