@@ -1,6 +1,7 @@
 //! Where an instruction is: by its debug information, or else in the text of the IR.
 
-use std::cell::OnceCell;
+use std::cell::RefCell;
+use std::collections::HashMap;
 
 use irtool_ir::{Context, Field, Instruction, MdNode, SourcePos};
 
@@ -15,17 +16,19 @@ const MAX_NEIGHBOURS: usize = 16;
 /// A call path shows this many calls.
 const MAX_CALLERS: usize = 32;
 
+type LineStarts = HashMap<(usize, Option<usize>), Vec<usize>>;
+
 pub(crate) struct Locator<'a, 'm> {
     pub(super) program: &'a Program<'m>,
     pub(super) trace: &'a Trace,
     inputs: &'a [Input<'m>],
-    /// Where each line of each input starts.
-    lines: Vec<OnceCell<Vec<usize>>>,
+    /// Where each line of each file starts, by the input and the file's offset in it.
+    lines: RefCell<LineStarts>,
 }
 
 impl<'a, 'm> Locator<'a, 'm> {
     pub(crate) fn new(inputs: &'a [Input<'m>], program: &'a Program<'m>, trace: &'a Trace) -> Self {
-        Self { program, trace, inputs, lines: vec![OnceCell::new(); inputs.len()] }
+        Self { program, trace, inputs, lines: RefCell::default() }
     }
 
     pub(super) fn instruction(&self, site: Site) -> (Symbol, Instruction<'m>) {
@@ -55,18 +58,24 @@ impl<'a, 'm> Locator<'a, 'm> {
 
     fn in_text(&self, unit: usize, inst: Instruction<'_>) -> Location {
         let input = &self.inputs[unit];
-        let place =
-            input.text.zip(inst.function().pos(inst.id())).filter(|(text, pos)| pos.offset() <= text.len()).map(
-                |(text, pos)| {
-                    // An index of the lines keeps a long report linear.
-                    let ends = || text.iter().enumerate().filter(|(_, byte)| **byte == b'\n').map(|(at, _)| at + 1);
-                    let starts = self.lines[unit].get_or_init(|| std::iter::once(0).chain(ends()).collect());
-                    let line = starts.partition_point(|&start| start <= pos.offset());
-                    let start = starts[line - 1];
-                    (line as u32, SourcePos::new(pos.offset() - start).line_and_column(&text[start..]).1 as u32)
-                },
-            );
-        let (file, function) = (input.name.to_owned(), inst.function().function_name().to_string());
+        let (function, own) = (inst.function(), inst.function().pos(inst.id()));
+        let linked = own.or(function.global().pos()).and_then(|pos| input.module.source_map().locate(pos));
+        let (name, text, pos) = linked.map_or((input.name, input.text, own), |(file, pos)| {
+            let text = input.linked_texts.iter().find(|(name, _)| *name == file.name());
+            (file.name(), text.map(|&(_, text)| text), pos)
+        });
+        let mut lines = self.lines.borrow_mut();
+        let place = text.zip(pos).filter(|(text, pos)| pos.offset() <= text.len()).map(|(text, pos)| {
+            // An index of the lines keeps a long report linear.
+            let ends = || text.iter().enumerate().filter(|(_, byte)| **byte == b'\n').map(|(at, _)| at + 1);
+            let starts = lines
+                .entry((unit, linked.map(|(file, _)| file.start())))
+                .or_insert_with(|| std::iter::once(0).chain(ends()).collect());
+            let line = starts.partition_point(|&start| start <= pos.offset());
+            let start = starts[line - 1];
+            (line as u32, SourcePos::new(pos.offset() - start).line_and_column(&text[start..]).1 as u32)
+        });
+        let (file, function) = (name.to_owned(), function.function_name().to_string());
         Location {
             file,
             line: place.map(|place| place.0),

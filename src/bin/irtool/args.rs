@@ -18,6 +18,7 @@ Examples:
   irtool kernel.ll -o kernel.spv               translate to SPIR-V
   irtool kernel.ll -p inline,mem2reg,dce       run passes, and print
   irtool kernel.ll -p resolve-generic -o k.spv translate with no generic pointers
+  irtool a.ll b.bc --lib libm.a -o all.ll      link, with what is needed of a library
   irtool kernel.spv                            disassemble
   irtool check solver.ll halo.ll               look for mismatched collectives
   irtool run fib.ll --function fib 20          interpret a function
@@ -57,13 +58,14 @@ impl Cli {
     }
 
     /// The files that the job reads.
-    pub(crate) fn inputs(&self) -> &[PathBuf] {
-        match &self.command {
-            None => self.convert.file.as_slice(),
-            Some(Command::Check(args)) => &args.files,
-            Some(Command::Run(args)) => std::slice::from_ref(&args.file),
-            Some(Command::Reduce(_) | Command::Generate(_) | Command::Completions { .. }) => &[],
-        }
+    pub(crate) fn inputs(&self) -> Vec<PathBuf> {
+        let (files, link) = match &self.command {
+            None => (self.convert.files.clone(), &self.convert.link),
+            Some(Command::Check(args)) => (args.files.clone(), &args.link),
+            Some(Command::Run(args)) => (args.split().0, &args.link),
+            Some(_) => return Vec::new(),
+        };
+        [files, link.libraries.clone()].concat()
     }
 }
 

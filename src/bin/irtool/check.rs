@@ -10,6 +10,7 @@ use irtool::collectives::{Checker, Input, Location, Paradigm, Paradigms, Report}
 use irtool::ir::SourcePos;
 
 use crate::input::Source;
+use crate::link::LinkArgs;
 use crate::output;
 use crate::report::{self, Failure};
 
@@ -27,6 +28,9 @@ pub(crate) struct CheckArgs {
     /// The files of one program, as LLVM IR; `-` is standard input. Compile with -g to get source lines
     #[arg(value_name = "FILE", required = true)]
     pub(crate) files: Vec<PathBuf>,
+
+    #[command(flatten)]
+    pub(crate) link: LinkArgs,
 
     /// The paradigms whose collectives to check [default: all]
     #[arg(long, value_name = "PARADIGMS", value_delimiter = ',', value_parser = paradigm_parser())]
@@ -58,10 +62,16 @@ pub(crate) fn run(args: &CheckArgs) -> Result<ExitCode, Failure> {
         return Err(Failure::usage("SARIF is for findings: use `--list` with `--format text` or `--format json`"));
     }
     let sources = args.files.iter().map(|path| Source::read(path)).collect::<Result<Vec<_>, _>>()?;
-    let modules = sources.iter().map(Source::load).collect::<Result<Vec<_>, _>>()?;
-    let inputs = sources.iter().zip(&modules);
-    let inputs: Vec<_> =
-        inputs.map(|(source, module)| Input::new(source.name(), module).with_text(source.text())).collect();
+    // The checker follows calls from module to module itself, so files that would clash in a link can be checked too.
+    let programs = match args.link.libraries[..] {
+        [] => sources.into_iter().map(|source| vec![source]).collect(),
+        _ => vec![sources],
+    };
+    let loaded = programs.into_iter().map(|sources| args.link.load(sources)).collect::<Result<Vec<_>, _>>()?;
+    let files = loaded.iter().flat_map(|(source, _)| source.files());
+    let files = Vec::from_iter(files.map(|file| (file.name(), file.text())));
+    let inputs = loaded.iter().map(|(source, module)| Input::new(source.name(), module).with_text(source.text()));
+    let inputs = Vec::from_iter(inputs.map(|input| input.with_linked_texts(&files)));
     let chosen = args.paradigm.iter().copied().map(Paradigms::from).reduce(Paradigms::union);
     let checker = chosen.map_or_else(Checker::default, Checker::new);
     if args.list {
@@ -71,7 +81,7 @@ pub(crate) fn run(args: &CheckArgs) -> Result<ExitCode, Failure> {
     }
     let found = checker.check(&inputs);
     output::print(match args.format {
-        Format::Text => text(&found, &sources),
+        Format::Text => text(&found, &files),
         Format::Json => found.to_json(),
         Format::Sarif => found.to_sarif(),
     })?;
@@ -91,12 +101,16 @@ pub(crate) fn run(args: &CheckArgs) -> Result<ExitCode, Failure> {
 }
 
 /// The findings and their notes, each with its line where that can be read.
-fn text(found: &Report, sources: &[Source]) -> String {
+fn text(found: &Report, inputs: &[(&str, &[u8])]) -> String {
     let mut files = HashMap::new();
     let mut quote = |level, word, location: &Location, message: &str| {
         let path = Path::new(location.directory().unwrap_or("")).join(location.file());
         let lines = files.entry((location.input(), path)).or_insert_with_key(|(input, path)| match input {
-            Some(input) => lines(sources[*input].text()),
+            Some(_) => inputs
+                .iter()
+                .find(|(name, _)| *name == location.file())
+                .map(|(_, text)| lines(text))
+                .unwrap_or_default(),
             None => read_source(path)
                 .or_else(|| read_source(location.file().as_ref()))
                 .map(|text| lines(&text))

@@ -1,4 +1,4 @@
-//! The main job: read one file, run passes on it, and write it in any format.
+//! The main job: read and link files, run passes, and write the result in any format.
 
 use std::io::{self, Write};
 use std::mem::ManuallyDrop;
@@ -9,6 +9,7 @@ use irtool::passes::Pipeline;
 use irtool::spirv;
 
 use crate::input::Source;
+use crate::link::LinkArgs;
 use crate::output;
 use crate::passes::{self, PassArgs};
 use crate::report::Failure;
@@ -16,9 +17,13 @@ use crate::spirv_flags::SpirvArgs;
 
 #[derive(clap::Args)]
 pub(crate) struct ConvertArgs {
-    /// LLVM text (.ll) or bitcode (.bc), SPIR-V (.spv) or SPIR-V assembly (.spvasm); `-` is standard input
-    #[arg(required_unless_present = "list_passes")]
-    pub(crate) file: Option<PathBuf>,
+    /// LLVM text (.ll) or bitcode (.bc), SPIR-V (.spv) or SPIR-V assembly (.spvasm); `-` is standard input.
+    /// Several files of LLVM IR are linked
+    #[arg(value_name = "FILE", required_unless_present = "list_passes")]
+    pub(crate) files: Vec<PathBuf>,
+
+    #[command(flatten)]
+    pub(crate) link: LinkArgs,
 
     /// The file to write, whose extension picks the format [default: standard output]
     #[arg(short, long, value_name = "OUT")]
@@ -65,22 +70,27 @@ impl Format {
 }
 
 pub(crate) fn run(args: &ConvertArgs) -> Result<(), Failure> {
-    let Some(file) = args.file.as_deref().filter(|_| !args.passes.list_passes) else { return passes::list() };
+    let Some(file) = args.files.first().filter(|_| !args.passes.list_passes) else { return passes::list() };
     let pipeline = args.passes.pipeline()?;
     let format = args.emit.or_else(|| Format::of(args.output.as_deref()?));
-    // Freeing is left to the end of the process, which does it at once.
-    let source = ManuallyDrop::new(Source::read(file)?);
+    let mut sources = args.files.iter().map(|path| Source::read(path)).collect::<Result<Vec<_>, _>>()?;
+    let is_spirv = |(path, source): (&PathBuf, &Source)| {
+        matches!(Format::of(path), Some(Format::Spv | Format::Spvasm)) || starts_like_spirv(source.text())
+    };
+    if !args.files.iter().zip(&sources).any(is_spirv) {
+        let usual = if args.spirv.is_some() { Format::Spv } else { Format::Ll };
+        return convert_llvm(args, sources, pipeline, format.unwrap_or(usual));
+    } else if sources.len() > 1 || !args.link.libraries.is_empty() {
+        return Err(Failure::usage("SPIR-V is not linked: give one file, and no `--lib`"));
+    }
+    let source = sources.remove(0);
     let module = match Format::of(file) {
         input if input == Some(Format::Spv) || starts_like_spirv(source.text()) => {
             spirv::Module::from_bytes(source.text()).map_err(|error| Failure::at(&source, &Place::default(), error))?
         }
-        Some(Format::Spvasm) => spirv::Module::assemble(source.text()).map_err(|error| {
+        _ => spirv::Module::assemble(source.text()).map_err(|error| {
             Failure::at(&source, &Place::new(Some(SourcePos::new(error.span().start))), error.message())
         })?,
-        _ => {
-            let usual = if args.spirv.is_some() { Format::Spv } else { Format::Ll };
-            return convert_llvm(args, &source, pipeline, format.unwrap_or(usual));
-        }
     };
     if pipeline.is_some() || matches!(format, Some(Format::Ll | Format::Bc | Format::Dot)) {
         return Err(Failure::usage("SPIR-V input can only be written as `spv` or `spvasm`, and takes no passes"));
@@ -94,11 +104,13 @@ fn starts_like_spirv(text: &[u8]) -> bool {
 
 fn convert_llvm(
     args: &ConvertArgs,
-    source: &Source,
+    sources: Vec<Source>,
     pipeline: Option<Pipeline>,
     format: Format,
 ) -> Result<(), Failure> {
-    let mut module = ManuallyDrop::new(source.load()?);
+    // Freeing is left to the end of the process, which does it at once.
+    let (source, module) = args.link.load(sources)?;
+    let (source, mut module) = (&*ManuallyDrop::new(source), ManuallyDrop::new(module));
     if let Some(pipeline) = pipeline {
         args.passes.run(pipeline, source, &mut module)?;
     }

@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use irtool::ir::{Diagnostic, Module};
+use irtool::ir::{Diagnostic, Module, SourceMap, SourcePos};
 use memmap2::Mmap;
 
 use crate::mapping;
-use crate::report::{Failure, warn};
+use crate::report::{Failure, log, quote};
 
 /// The size from which a file is mapped.
 const MAPPED_FROM: u64 = 16 << 10;
@@ -16,6 +16,8 @@ const MAPPED_FROM: u64 = 16 << 10;
 enum Bytes {
     Read(Vec<u8>),
     Mapped(Mmap),
+    /// The files that a module was linked from.
+    Linked(Vec<Source>, SourceMap),
 }
 
 fn read_to_end(mut reader: impl Read) -> io::Result<Bytes> {
@@ -47,6 +49,27 @@ impl Source {
         Ok(Self { name, text })
     }
 
+    /// What the positions of a module point into, once it is linked from some files.
+    pub(crate) fn linked(files: Vec<Self>, map: SourceMap) -> Self {
+        let others = if files.len() > 1 { " with the other inputs" } else { "" };
+        Self { name: format!("{}{others}", files.first().map_or("", Self::name)), text: Bytes::Linked(files, map) }
+    }
+
+    /// The files that it is made of.
+    pub(crate) fn files(&self) -> &[Self] {
+        match &self.text {
+            Bytes::Linked(files, _) => files,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    /// The name of the file that a position is in, and the text and the position there if it has them.
+    pub(crate) fn locate(&self, pos: Option<SourcePos>) -> (&str, Option<(&[u8], SourcePos)>) {
+        let Bytes::Linked(files, map) = &self.text else { return (&self.name, pos.map(|pos| (self.text(), pos))) };
+        let Some((file, pos)) = pos.and_then(|pos| map.locate(pos)) else { return (&self.name, None) };
+        (file.name(), files.iter().find(|source| source.name == file.name()).map(Self::text).zip(pos))
+    }
+
     pub(crate) fn name(&self) -> &str {
         &self.name
     }
@@ -55,19 +78,29 @@ impl Source {
         match &self.text {
             Bytes::Read(text) => text,
             Bytes::Mapped(text) => text,
+            Bytes::Linked(..) => &[],
         }
     }
 
     /// The module that it holds as LLVM text or bitcode, verified.
     pub(crate) fn load(&self) -> Result<Module, Failure> {
+        let (module, warnings) = self.load_quietly()?;
+        log(warnings);
+        Ok(module)
+    }
+
+    /// The same, with the warnings still to be shown.
+    pub(crate) fn load_quietly(&self) -> Result<(Module, String), Failure> {
         let module = irtool::read(self.text()).map_err(|error| Failure::at(self, &error.place(), error.message()))?;
         if let Bytes::Mapped(text) = &self.text {
             mapping::release(text);
         }
-        for warning in self.verify(&module)? {
-            warn(self, warning.place(), warning.message());
-        }
-        Ok(module)
+        let warnings = self.show_warnings(&self.verify(&module)?);
+        Ok((module, warnings))
+    }
+
+    pub(crate) fn show_warnings(&self, warnings: &[Diagnostic]) -> String {
+        warnings.iter().map(|warning| quote("warning", self, warning.place(), warning.message())).collect()
     }
 
     /// Verifies a module that was read from it, and gives the warnings.

@@ -5,6 +5,7 @@ mod check;
 mod convert;
 mod generate;
 mod input;
+mod link;
 mod logging;
 mod mapping;
 mod output;
@@ -32,7 +33,7 @@ fn main() -> ExitCode {
 fn run(cli: Cli) -> Result<ExitCode, Failure> {
     // One thread keeps the lines of a log in order.
     let threads = cli.threads.or(cli.log.as_ref().map(|_| 1));
-    start_threads(threads.map_or_else(|| threads_for(cli.inputs()), usize::from));
+    start_threads(threads.map_or_else(|| threads_for(&cli.inputs()), usize::from));
     if let Some(filter) = cli.log {
         logging::start(filter);
     }

@@ -32,7 +32,12 @@ impl Failure {
 
     /// Bad input at a place of a source.
     pub(crate) fn at(source: &Source, place: &Place, message: impl Display) -> Self {
-        Self { text: quote(Level::ERROR, "error", source, place, message), status: 1 }
+        Self::rendered(quote("error", source, place, message))
+    }
+
+    /// Bad input, with a message that is ready to show.
+    pub(crate) fn rendered(text: String) -> Self {
+        Self { text, status: 1 }
     }
 
     /// This failure, and then another.
@@ -51,11 +56,6 @@ impl Failure {
         log(self.text);
         ExitCode::from(self.status)
     }
-}
-
-/// Shows a warning about a place of a source.
-pub(crate) fn warn(source: &Source, place: &Place, message: impl Display) {
-    log(quote(Level::WARNING, "warning", source, place, message));
 }
 
 /// Writes to standard error. If that is closed there is nobody to tell.
@@ -83,13 +83,22 @@ pub(crate) fn heading(level: Level<'static>, place: impl Display, word: &str, me
     title(level.with_name(format!("{}: {word}", escaped(place))), message)
 }
 
-/// A message after `file:line:column`, with the part of the line that matters and a caret.
-fn quote(level: Level<'static>, word: &str, source: &Source, place: &Place, message: impl Display) -> String {
-    let message = format!("{message}{place}");
-    let Some(pos) = place.pos() else { return render(heading(level, source.name(), word, message)) };
-    let (line, column) = pos.line_and_column(source.text());
-    let origin = format!("{}:{line}:{column}", source.name());
-    render(heading(level, origin, word, message).element(snippet(source.text(), pos, line)))
+/// A [`remark`] about a place of a source.
+pub(crate) fn quote(word: &str, source: &Source, place: &Place, message: impl Display) -> String {
+    let (file, text) = source.locate(place.pos());
+    remark(word, file, text, format_args!("{message}{place}"))
+}
+
+/// An `error`, a `warning` or a `note` after `file:line:column`, with the part of the line that matters and a caret.
+pub(crate) fn remark(word: &str, file: &str, text: Option<(&[u8], SourcePos)>, message: impl Display) -> String {
+    let level = match word {
+        "error" => Level::ERROR,
+        "warning" => Level::WARNING,
+        _ => Level::NOTE,
+    };
+    let Some((text, pos)) = text else { return render(heading(level, file, word, message)) };
+    let (line, column) = pos.line_and_column(text);
+    render(heading(level, format!("{file}:{line}:{column}"), word, message).element(snippet(text, pos, line)))
 }
 
 /// The part of a line around a position, with a caret under the word there.

@@ -1,24 +1,28 @@
 //! `irtool run`: interpreting a function.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use irtool::ir::{ApInt, Context, Type, TypeKind};
 use irtool::testkit::{Interpreter, RunOptions, Val};
 
 use crate::input::Source;
+use crate::link::LinkArgs;
 use crate::output;
 use crate::report::Failure;
 
 #[derive(clap::Args)]
 pub(crate) struct RunArgs {
-    /// LLVM IR as text, or `-` for standard input
-    pub(crate) file: PathBuf,
+    /// LLVM text or bitcode, or `-` for standard input
+    file: PathBuf,
+
+    #[command(flatten)]
+    pub(crate) link: LinkArgs,
 
     /// The function to call
     #[arg(long, value_name = "NAME", default_value = "main")]
     function: String,
 
-    /// Its arguments: integers (decimal or 0x...), `true`, `false`, floats, or `null`
+    /// More files to link, and then its arguments: integers (decimal or 0x...), `true`, `false`, floats, or `null`
     #[arg(value_name = "ARG", allow_negative_numbers = true)]
     args: Vec<String>,
 
@@ -31,14 +35,22 @@ pub(crate) struct RunArgs {
     max_memory: Option<u64>,
 }
 
+impl RunArgs {
+    /// The files, and the function's arguments.
+    pub(crate) fn split(&self) -> (Vec<PathBuf>, &[String]) {
+        let (more, arguments) = self.args.split_at(self.args.iter().take_while(|text| names_a_file(text)).count());
+        (std::iter::once(self.file.clone()).chain(more.iter().map(PathBuf::from)).collect(), arguments)
+    }
+}
+
 pub(crate) fn run(args: &RunArgs) -> Result<(), Failure> {
-    let source = Source::read(&args.file)?;
-    let module = source.load()?;
+    let (files, arguments) = args.split();
+    let (source, module) = args.link.load(files.iter().map(|path| Source::read(path)).collect::<Result<_, _>>()?)?;
     let (ctx, name) = (module.context(), args.function.strip_prefix('@').unwrap_or(&args.function));
     let missing = || Failure::input(format_args!("{} defines no function @{name}", source.name()));
     let function = module.find_function(name).ok_or_else(missing)?;
 
-    let (wanted, given) = (function.arg_types().len(), args.args.len());
+    let (wanted, given) = (function.arg_types().len(), arguments.len());
     if wanted != given {
         return Err(Failure::usage(format_args!("wrong number of arguments: @{name} takes {wanted}, not {given}")));
     }
@@ -46,7 +58,7 @@ pub(crate) fn run(args: &RunArgs) -> Result<(), Failure> {
         let unsuitable = || Failure::usage(format_args!("cannot read `{text}` as `{}`", ty.display(ctx)));
         parse_argument(ctx, ty, text).map(Val::from).ok_or_else(unsuitable)
     };
-    let values: Vec<Val> = args.args.iter().zip(function.arg_types()).map(argument).collect::<Result<_, _>>()?;
+    let values: Vec<Val> = arguments.iter().zip(function.arg_types()).map(argument).collect::<Result<_, _>>()?;
 
     let options = irtool::genx::with_region_functions(RunOptions::default());
     let options = args.max_steps.into_iter().fold(options, RunOptions::with_step_budget);
@@ -57,6 +69,13 @@ pub(crate) fn run(args: &RunArgs) -> Result<(), Failure> {
         Val::Void => Ok(()),
         value => output::print(format!("{}\n", value.display(ctx, function.return_type()))),
     }
+}
+
+/// Whether a word after the first file is another. What reads as a value is one, and so is a bare word that is no file.
+fn names_a_file(text: &str) -> bool {
+    let is_value =
+        matches!(text, "true" | "false" | "null") || text.parse::<f64>().is_ok() || parse_integer(128, text).is_some();
+    !is_value && (text == "-" || text.contains(['.', '/']) || Path::new(text).exists())
 }
 
 fn parse_argument(ctx: &Context, ty: Type, text: &str) -> Option<ApInt> {
