@@ -1,0 +1,8 @@
+//! Tests of the linker through its public interface.
+
+mod libraries;
+mod meaning;
+mod metadata;
+mod support;
+mod symbols;
+mod types;

@@ -1,0 +1,58 @@
+//! A generated program that is split into modules and libraries means the same once it is linked again.
+
+use std::hash::BuildHasher;
+
+use irtool_ir::{GlobalKind, Linkage, Module};
+use irtool_testkit::{Checker, Feature, GenerateOptions, Program};
+use rustc_hash::FxBuildHasher;
+
+use crate::support::module;
+
+const MODULES: u64 = 2;
+const PARTS: u64 = 4;
+
+/// One part as text. It defines its share of the globals, has weaker copies of some others, and declares the rest.
+fn part(program: &Program, seed: u64, number: u64) -> String {
+    let mut part = program.module().clone();
+    for (index, id) in Vec::from_iter(part.globals().ids()).into_iter().enumerate() {
+        if part[id].is_declaration() {
+            continue;
+        }
+        let is_visible = !part[id].linkage().is_local();
+        if !is_visible {
+            part.rename_global(id, format!("shared.{index}"));
+        }
+        let dice = FxBuildHasher.hash_one((seed, index)) >> 8;
+        // What the program's user looks at is in a module, since nothing would take it from a library.
+        let owner = dice % if is_visible { MODULES } else { PARTS };
+        assert!(matches!(part[id].kind(), GlobalKind::Function | GlobalKind::Variable));
+        part[id].set_linkage(match (dice >> (4 + 2 * number)) % 4 {
+            _ if owner == number => Linkage::External,
+            0 => Linkage::LinkOnceOdr,
+            1 => Linkage::WeakOdr,
+            _ => {
+                part.set_body(id, None);
+                part[id].set_initializer(None).attachments_mut().clear();
+                Linkage::External
+            }
+        });
+    }
+    part.to_string()
+}
+
+#[test]
+fn split_programs_keep_their_meaning() {
+    let defaults = GenerateOptions::default();
+    for seed in 0..32 {
+        let options = if seed % 2 == 0 { defaults.clone() } else { defaults.clone().with(Feature::TypedPointers) };
+        let program = Program::from_seed(seed, &options);
+        let parts = Vec::from_iter((0..PARTS).map(|number| part(&program, seed, number)));
+        let parts = Vec::from_iter(parts.iter().map(String::as_str));
+        let (modules, libraries) = parts.split_at(MODULES as usize);
+        let link = |whole: &mut Module| {
+            *whole = module(modules, libraries);
+            Ok(())
+        };
+        Checker::default().check(&program, link).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+    }
+}
