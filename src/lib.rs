@@ -91,6 +91,8 @@ mod manual {
     struct Embedding;
     #[doc = include_str!("../docs/fuzzing.md")]
     struct Fuzzing;
+    #[doc = include_str!("../docs/linking.md")]
+    struct Linking;
     #[doc = include_str!("../docs/spirv-library.md")]
     struct SpirvLibrary;
 }

@@ -8,6 +8,7 @@ mod examples;
 mod extension_table;
 mod layers;
 mod legalization;
+mod linking;
 mod log;
 #[path = "../common/opencl.rs"]
 mod opencl;

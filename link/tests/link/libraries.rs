@@ -26,9 +26,13 @@ fn a_module_overrides_a_library_and_a_strong_definition_a_weak_one() {
 
 #[test]
 fn what_is_left_of_a_library_leaves_no_trace() {
-    let library = "%s = type { i8 }\n@a = global ptr null\n@k = global %s zeroinitializer\n!notes = !{!0}\n!0 = !{ptr @k}";
+    let library =
+        "%s = type { i8 }\n@a = global ptr null\n@k = global %s zeroinitializer\n!notes = !{!0}\n!0 = !{ptr @k}";
     let unneeded = "!llvm.ident = !{!0}\n!0 = !{!\"other\"}\n@z = global i8 0";
-    assert_eq!(link_with(&[MAIN], &[library, unneeded]), ["@main = global ptr @a", "@a = global ptr null", "!notes = !{}"]);
+    assert_eq!(
+        link_with(&[MAIN], &[library, unneeded]),
+        ["@main = global ptr @a", "@a = global ptr null", "!notes = !{}"]
+    );
 }
 
 #[test]

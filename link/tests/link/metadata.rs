@@ -52,7 +52,8 @@ fn a_unique_type_is_described_once_by_its_definition() {
 
 #[test]
 fn another_target_is_a_warning() {
-    let triples = ["spir64", "spir64-unknown-unknown", "nvptx64-nvidia-cuda"].map(|it| format!("target triple = {it:?}"));
+    let triples =
+        ["spir64", "spir64-unknown-unknown", "nvptx64-nvidia-cuda"].map(|it| format!("target triple = {it:?}"));
     let (module, warnings) = linker(&["", &triples[0], &triples[1], &triples[2]], &[]).link().unwrap();
     assert_eq!(module.triple(), "spir64");
     let warnings = Vec::from_iter(warnings.iter().map(|warning| (warning.kind(), warning.origin().file())));

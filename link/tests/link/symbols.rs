@@ -7,7 +7,8 @@ use crate::support::{assert_has, link, module, refusal};
 #[test]
 fn the_stronger_definition_wins_in_either_order() {
     let ladder = ["extern_weak global i8", "external global i8", "available_externally global i8 1"];
-    let ladder = [&ladder[..], &["linkonce global i8 2", "weak global i8 3", "common global i8 0", "global i8 4"]].concat();
+    let ladder =
+        [&ladder[..], &["linkonce global i8 2", "weak global i8 3", "common global i8 0", "global i8 4"]].concat();
     for (index, weak) in ladder.iter().enumerate() {
         for strong in &ladder[index + 1..] {
             let [weak, strong] = [weak, strong].map(|rest| format!("@x = {rest}"));
@@ -28,7 +29,10 @@ fn every_global_of_a_name_has_a_say_in_its_header() {
 fn a_clash_names_both_places_and_leaves_the_module() {
     let texts = ["@a = global i8 0\n@x = global i8 1", "\n\n@x = global i8 2"];
     let error = refusal(&texts);
-    assert_eq!((error.kind(), &*error.to_string()), (LinkErrorKind::DuplicateSymbol, "0.ll and 1.ll: `@x` is defined twice"));
+    assert_eq!(
+        (error.kind(), &*error.to_string()),
+        (LinkErrorKind::DuplicateSymbol, "0.ll and 1.ll: `@x` is defined twice")
+    );
     let places = [error.earlier().unwrap(), error.origin()].map(|origin| origin.place().pos().unwrap());
     assert_eq!([0, 1].map(|side| places[side].line_and_column(texts[side]).0), [2, 3]);
 
@@ -39,12 +43,19 @@ fn a_clash_names_both_places_and_leaves_the_module() {
 #[test]
 fn a_local_name_gives_way() {
     let lines = link(&["@x = internal global i8 1\n@p = global ptr @x", "@x = global i8 2\n@x.1 = global i8 3"]);
-    assert_eq!(lines, ["@x.2 = internal global i8 1", "@p = global ptr @x.2", "@x = global i8 2", "@x.1 = global i8 3"]);
+    assert_eq!(
+        lines,
+        ["@x.2 = internal global i8 1", "@p = global ptr @x.2", "@x = global i8 2", "@x.1 = global i8 3"]
+    );
 }
 
 #[test]
 fn a_discardable_definition_is_taken_if_any_module_needs_it() {
-    let lines = link(&["", "@x = linkonce global i8 1\n@y = linkonce global i8 2", "@x = external global i8\n@p = global ptr @x"]);
+    let lines = link(&[
+        "",
+        "@x = linkonce global i8 1\n@y = linkonce global i8 2",
+        "@x = external global i8\n@p = global ptr @x",
+    ]);
     assert_eq!(lines, ["@x = linkonce global i8 1", "@p = global ptr @x"]);
 }
 
@@ -82,7 +93,10 @@ fn comdats_are_held_to_their_kinds() {
 #[test]
 fn an_alias_keeps_a_target_that_has_lost_its_name() {
     let lines = link(&["@x = global i8 1", "@x = weak global i8 2\n@a = alias i8, ptr @x\n@p = global ptr @x"]);
-    assert_eq!(lines, ["@x = global i8 1", "@x.1 = internal global i8 2", "@p = global ptr @x", "@a = alias i8, ptr @x.1"]);
+    assert_eq!(
+        lines,
+        ["@x = global i8 1", "@x.1 = internal global i8 2", "@p = global ptr @x", "@a = alias i8, ptr @x.1"]
+    );
 }
 
 #[test]
@@ -90,7 +104,8 @@ fn appending_variables_are_joined_in_order() {
     let first = "@l = appending global [2 x i8] c\"ab\"";
     let lines = link(&[first, "@l = appending global [1 x i8] zeroinitializer"]);
     assert_eq!(lines, ["@l = appending global [3 x i8] [i8 97, i8 98, i8 0]"]);
-    for other in ["appending constant [1 x i8] [i8 1]", "appending global [1 x i16] [i16 1]", "global [1 x i8] [i8 1]"] {
+    for other in ["appending constant [1 x i8] [i8 1]", "appending global [1 x i16] [i16 1]", "global [1 x i8] [i8 1]"]
+    {
         assert_eq!(refusal(&[first, &format!("@l = {other}")]).kind(), LinkErrorKind::Appending);
     }
 }
