@@ -1,6 +1,6 @@
 //! What the result says of itself: its dialect, triple, data layout, source name and assembly.
 
-use irtool_ir::{BStr, Module};
+use irtool_ir::{BStr, Const, ConstMemo, Id, Inst, MdNode, Module};
 
 use crate::unit::Unit;
 use crate::{LinkError, LinkErrorKind};
@@ -8,7 +8,8 @@ use crate::{LinkError, LinkErrorKind};
 /// An empty module for the units to move into. The first triple and the first data layout hold.
 pub(crate) fn merge(units: &[Unit], warnings: &mut Vec<LinkError>) -> Module {
     let modules = || units.iter().map(|unit| &unit.module);
-    let is_typed = !units.is_empty() && modules().all(|module| module.context().has_typed_pointers());
+    let has_typed = |module: &Module| module.context().has_typed_pointers();
+    let is_typed = modules().any(has_typed) && modules().all(|module| has_typed(module) || !spells_a_pointer(module));
     let mut result = if is_typed { Module::with_typed_pointers() } else { Module::new() };
     result.set_spelling(modules().map(|module| module.context().spelling()).max().unwrap_or_default());
     result.set_producer(modules().map(Module::producer).reduce(|a, b| Some(a?.max(b?))).flatten());
@@ -48,6 +49,27 @@ pub(crate) fn merge(units: &[Unit], warnings: &mut Vec<LinkError>) -> Module {
         }
     }
     result
+}
+
+/// Whether a module has any pointer but the callees of its calls. One that has none suits both kinds.
+fn spells_a_pointer(module: &Module) -> bool {
+    let (ctx, mut memo) = (module.context(), ConstMemo::new());
+    let mut holds_one =
+        |root: Const| memo.compute(ctx, root, |it, parts| it.ty(ctx).is_pointer(ctx) || parts.contains(&true));
+    let in_nodes = (0..ctx.node_count()).flat_map(|index| MdNode::from_index(index).operands(ctx));
+    ctx.all_types().flat_map(|ty| ty.children(ctx)).any(|part| part.is_pointer(ctx))
+        || in_nodes.filter_map(|operand| operand.as_const()).any(&mut holds_one)
+        || module.globals().iter().any(|(_, it)| it.value_type().is_pointer(ctx) || it.constants().any(&mut holds_one))
+        || module.functions().any(|function| {
+            (0..function.inst_capacity()).map(Inst::from_index).any(|inst| {
+                let operands = function.operands(inst).iter().filter_map(|operand| operand.as_const());
+                let callee = function.op(inst).call_sig().and_then(|sig| {
+                    let id = function.operands(inst).first()?.as_const()?.as_global(ctx)?;
+                    (module[id].value_type() == sig.info(ctx).function_type()).then_some(id)
+                });
+                function.inst_type(inst).is_pointer(ctx) || operands.skip(callee.iter().len()).any(&mut holds_one)
+            })
+        })
 }
 
 /// Whether two triples have one architecture, and one system where both name it, whatever its version.

@@ -240,7 +240,8 @@ fn set_addresses(
     image: impl Fn(GlobalId) -> Option<GlobalId>,
 ) {
     for (id, old, new) in module.globals().iter().filter_map(|(id, old)| Some((id, old, &globals[image(id)?]))) {
-        let ty = mapper.ty(old.address().ty(module.context()));
+        let pointee = if to.has_typed_pointers() { mapper.ty(old.value_type()) } else { Type::I8 };
+        let ty = to.pointer_to(pointee, old.address_space());
         let op = if old.address_space() == new.address_space() { CastOp::BitCast } else { CastOp::AddrSpaceCast };
         let cast = || to.const_expr(ty, ConstExpr::new(Op::Cast(op), Flags::empty(), &[new.address()]));
         mapper.rules_mut().addresses[id] = Some(if new.address().ty(to) == ty { new.address() } else { cast() });

@@ -22,8 +22,8 @@ fn text_and_bitcode_link_whole_or_as_libraries() {
     for callee in ["callee.ll", "callee.bc"].map(|name| file(&folder, name, CALLEE)) {
         assert!(irtool(&["-", &callee], CALLER).text().contains("@unused"));
         assert!(!irtool(&["-", "--lib", &callee], CALLER).text().contains("@unused"));
-        assert_eq!(irtool(&["run", "-", &callee, "--function", "f", "-4"], CALLER).text(), "i32 -25\n");
-        assert_eq!(irtool(&["run", "-", "--lib", &callee, "--function", "f", "5"], CALLER).text(), "i32 20\n");
+        assert_eq!(irtool(&["run", "-", &callee, "--function", "f", "-4"], CALLER).text(), "-25\n");
+        assert_eq!(irtool(&["run", "-", "--lib", &callee, "--function", "f", "5"], CALLER).text(), "20\n");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use irtool_ir::{GlobalKind, Linkage, Module};
+use irtool_ir::{ConstMemo, GlobalKind, Linkage, Module};
 use irtool_testkit::{Checker, Feature, GenerateOptions, Program};
 use rustc_hash::FxBuildHasher;
 
@@ -14,6 +14,13 @@ const PARTS: u64 = 4;
 /// One part as text. It defines its share of the globals, has weaker copies of some others, and declares the rest.
 fn part(program: &Program, seed: u64, number: u64) -> String {
     let mut part = program.module().clone();
+    // An alias cannot be declared, and neither can what it points to.
+    let (ctx, mut needs_definition) = (part.context(), Vec::new());
+    for (id, alias) in part.globals().iter().filter(|(_, global)| global.kind() == GlobalKind::Alias) {
+        needs_definition.push(id);
+        let target = alias.initializer().unwrap();
+        ConstMemo::new().visit(ctx, target, |inner| needs_definition.extend(inner.as_global(ctx)));
+    }
     for (index, id) in Vec::from_iter(part.globals().ids()).into_iter().enumerate() {
         if part[id].is_declaration() {
             continue;
@@ -24,10 +31,10 @@ fn part(program: &Program, seed: u64, number: u64) -> String {
         }
         let dice = FxBuildHasher.hash_one((seed, index)) >> 8;
         // What the program's user looks at is in a module, since nothing would take it from a library.
-        let owner = dice % if is_visible { MODULES } else { PARTS };
-        assert!(matches!(part[id].kind(), GlobalKind::Function | GlobalKind::Variable));
-        part[id].set_linkage(match (dice >> (4 + 2 * number)) % 4 {
+        let owner = if needs_definition.contains(&id) { 0 } else { dice % if is_visible { MODULES } else { PARTS } };
+        let linkage = match (dice >> (4 + 2 * number)) % 4 {
             _ if owner == number => Linkage::External,
+            _ if needs_definition.contains(&id) => Linkage::LinkOnceOdr,
             0 => Linkage::LinkOnceOdr,
             1 => Linkage::WeakOdr,
             _ => {
@@ -35,7 +42,8 @@ fn part(program: &Program, seed: u64, number: u64) -> String {
                 part[id].set_initializer(None).attachments_mut().clear();
                 Linkage::External
             }
-        });
+        };
+        part[id].set_linkage(linkage);
     }
     part.to_string()
 }

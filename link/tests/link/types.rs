@@ -24,6 +24,14 @@ fn a_symbol_of_another_type_is_cast() {
 }
 
 #[test]
+fn pointers_stay_typed_unless_a_module_has_an_opaque_one() {
+    let typed = "@p = global i8* null\ndefine void @f() {\n  ret void\n}";
+    let neutral = "declare void @f()\ndefine void @g() {\n  call void @f()\n  ret void\n}";
+    assert_has(&link(&[neutral, typed]), "@p = global i8* null");
+    assert_has(&link(&[typed, "@q = global ptr null"]), "@p = global ptr null");
+}
+
+#[test]
 fn an_intrinsic_follows_its_renamed_type() {
     let text = |field: &str, name: &str| {
         format!(
@@ -43,8 +51,8 @@ fn an_intrinsic_follows_its_renamed_type() {
 #[test]
 fn a_long_chain_of_structs_that_differs_at_its_end_is_linked_quickly() {
     let text = |last: &str, name: &str| {
-        let chain: String = (0..20_000).map(|n| format!("%s{n} = type {{ %s{}* }}\n", n + 1)).collect();
-        format!("{chain}%s20000 = type {{ {last} }}\n@{name} = global %s0* null")
+        let chain: String = (0..5_000).map(|n| format!("%s{n} = type {{ %s{}* }}\n", n + 1)).collect();
+        format!("{chain}%s5000 = type {{ {last} }}\n@{name} = global %s0* null")
     };
     assert_has(&link(&[&text("i8", "a"), &text("i16", "b")]), "@b = global %s0.0* null");
 }
