@@ -160,7 +160,7 @@ impl Pen<'_, '_, '_> {
                 self.ty(allocated).ty(function.type_of(count)).absolute(count)?.word(bits);
                 let space = ty.address_space(function.context()).unwrap_or(0);
                 if space != self.writer.plan.module.stated_data_layout().map_or(0, DataLayout::alloca_space) {
-                    release.require(14, "an `alloca` outside the data layout's address space for those")?;
+                    release.require(15, "an `alloca` outside the data layout's address space for those")?;
                     self.word(space);
                 }
                 ALLOCA
