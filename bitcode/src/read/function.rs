@@ -149,8 +149,7 @@ impl<'t> FunctionReader<'t> {
             }
         }
         let (attachments, addressed) = (self.attachments.clone(), std::mem::take(&mut self.constants.addressed));
-        // The copy has no spare room.
-        Ok(Decoded { body: self.body.clone(), attachments, addressed })
+        Ok(Decoded { body: self.body.take_compact(), attachments, addressed })
     }
 
     #[inline]

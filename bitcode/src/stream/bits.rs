@@ -5,6 +5,9 @@
 /// A position that is past the end of any stream, and far from overflowing.
 const SPOILED: u64 = u64::MAX / 4;
 
+/// How many bits one load is sure to give.
+const PEEKED: u8 = 57;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Bits<'a> {
     bytes: &'a [u8],
@@ -16,7 +19,7 @@ impl<'a> Bits<'a> {
         Self { bytes, position }
     }
 
-    /// The next 57 bits, or more.
+    /// The next [`PEEKED`] bits, or more.
     #[inline(always)]
     fn peek(&self) -> u64 {
         let start = (self.position >> 3) as usize;
@@ -38,19 +41,18 @@ impl<'a> Bits<'a> {
     /// A number in chunks of 2 to 32 bits.
     #[inline(always)]
     pub(crate) fn vbr(&mut self, width: u8) -> u64 {
-        let (word, more) = (self.peek(), 1 << (width - 1));
-        let low = word & (more - 1);
-        if word & more == 0 {
-            self.position += u64::from(width);
-            return low;
+        let (mut word, more) = (self.peek(), 1 << (width - 1));
+        let (mut value, mut shift, mut taken) = (word & (more - 1), width - 1, width);
+        while word & more != 0 {
+            if taken + width > PEEKED {
+                (value, self.position) = self.long_vbr(width);
+                return value;
+            }
+            word >>= width;
+            value |= (word & (more - 1)) << shift;
+            (shift, taken) = (shift + width - 1, taken + width);
         }
-        let next = word >> width;
-        if width <= 28 && next & more == 0 {
-            self.position += 2 * u64::from(width);
-            return low | (next & (more - 1)) << (width - 1);
-        }
-        let value;
-        (value, self.position) = self.long_vbr(width);
+        self.position += u64::from(taken);
         value
     }
 

@@ -85,12 +85,15 @@ impl BitSink {
 
     #[inline(always)]
     pub(crate) fn vbr(&mut self, mut value: u64, width: u8) {
-        let more = 1 << (width - 1);
+        let (more, mut chunks, mut bits) = (1 << (width - 1), 0, 0);
         while value >= more {
-            self.fixed(value & (more - 1) | more, width);
-            value >>= width - 1;
+            chunks |= (value & (more - 1) | more) << bits;
+            (value, bits) = (value >> (width - 1), bits + width);
+            if bits + width > 32 {
+                self.fixed(std::mem::take(&mut chunks), std::mem::take(&mut bits));
+            }
         }
-        self.fixed(value, width);
+        self.fixed(chunks | value << bits, bits + width);
     }
 
     #[inline(always)]

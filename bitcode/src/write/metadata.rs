@@ -46,7 +46,6 @@ struct Item {
     metadata: Metadata,
     owner: Owner,
     class: Class,
-    number: u32,
 }
 
 pub(super) struct MetadataPlan<'m> {
@@ -54,12 +53,14 @@ pub(super) struct MetadataPlan<'m> {
     pub(super) layouts: Layouts<'m>,
     has_removed_globals: bool,
     items: Vec<Item>,
-    /// One more than the index of each one's item.
+    /// One more than the index of each one's item; and once they are finished, than its number.
     nodes: IdMap<MdNode, u32>,
     strings: IdMap<Symbol, u32>,
     constants: IdMap<Const, u32>,
     /// Equal expressions are one item, since how many nodes the parser makes of them depends on its threads.
     expressions: FxHashMap<&'m [Metadata], u32>,
+    /// The expressions that share the item of an earlier one.
+    repeated: Vec<(MdNode, u32)>,
     /// The indices of the items: each after its operands, and once they are finished, by owner and class.
     order: Vec<u32>,
     /// Where each class of each owner starts in `order`.
@@ -85,6 +86,7 @@ impl<'m> MetadataPlan<'m> {
             strings,
             constants,
             expressions,
+            repeated: Vec::new(),
             order,
             starts,
             stack,
@@ -107,7 +109,7 @@ impl<'m> MetadataPlan<'m> {
     /// The number of an operand from 1, or 0 if it is `null`.
     #[inline]
     pub(super) fn or_null(&self, operand: Metadata) -> u64 {
-        self.index(operand).map_or(0, |index| u64::from(self.items[index as usize].number) + 1)
+        self.index(operand).map_or(0, |number| u64::from(number) + 1)
     }
 
     #[inline]
@@ -136,8 +138,9 @@ impl<'m> MetadataPlan<'m> {
         {
             let (data, depth) = (node.data(ctx), self.stack.len());
             while position < data.operands().len() && self.stack.len() == depth {
-                let operand = self.layouts.prepare(data, position);
-                self.meet(operand, owner);
+                if let Some(operand) = self.layouts.prepare(data, position) {
+                    self.meet(operand, owner);
+                }
                 position += 1;
             }
             if self.stack.len() == depth {
@@ -169,13 +172,14 @@ impl<'m> MetadataPlan<'m> {
                 let held = if is_shared { *self.expressions.entry(data.operands()).or_insert(index) } else { index };
                 self.nodes[node] = held + 1;
                 if held != index {
+                    self.repeated.push((node, held));
                     return self.reach(held, owner);
                 }
                 if data.is_distinct() { Class::Distinct } else { Class::Uniqued }
             }
             _ => return,
         };
-        self.items.push(Item { metadata: operand, owner, class, number: 0 });
+        self.items.push(Item { metadata: operand, owner, class });
         match (operand.as_node(), class) {
             (Some(node), Class::Distinct) => self.postponed.push((node, index)),
             (Some(node), _) => self.stack.push((node, index, 0)),
@@ -210,13 +214,22 @@ impl<'m> MetadataPlan<'m> {
         self.starts = next.clone();
         let mut sorted = vec![0; self.order.len()];
         for &index in &self.order {
-            let item = &mut self.items[index as usize];
+            let item = &self.items[index as usize];
             let position = &mut next[key(item)];
             sorted[*position as usize] = index;
             // A function's own items are numbered after the module's.
             let first = if item.owner == Owner::MODULE { 0 } else { self.starts[CLASSES] };
-            item.number = first + *position - self.starts[item.owner.0 as usize * CLASSES];
             *position += 1;
+            let entry = match item.metadata.kind() {
+                MetadataKind::Node(node) => &mut self.nodes[node],
+                MetadataKind::String(text) => &mut self.strings[text],
+                MetadataKind::Const(constant) => &mut self.constants[constant],
+                _ => continue,
+            };
+            *entry = first + *position - self.starts[item.owner.0 as usize * CLASSES];
+        }
+        for &(node, index) in &self.repeated {
+            self.nodes[node] = self.or_null(self.items[index as usize].metadata) as u32;
         }
         self.order = sorted;
         self.items.iter().filter_map(|item| item.metadata.as_const()).collect()

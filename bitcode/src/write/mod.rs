@@ -44,25 +44,10 @@ pub fn write(module: &Module, version: LlvmVersion) -> std::result::Result<Vec<u
     }
     let plan = Plan::of(module, Release(version.number()))?;
     let formats = Formats::new(plan.types.len());
-    let bodies = bodies(&plan, &formats)?;
-
-    let mut out = Encoder::inside(&formats.top);
-    out.reserve(bodies.iter().map(Vec::len).sum());
-    out.words(MAGIC);
-    out.enter(&formats.identification);
-    out.text(other::PRODUCER, &[], format!("LLVM{}.0.0-irtool", version.number()).as_bytes());
-    out.record(other::EPOCH, &[0]);
-    out.exit();
-
-    out.enter(&formats.module);
-    out.record(module::VERSION, &[2]);
-    formats.share(&mut out);
-    plan.types.write(plan.ctx, &formats, &mut out);
-    plan.attributes.write(&formats, &mut out);
-    let strings = globals::write(&plan, &mut out)?;
-    constants::write_shared(&plan, &formats, &mut out)?;
-    write_names(&plan, &formats, &mut out);
-    metadata::write_shared(&plan, &formats, &mut out)?;
+    let work = plan.functions.iter().map(|function| function.inst_capacity()).sum();
+    let (bodies, head) = parallel::join(work, || bodies(&plan, &formats), || head(&plan, &formats));
+    let ((mut out, strings), bodies) = (head?, bodies?);
+    out.reserve(bodies.iter().map(Vec::len).sum::<usize>() + strings.len() + 64);
     // A block has just ended, so the stream is at a whole word.
     bodies.into_iter().for_each(|bytes| out.words(&bytes));
     out.exit();
@@ -86,6 +71,27 @@ pub fn write_in_own_dialect(module: &Module) -> std::result::Result<Vec<u8>, Wri
         let later = error.needs().map(LlvmVersion::number).filter(|&later| number < later && later <= NEWEST);
         number = later.ok_or(error)?;
     }
+}
+
+/// All that comes before the bodies, and the string table.
+fn head<'f>(plan: &Plan<'_>, formats: &'f Formats) -> Result<(Encoder<'f>, Vec<u8>)> {
+    let mut out = Encoder::inside(&formats.top);
+    out.words(MAGIC);
+    out.enter(&formats.identification);
+    out.text(other::PRODUCER, &[], format!("LLVM{}.0.0-irtool", plan.release.0).as_bytes());
+    out.record(other::EPOCH, &[0]);
+    out.exit();
+
+    out.enter(&formats.module);
+    out.record(module::VERSION, &[2]);
+    formats.share(&mut out);
+    plan.types.write(plan.ctx, formats, &mut out);
+    plan.attributes.write(formats, &mut out);
+    let strings = globals::write(plan, &mut out)?;
+    constants::write_shared(plan, formats, &mut out)?;
+    write_names(plan, formats, &mut out);
+    metadata::write_shared(plan, formats, &mut out)?;
+    Ok((out, strings))
 }
 
 fn bodies(plan: &Plan<'_>, formats: &Formats) -> Result<Vec<Vec<u8>>> {

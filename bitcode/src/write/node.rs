@@ -82,10 +82,14 @@ impl<'m> Layouts<'m> {
         operand.as_i64(self.ctx).map(|value| value as u64).or_else(|| operand.as_u64(self.ctx))
     }
 
-    /// As [`stored`](Self::stored), the first time.
+    /// As [`stored`](Self::stored), the first time; unless the operand is sure to need no number.
     #[inline]
-    pub(super) fn prepare(&mut self, data: &MdData, position: usize) -> Metadata {
+    pub(super) fn prepare(&mut self, data: &MdData, position: usize) -> Option<Metadata> {
         let operand = data.operands()[position];
+        if !is_reference(operand) {
+            let spec = data.kind().fields().get(position).filter(|_| is_number(operand));
+            spec.filter(|spec| matches!(spec.form(), Form::NumberOrMetadata { .. }))?;
+        }
         if data.kind() == MdKind::GenericSubrange && is_number(operand) {
             let elements =
                 [DW_OP_consts.into(), self.bits(operand).unwrap_or(0)].map(|n| Metadata::int(self.ctx, n.into()));
@@ -93,7 +97,7 @@ impl<'m> Layouts<'m> {
                 .entry(operand)
                 .or_insert_with(|| self.ctx.add_node(MdData::new(MdKind::Expression, &elements)));
         }
-        self.stored(data, position)
+        Some(self.stored(data, position))
     }
 
     /// What a reference to an operand refers to: a constant for some numbers, and nothing for an empty field.
