@@ -20,18 +20,21 @@
 #![forbid(unsafe_code)]
 
 mod analysis;
+mod ipo;
 mod pipeline;
 mod reduce;
 mod values;
 
 use irtool_passes::{PipelineError, Registry};
 
+pub use ipo::*;
 pub use pipeline::{Level, optimize};
 pub use reduce::reduce;
 pub use values::{simplify, simplify_with};
 
 /// Adds the passes of this crate to a registry, and the pipelines `default<O1>` and `default<O2>`.
 pub fn register(registry: &mut Registry) {
+    ipo::register(registry);
     registry.add_pipeline("default", "Optimize: <O1> or <O2>", |params| match (params.flag("O1"), params.flag("O2")) {
         (Some(true), None) => Ok(optimize(Level::O1)),
         (None, Some(true)) => Ok(optimize(Level::O2)),

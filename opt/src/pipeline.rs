@@ -1,6 +1,8 @@
 //! The pipelines `-O1` and `-O2`.
 
-use irtool_passes::{ConstantFold, Dce, GlobalDce, Inline, Mem2Reg, Pipeline, SimplifyCfg};
+use irtool_passes::{ConstantFold, Dce, GlobalDce, Mem2Reg, Pipeline, SimplifyCfg};
+
+use crate::ipo::*;
 
 /// How hard to optimize.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,10 +16,42 @@ pub enum Level {
 
 /// The pipeline of a level.
 pub fn optimize(level: Level) -> Pipeline<'static> {
-    let inline = Inline::default().with_threshold(if level == Level::O1 { 50 } else { 200 });
-    simplify().then(inline).then_all(simplify()).then(GlobalDce::default())
+    let inline = CostInline::default().with_threshold(if level == Level::O1 { 30 } else { 60 });
+    Pipeline::new()
+        .then(LibraryAttrs)
+        .then_all(clean_up())
+        .then(ConstantArguments)
+        .then(GlobalOpt)
+        .then(GlobalDce::default())
+        // From here to the next pass on the module, each function is done before its callers.
+        .then(inline)
+        .then_all(simplify())
+        .then(FunctionAttrs)
+        .then(DropAvailableExternally)
+        .then(GlobalDce::default())
+        .then(GlobalOpt)
+        .then(ConstantArguments)
+        .then(DeadArguments)
+        .then_all(finish())
+        .then(GlobalDce::default())
 }
 
-fn simplify() -> Pipeline<'static> {
+/// Takes out what the front end left, so that the passes on the module see values.
+fn clean_up() -> Pipeline<'static> {
     Pipeline::new().then(Mem2Reg).then(ConstantFold::default()).then(SimplifyCfg::default()).then(Dce)
+}
+
+/// The main work on a function, once its calls are inlined.
+fn simplify() -> Pipeline<'static> {
+    Pipeline::new()
+        .then(Mem2Reg)
+        .then(InferAddressSpaces)
+        .then(ConstantFold::default())
+        .then(SimplifyCfg::default())
+        .then(Dce)
+}
+
+/// The last work, on the functions that remain.
+fn finish() -> Pipeline<'static> {
+    Pipeline::new().then(ConstantFold::default()).then(SimplifyCfg::default()).then(Dce)
 }

@@ -1,5 +1,6 @@
 //! Tests of the optimizer.
 
+mod ipo;
 mod pipeline;
 mod reduce;
 mod support;

@@ -15,12 +15,12 @@ pub(crate) fn registry() -> Registry {
 pub(crate) fn keeps_meaning(passes: &str, options: &GenerateOptions) {
     let (registry, mut changed) = (registry(), false);
     let transform = |module: &mut Module| {
-        let mut last = false;
-        registry.parse(passes)?.run_with(module, |event| {
-            last = event.changed();
+        let mut pipeline = registry.parse(passes)?;
+        let last = pipeline.pass_names().pop().unwrap().to_owned();
+        pipeline.run_with(module, |event| {
+            changed |= event.changed() && event.pass() == last;
             Ok::<(), Box<dyn std::error::Error>>(())
         })?;
-        changed |= last;
         Ok(())
     };
     let seeds = std::env::var("IRTOOL_SEEDS").map_or(16, |count| count.parse().unwrap());

@@ -109,6 +109,11 @@ impl Analyses {
         self.of_module.clear();
     }
 
+    /// Keeps what is known of the module now as what is [prepared](Self::prepared), whatever changes, or stops that.
+    pub(super) fn pin(&mut self, is_pinned: bool) {
+        self.prepared = is_pinned.then(|| self.of_module.as_slice().into());
+    }
+
     /// Frees what is known of functions.
     pub(super) fn clear(&mut self) {
         self.functions = FxHashMap::default();

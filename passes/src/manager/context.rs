@@ -7,7 +7,7 @@ use std::ops::{Deref, DerefMut};
 use irtool_ir::{Editor, GlobalId, Module};
 use smallvec::SmallVec;
 
-use crate::{Analyses, PassError, threads};
+use crate::{Analyses, PassError, Transformation, threads};
 
 /// The counters of one pass.
 #[derive(Clone, Debug, Default)]
@@ -44,6 +44,10 @@ impl PassContext {
         self.counts.add(counter, amount as u64);
     }
 
+    pub(super) fn add_counts(&mut self, counts: &Counts) {
+        self.counts.add_all(counts);
+    }
+
     pub(super) fn take_counts(&mut self) -> Counts {
         std::mem::take(&mut self.counts)
     }
@@ -61,8 +65,18 @@ impl PassContext {
         ids: &[GlobalId],
         edit: impl Fn(&Module, &mut Editor<'_>, &mut Self) -> Result<R, PassError> + Sync,
     ) -> Result<Vec<R>, PassError> {
+        self.edit_functions_on(true, module, ids, edit)
+    }
+
+    pub(super) fn edit_functions_on<R: Send>(
+        &mut self,
+        many_threads: bool,
+        module: &mut Module,
+        ids: &[GlobalId],
+        edit: impl Fn(&Module, &mut Editor<'_>, &mut Self) -> Result<R, PassError> + Sync,
+    ) -> Result<Vec<R>, PassError> {
         let edited = module.edit_together(ids, |module, editors| {
-            let work = editors.iter().map(|editor| editor.inst_capacity()).sum();
+            let work = editors.iter().filter(|_| many_threads).map(|editor| editor.inst_capacity()).sum();
             threads::map(editors.into_iter().zip(self.analyses.split(ids)).collect(), work, |(mut editor, analyses)| {
                 let mut cx = Self { analyses, counts: Counts::default() };
                 (edit(module, &mut editor, &mut cx), cx)
@@ -97,6 +111,7 @@ impl DerefMut for PassContext {
 pub struct Statistics {
     counters: BTreeMap<(String, &'static str), u64>,
     changed: bool,
+    pub(super) last: Option<Transformation>,
 }
 
 impl Statistics {
@@ -111,6 +126,11 @@ impl Statistics {
     /// Whether any pass changed the module.
     pub fn changed(&self) -> bool {
         self.changed
+    }
+
+    /// The last change that a pipeline [with a limit](crate::Pipeline::with_limit) made.
+    pub fn last_transformation(&self) -> Option<&Transformation> {
+        self.last.as_ref()
     }
 
     /// The total of one counter of one pass.

@@ -1,7 +1,9 @@
 //! What a pass is.
 
-use irtool_ir::{AttrKind, Editor, Function, Module};
+use irtool_ir::{AttrKind, Editor, Function, GlobalId, Module};
 
+use super::limit::Limit;
+use super::sequence::Sequence;
 use crate::{Analyses, PassContext, PassError};
 
 /// A transformation of a whole module. Every [`FunctionPass`] and [`ParallelPass`] is one.
@@ -58,6 +60,19 @@ pub trait ParallelPass: Sync {
     /// Asks for the analyses of the module that [`run`](Self::run) will read with
     /// [`prepared`](Analyses::prepared). It is called before any of the passes that follow one another runs.
     fn prepare(&self, _module: &Module, _analyses: &mut Analyses) {}
+
+    /// Sets of functions to finish one after another, such as the [levels](crate::CallGraph::levels) of the call graph.
+    /// All the parallel passes that follow one another then keep the first such order, and see what they did to earlier
+    /// sets. With `None`, all functions are worked on at once.
+    fn order(&self, _module: &Module, _analyses: &mut Analyses) -> Option<Vec<Vec<GlobalId>>> {
+        None
+    }
+
+    /// What a pipeline calls in place of [`run`](Self::run). `module` lacks the bodies that are being edited, so with
+    /// an [order](Self::order) it has those of the other sets.
+    fn run_in(&self, _module: &Module, editor: &mut Editor<'_>, cx: &mut PassContext) -> Result<bool, PassError> {
+        self.run(editor, cx)
+    }
 }
 
 impl<P: ParallelPass> FunctionPass for P {
@@ -88,19 +103,21 @@ impl<P: FunctionPass> ModulePass for P {
     }
 
     fn run_on_module(&mut self, module: &mut Module, cx: &mut PassContext) -> Result<bool, PassError> {
+        if let Some(pass) = FunctionPass::as_parallel(self) {
+            let (mut sequence, mut changed) = (Sequence::default(), false);
+            sequence.push(pass);
+            let batches = sequence.start(module, cx);
+            let result = batches.iter().try_for_each(|ids| {
+                let (has_changed, counts) = sequence.run(module, ids, cx, &Limit::default(), false)?;
+                cx.add_counts(&counts[0]);
+                changed |= has_changed;
+                Ok(())
+            });
+            cx.pin(false);
+            return result.map(|()| changed);
+        }
         let wanted = module.functions().filter(|&function| self.is_required() || !is_optnone(function));
         let ids: Vec<_> = wanted.map(Function::id).collect();
-        if let Some(pass) = FunctionPass::as_parallel(self) {
-            pass.prepare(module, cx);
-            let changes = cx.edit_functions(module, &ids, |_, editor, cx| {
-                let changed = pass.run(editor, cx)?;
-                if changed {
-                    cx.invalidate(editor.function().id());
-                }
-                Ok(changed)
-            });
-            return Ok(changes?.contains(&true));
-        }
         let mut changed = false;
         for id in ids {
             if self.run_on_function(&mut module.edit(id), cx)? {

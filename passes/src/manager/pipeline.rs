@@ -3,8 +3,9 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use irtool_ir::Module;
+use irtool_ir::{GlobalId, Module, Place};
 
+use super::limit::Limit;
 use super::sequence::Sequence;
 use crate::{ModulePass, PassContext, PassError, Statistics};
 
@@ -40,6 +41,7 @@ impl Step<'_> {
 #[derive(Default)]
 pub struct Pipeline<'p> {
     steps: Vec<Step<'p>>,
+    limit: Option<u64>,
 }
 
 /// A pass that has just run, as [`Pipeline::run_with`] reports it.
@@ -79,20 +81,17 @@ type Hook<'h, E> = &'h mut dyn FnMut(PassEvent<'_>) -> Result<(), E>;
 struct Run<'h, E> {
     cx: PassContext,
     statistics: Statistics,
+    limit: Limit,
     hook: Option<Hook<'h, E>>,
 }
 
 impl<E: From<PassError>> Run<'_, E> {
     fn steps(&mut self, steps: &mut [Step<'_>], module: &mut Module, is_outermost: bool) -> Result<bool, E> {
         let (mut changed, mut left) = (false, steps.len());
-        // A hook sees the whole module after each pass.
-        let may_join = self.hook.is_none();
-        for group in steps.chunk_by_mut(|a, b| may_join && a.is_parallel() && b.is_parallel()) {
+        for group in steps.chunk_by_mut(|a, b| a.is_parallel() && b.is_parallel()) {
             left -= group.len();
-            if may_join && group[0].is_parallel() {
-                let mut sequence = Sequence::default();
-                group.iter().for_each(|step| step.add_to(&mut sequence));
-                changed |= sequence.run(module, &mut self.cx, &mut self.statistics, is_outermost && left == 0)?;
+            if group[0].is_parallel() {
+                changed |= self.parallel(group, module, is_outermost && left == 0)?;
                 continue;
             }
             match &mut group[0] {
@@ -110,18 +109,81 @@ impl<E: From<PassError>> Run<'_, E> {
         Ok(changed)
     }
 
+    fn parallel(&mut self, steps: &[Step<'_>], module: &mut Module, is_last: bool) -> Result<bool, E> {
+        let (mut sequence, mut changed) = (Sequence::default(), false);
+        steps.iter().for_each(|step| step.add_to(&mut sequence));
+        let batches = sequence.start(module, &mut self.cx);
+        // Passes with an order are long ones, after which little that is known still holds.
+        let frees = is_last || batches.len() > 1;
+        for ids in batches {
+            changed |= match self.hook {
+                Some(_) => self.watched(steps, module, &ids)?,
+                None => self.sequence(&sequence, module, &ids, frees)?,
+            };
+        }
+        self.cx.pin(false);
+        Ok(changed)
+    }
+
+    fn sequence(
+        &mut self,
+        passes: &Sequence<'_>,
+        module: &mut Module,
+        ids: &[GlobalId],
+        frees: bool,
+    ) -> Result<bool, E> {
+        let (changed, counts) = passes.run(module, ids, &mut self.cx, &self.limit, frees)?;
+        for (pass, counts) in passes.passes().iter().zip(counts) {
+            self.statistics.record(pass.name(), changed, counts);
+        }
+        Ok(changed)
+    }
+
+    /// Runs parallel passes one by one, since a hook sees the whole module after each.
+    fn watched(&mut self, steps: &[Step<'_>], module: &mut Module, ids: &[GlobalId]) -> Result<bool, E> {
+        let mut changed = false;
+        for step in steps {
+            match step {
+                Step::Pass(_) if self.limit.is_reached() => break,
+                Step::Pass(pass) => {
+                    let (mut sequence, start) = (Sequence::default(), Some(Instant::now()));
+                    step.add_to(&mut sequence);
+                    let has_changed = self.sequence(&sequence, module, ids, false)?;
+                    self.report(pass.name(), module, has_changed, start)?;
+                    changed |= has_changed;
+                }
+                Step::Repeat(times, inner) => {
+                    for _ in 0..*times {
+                        if !self.watched(&inner.steps, module, ids)? {
+                            break;
+                        }
+                        changed = true;
+                    }
+                }
+            }
+        }
+        Ok(changed)
+    }
+
     fn pass(&mut self, pass: &mut dyn ModulePass, module: &mut Module) -> Result<bool, E> {
+        if self.limit.is_reached() {
+            return Ok(false);
+        }
         // Some targets have no clock, so it is read only for a hook.
         let start = self.hook.is_some().then(Instant::now);
         let changed = pass.run_on_module(module, &mut self.cx).map_err(|error| error.in_pass(pass.name()))?;
-        if changed && pass.as_parallel().is_none() {
+        if changed {
             self.cx.invalidate_all();
+            self.limit.note(pass.name(), Place::default);
         }
         self.statistics.record(pass.name(), changed, self.cx.take_counts());
-        if let Some((hook, start)) = self.hook.as_mut().zip(start) {
-            hook(PassEvent { pass: pass.name(), module, changed, duration: start.elapsed() })?;
-        }
+        self.report(pass.name(), module, changed, start)?;
         Ok(changed)
+    }
+
+    fn report(&mut self, pass: &str, module: &Module, changed: bool, start: Option<Instant>) -> Result<(), E> {
+        let Some((hook, start)) = self.hook.as_mut().zip(start) else { return Ok(()) };
+        hook(PassEvent { pass, module, changed, duration: start.elapsed() })
     }
 }
 
@@ -152,6 +214,17 @@ impl<'p> Pipeline<'p> {
         self
     }
 
+    /// The pipeline, stopping after so many transformations. One is a run of a parallel pass that changes a function,
+    /// or a run of another pass that changes anything. [`Statistics::last_transformation`] names the last.
+    ///
+    /// Their order is the same on any number of threads, though [`run_with`](Self::run_with) has another than
+    /// [`run`](Self::run). Only the limit of the pipeline that is run counts, not that of one which was added to it.
+    #[must_use]
+    pub fn with_limit(mut self, transformations: u64) -> Self {
+        self.limit = Some(transformations);
+        self
+    }
+
     /// The names of its passes, in the order written.
     pub fn pass_names(&self) -> Vec<&str> {
         let names = self.steps.iter().flat_map(|step| match step {
@@ -167,7 +240,8 @@ impl<'p> Pipeline<'p> {
     }
 
     /// Like [`run`](Self::run), and calls `after_each` after every pass: to verify, print or time it. Each pass
-    /// then goes over the whole module before the next starts.
+    /// then goes over the whole module before the next starts, or over one set of functions where
+    /// parallel passes have an [order](crate::ParallelPass::order).
     pub fn run_with<E: From<PassError>>(
         &mut self,
         module: &mut Module,
@@ -177,8 +251,10 @@ impl<'p> Pipeline<'p> {
     }
 
     fn start<E: From<PassError>>(&mut self, module: &mut Module, hook: Option<Hook<'_, E>>) -> Result<Statistics, E> {
-        let mut run = Run { cx: PassContext::new(), statistics: Statistics::default(), hook };
+        let mut run =
+            Run { cx: PassContext::new(), statistics: Statistics::default(), limit: Limit::new(self.limit), hook };
         run.steps(&mut self.steps, module, true)?;
+        run.statistics.last = run.limit.last().take();
         Ok(run.statistics)
     }
 }

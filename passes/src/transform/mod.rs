@@ -12,7 +12,7 @@ mod strip_debug;
 pub use constant_fold::ConstantFold;
 pub use dce::Dce;
 pub use global_dce::GlobalDce;
-pub use inline::{Inline, InlineError, inline_call};
+pub use inline::{Inline, InlineError, InlineRequest, InlineSummary, inline_call};
 pub use internalize::Internalize;
 pub use mem2reg::{Mem2Reg, is_promotable, promote_allocas};
 pub use simplify_cfg::{SimplifyCfg, remove_unreachable_blocks};

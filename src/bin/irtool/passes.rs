@@ -40,6 +40,10 @@ pub(crate) struct PassArgs {
     /// Show what the passes counted
     #[arg(long)]
     stats: bool,
+
+    /// Stop after N transformations, and name the last
+    #[arg(long, value_name = "N")]
+    opt_bisect_limit: Option<u64>,
 }
 
 /// What can stop a pipeline: a pass, or the check after one.
@@ -79,6 +83,9 @@ impl PassArgs {
             let blame = |errors| Failure::input(format_args!("the module is invalid after `{passes}`")).and(errors);
             source.verify(module).map(drop).map_err(blame)
         };
+        if let Some(limit) = self.opt_bisect_limit {
+            pipeline = pipeline.with_limit(limit);
+        }
         let mut times: Vec<(String, Duration)> = Vec::new();
         let after_each = |event: PassEvent<'_>| {
             match times.iter_mut().find(|(name, _)| name == event.pass()) {
@@ -103,6 +110,9 @@ impl PassArgs {
         })?;
         if self.time_passes {
             times.iter().for_each(|(name, time)| log(format_args!("{:10.3} ms  {name}\n", time.as_secs_f64() * 1e3)));
+        }
+        if let Some(last) = statistics.last_transformation() {
+            log(format_args!("stopped after {last}\n"));
         }
         if self.stats {
             log(statistics);

@@ -12,6 +12,9 @@ define i32 @answer() {
 }
 
 ; passes: default<O2>
-;| define i32 @answer() {
+;| ; Function Attrs: nounwind readnone willreturn
+;| define i32 @answer() #0 {
 ;|   ret i32 42
 ;| }
+;|
+;| attributes #0 = { nounwind readnone willreturn }

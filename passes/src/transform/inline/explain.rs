@@ -2,7 +2,7 @@
 
 use irtool_ir::{BStr, Function, Inst, Module};
 
-use super::summary::Summary;
+use super::summary::InlineSummary;
 use super::{Candidate, Inliner, legality};
 use crate::CallGraph;
 
@@ -15,7 +15,7 @@ impl Inliner {
         for callee in module.functions() {
             let everywhere = match graph.is_recursive(callee.id()) {
                 true => Some("it is recursive".to_owned()),
-                false => Summary::of(callee).err().map(|error| error.to_string()),
+                false => InlineSummary::of(callee).err().map(|error| error.to_string()),
             };
             for (caller, call) in
                 graph.calls_to(callee.id()).filter_map(|(id, call)| Some((module.function(id)?, call)))

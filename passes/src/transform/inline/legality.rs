@@ -4,7 +4,8 @@ use irtool_ir::views::Call;
 use irtool_ir::{Align, AttrKind, BuildError, Flags, Function, Op, Place, Type};
 
 use super::attributes;
-use super::summary::{Needs, Summary};
+use super::summary::{InlineSummary, Needs};
+use super::unwind::landing_pad;
 
 /// Why a call was not inlined.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -22,6 +23,36 @@ pub enum InlineError {
     /// The module was not valid.
     #[error(transparent)]
     Build(#[from] BuildError),
+}
+
+/// What the attributes ask for a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InlineRequest {
+    /// It is `noinline`, or in an `optnone` function.
+    Never,
+    /// The inliner decides.
+    Open,
+    /// It is `alwaysinline`.
+    Always,
+}
+
+impl InlineRequest {
+    /// What a call says counts for more than what its callee says.
+    pub fn of(call: Call<'_>) -> Self {
+        let ctx = call.context();
+        let own = call.info().attributes().function(ctx);
+        if own.has(ctx, AttrKind::NoInline)
+            || (call.has_attribute(AttrKind::NoInline) && !own.has(ctx, AttrKind::AlwaysInline))
+        {
+            Self::Never
+        } else if call.has_attribute(AttrKind::AlwaysInline) {
+            Self::Always
+        } else if call.function().global().has_attribute(ctx, AttrKind::OptimizeNone) {
+            Self::Never
+        } else {
+            Self::Open
+        }
+    }
 }
 
 /// What an argument points to, for the callee to have a copy of.
@@ -57,7 +88,7 @@ fn can_pass(call: Call<'_>, callee: Function<'_>, index: usize) -> bool {
 pub(super) fn obstacle(
     call: Call<'_>,
     callee: Function<'_>,
-    summary: Summary,
+    summary: InlineSummary,
     is_forced: bool,
 ) -> Option<&'static str> {
     let (ctx, outer, inner) = (call.context(), call.function().global(), callee.global());
@@ -66,13 +97,21 @@ pub(super) fn obstacle(
     }
     let may_unwind =
         summary.needs.contains(Needs::PADS) || (summary.needs.contains(Needs::UNWINDING) && call.may_unwind());
+    let exception_type = landing_pad(*call).map(|pad| call.function().inst_type(pad));
     let obstacles = [
+        (
+            exception_type.zip(summary.exception_type).is_some_and(|(a, b)| a != b),
+            "a function with another type of exception",
+        ),
         (
             matches!(call.op(), Op::CallBr(_)) || call.flags().contains(Flags::MUSTTAIL),
             "a `callbr` or a `musttail` call",
         ),
         (!call.info().bundles().is_empty(), "a call with operand bundles"),
-        (matches!(call.op(), Op::Invoke(_)) && may_unwind, "an `invoke` of a function that may unwind or catch"),
+        (
+            matches!(call.op(), Op::Invoke(_)) && may_unwind && landing_pad(*call).is_none(),
+            "an `invoke` that unwinds to a funclet",
+        ),
         (
             !(0..callee.arg_types().len()).all(|index| can_pass(call, callee, index)),
             "a call with an argument passed in place",

@@ -8,12 +8,14 @@ mod legality;
 mod metadata;
 mod splice;
 mod summary;
+mod unwind;
 
-use irtool_ir::{AttrKind, BuildError, Editor, Function, GlobalId, IdMap, Inst, Module};
+use irtool_ir::{BuildError, Editor, Function, GlobalId, IdMap, Inst, Module};
 
-pub use self::legality::InlineError;
+pub use self::legality::{InlineError, InlineRequest};
 pub use self::splice::inline_call;
-use self::summary::{Summary, size_of};
+pub use self::summary::InlineSummary;
+use self::summary::size_of;
 use super::global_dce::remove_unused;
 use crate::{CallGraph, ModulePass, PassContext, PassError, threads};
 
@@ -50,7 +52,7 @@ impl Inline {
 /// A call that may be inlined.
 struct Candidate {
     callee: GlobalId,
-    summary: Summary,
+    summary: InlineSummary,
     is_forced: bool,
 }
 
@@ -59,7 +61,7 @@ struct Candidate {
 struct Outcome {
     /// The callee of each call that was inlined.
     inlined: Vec<GlobalId>,
-    summary: Option<Summary>,
+    summary: Option<InlineSummary>,
     /// The functions that are called only from here, and stay apart all the same.
     left: Vec<GlobalId>,
 }
@@ -68,27 +70,26 @@ struct Outcome {
 #[derive(Default)]
 struct Inliner {
     /// The functions that can be inlined somewhere.
-    summaries: IdMap<GlobalId, Option<Summary>>,
+    summaries: IdMap<GlobalId, Option<InlineSummary>>,
     was_inlined: IdMap<GlobalId, bool>,
     count: usize,
 }
 
-fn summarize(function: Function<'_>, graph: &CallGraph) -> Option<Summary> {
+fn summarize(function: Function<'_>, graph: &CallGraph) -> Option<InlineSummary> {
     let is_wanted = graph.calls_to(function.id()).next().is_some() && !graph.is_recursive(function.id());
-    is_wanted.then(|| Summary::of(function).ok())?
+    is_wanted.then(|| InlineSummary::of(function).ok())?
 }
 
 impl Inliner {
-    /// What a call says of inlining counts for more than what its callee says.
     fn candidate(&self, caller: Function<'_>, call: Inst) -> Option<Candidate> {
-        let (ctx, call) = (caller.context(), caller.inst(call).as_call()?);
-        let (callee, own) = (call.called_function()?, call.info().attributes().function(ctx));
-        let summary = self.summaries[callee]?;
-        let is_forced = call.has_attribute(AttrKind::AlwaysInline);
-        let is_forbidden = own.has(ctx, AttrKind::NoInline)
-            || (call.has_attribute(AttrKind::NoInline) && !own.has(ctx, AttrKind::AlwaysInline))
-            || (!is_forced && caller.global().has_attribute(ctx, AttrKind::OptimizeNone));
-        (!is_forbidden).then_some(Candidate { callee, summary, is_forced })
+        let call = caller.inst(call).as_call()?;
+        let callee = call.called_function()?;
+        let (summary, request) = (self.summaries[callee]?, InlineRequest::of(call));
+        (request != InlineRequest::Never).then_some(Candidate {
+            callee,
+            summary,
+            is_forced: request == InlineRequest::Always,
+        })
     }
 
     /// Inlines a call if its place allows, and returns the calls that this adds.
@@ -99,13 +100,13 @@ impl Inliner {
         call: Inst,
         outcome: &mut Outcome,
     ) -> Result<Option<Vec<Inst>>, BuildError> {
-        if let Some(Candidate { callee, summary, is_forced }) = self.candidate(editor.function(), call)
-            && let Some((view, callee)) = editor.inst(call).as_call().zip(module.function(callee))
-            && legality::obstacle(view, callee, summary, is_forced).is_none()
+        if let Some(Candidate { callee, summary, .. }) = self.candidate(editor.function(), call)
+            && let Some(callee) = module.function(callee)
+            && let Some(added) = summary.inline(editor, call, callee)?
         {
             tracing::debug!(target: "inline", "inlined @{:.200}{}", explain::name(callee), editor.inst(call).place());
             outcome.inlined.push(callee.id());
-            return splice::splice(editor, call, callee).map(Some);
+            return Ok(Some(added));
         }
         Ok(None)
     }

@@ -6,13 +6,14 @@ use irtool_ir::{
 
 use super::attributes;
 use super::legality::{ByValue, InlineError, by_value, obstacle};
-use super::summary::Summary;
+use super::summary::InlineSummary;
+use super::unwind::Handler;
 
 /// Replaces a direct call by the body of its callee, as if the call were `alwaysinline`, and returns the calls that
 /// this adds to the caller. Size, `noinline` and `optnone` play no part.
 ///
 /// Allocas go to the caller's entry block, `byval` arguments are copied, and locations get an `inlinedAt`.
-/// An `invoke` is inlined only if its callee neither unwinds nor catches.
+/// At an `invoke`, what the callee throws comes to the same landing pad.
 pub fn inline_call(module: &mut Module, caller: GlobalId, call: Inst) -> Result<Vec<Inst>, InlineError> {
     let inst = module.function(caller).map(|caller| caller.inst(call)).filter(|inst| inst.block().is_some());
     let place = || inst.map_or_else(|| module[caller].place(module.context()), |inst| inst.place());
@@ -20,7 +21,7 @@ pub fn inline_call(module: &mut Module, caller: GlobalId, call: Inst) -> Result<
     let view = inst.and_then(|inst| inst.as_call()).ok_or_else(|| refuse("what is not a call"))?;
     let callee = view.called_function().and_then(|id| module.function(id)).filter(|callee| callee.entry().is_some());
     let callee = callee.ok_or_else(|| refuse("a call that names no defined function"))?;
-    obstacle(view, callee, Summary::of(callee)?, true).map_or(Ok(()), |what| Err(refuse(what)))?;
+    obstacle(view, callee, InlineSummary::of(callee)?, true).map_or(Ok(()), |what| Err(refuse(what)))?;
     if callee.id() == caller {
         return Err(refuse("a function into itself"));
     }
@@ -54,6 +55,7 @@ pub(super) fn splice(editor: &mut Editor<'_>, mut call: Inst, callee: Function<'
         args.into_iter().map(|(arg, copied)| copied.map_or(Ok(arg), |copied| copy_argument(editor, call, arg, copied)));
     let args: Vec<Value> = args.collect::<Result<_, _>>()?;
     merge_headers(editor, callee);
+    let handler = Handler::of(editor.function(), call);
     if let Op::Invoke(sig) = editor.op(call) {
         let (invoke, ty, normal) = (call, editor.inst_type(call), editor.successors(block).next());
         call = editor.create_inst(Op::Call(sig), ty, &[]);
@@ -93,6 +95,7 @@ pub(super) fn splice(editor: &mut Editor<'_>, mut call: Inst, callee: Function<'
     calls.retain(|&call| editor.block_of(call).is_some());
     calls.reverse();
     connect(editor, call, block, &blocks)?;
+    handler.map_or(Ok(()), |handler| handler.cover(editor, &insts))?;
     Ok(calls)
 }
 

@@ -1,9 +1,12 @@
 //! What inlining needs to know of a callee's body, found once for all its calls.
 
 use irtool_ir::views::Call;
-use irtool_ir::{AttrKind, ConstKind, Context, Flags, Function, InstKind, Instruction, Op, Type};
+use irtool_ir::{
+    AttrKind, BuildError, ConstKind, Context, Editor, Flags, Function, Inst, InstKind, Instruction, Op, Type,
+};
 
-use super::InlineError;
+use super::splice::splice;
+use super::{InlineError, legality};
 
 /// The starts of the names of intrinsics that are about the frame, or the entry, of the function that calls them.
 #[rustfmt::skip]
@@ -32,9 +35,12 @@ bitflags::bitflags! {
     }
 }
 
-/// A function that can be inlined somewhere.
+/// A function that can be inlined somewhere, for an inliner that looks at many of its calls. It holds until the
+/// function changes.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Summary {
+pub struct InlineSummary {
+    /// What it resumes.
+    pub(super) exception_type: Option<Type>,
     pub(super) size: usize,
     pub(super) needs: Needs,
 }
@@ -103,9 +109,9 @@ fn needs_of(inst: Instruction<'_>) -> Needs {
     needs
 }
 
-impl Summary {
+impl InlineSummary {
     /// Checks what does not depend on the call. It costs the size of the callee.
-    pub(super) fn of(callee: Function<'_>) -> Result<Self, InlineError> {
+    pub fn of(callee: Function<'_>) -> Result<Self, InlineError> {
         let (ctx, global) = (callee.context(), callee.global());
         let has = |kind| global.has_attribute(ctx, kind);
         let obstacles = [
@@ -118,16 +124,39 @@ impl Summary {
         if let Some(&(_, what)) = obstacles.iter().find(|(applies, _)| *applies) {
             return Err(InlineError::Refused { what, place: callee.place() });
         }
-        let mut this = Self { size: 0, needs: Needs::empty() };
+        let mut this = Self { exception_type: None, size: 0, needs: Needs::empty() };
         let mut has_allocas = global.attributes().params(ctx).iter().any(|set| set.has(ctx, AttrKind::ByVal));
         for inst in callee.instructions().filter(|inst| !inst.is_debug_info()) {
             has_allocas |= matches!(inst.op(), Op::Alloca { .. });
             if let Some(what) = obstacle(inst, has_allocas) {
                 return Err(InlineError::Refused { what, place: inst.place() });
             }
+            if inst.op() == Op::Resume {
+                this.exception_type = Some(callee.type_of(inst.operands()[0]));
+            }
             this.size += 1;
             this.needs |= needs_of(inst);
         }
         Ok(this)
+    }
+
+    /// How many instructions the function has, without debug information.
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// Inlines a call of `callee`, the function that this describes, and returns the calls that this adds. It does
+    /// nothing if something stands in the way, as fewer things do for an `alwaysinline` call.
+    pub fn inline(
+        &self,
+        editor: &mut Editor<'_>,
+        call: Inst,
+        callee: Function<'_>,
+    ) -> Result<Option<Vec<Inst>>, BuildError> {
+        let is_free = |view: Call<'_>| {
+            let is_forced = view.has_attribute(AttrKind::AlwaysInline);
+            view.called_function() == Some(callee.id()) && legality::obstacle(view, callee, *self, is_forced).is_none()
+        };
+        editor.inst(call).as_call().is_some_and(is_free).then(|| splice(editor, call, callee)).transpose()
     }
 }

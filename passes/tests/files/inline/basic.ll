@@ -150,10 +150,13 @@ declare i32 @personality(...)
 ;|   br label %next
 ;|
 ;| next:                                             ; preds = %entry
-;|   invoke void @throws()
-;|           to label %done unwind label %pad
+;|   invoke void @effect()
+;|           to label %0 unwind label %pad
 ;|
-;| done:                                             ; preds = %next
+;| 0:                                                ; preds = %next
+;|   br label %done
+;|
+;| done:                                             ; preds = %0
 ;|   ret i32 %result
 ;|
 ;| pad:                                              ; preds = %next
