@@ -11,15 +11,14 @@ use irtool_passes::{
 use rustc_hash::FxHashSet;
 
 use super::memory::{self, ALL, ARGUMENTS, INACCESSIBLE, READS, WRITES};
-use super::spelling::Promises;
+use super::spelling::{Promises, Spelling};
 use crate::analysis::speculation::is_convergent;
-use crate::analysis::target::Target;
 
 /// How many uses of a parameter, and how many sources of a pointer, are followed.
 const MAX_USES: usize = 256;
 const MAX_SOURCES: usize = 16;
 
-/// Infers `memory`, `nounwind` and `willreturn`, and which pointers a function keeps, reads and writes.
+/// Infers `memory`, `nounwind`, `noreturn` and `willreturn`, and which pointers a function keeps, reads and writes.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FunctionAttrs;
 
@@ -33,7 +32,7 @@ impl ParallelPass for FunctionAttrs {
     }
 
     fn prepare(&self, module: &Module, analyses: &mut Analyses) {
-        analyses.get_for_module::<Target>(module);
+        analyses.get_for_module::<Spelling>(module);
     }
 
     fn run(&self, editor: &mut Editor<'_>, cx: &mut PassContext) -> Result<bool, PassError> {
@@ -43,7 +42,7 @@ impl ParallelPass for FunctionAttrs {
         let is_open = !is_opaque
             && function.global().prologue().is_none()
             && function.globals().has_exact_definition(ctx, function.id());
-        let Some(target) = cx.prepared::<Target>().filter(|_| is_open) else { return Ok(false) };
+        let Some(spelling) = cx.prepared::<Spelling>().filter(|_| is_open) else { return Ok(false) };
 
         let (mut bits, mut unwinds, mut returns) = (0, false, true);
         for inst in function.instructions().filter(|inst| !inst.is_debug_info()) {
@@ -51,8 +50,11 @@ impl ParallelPass for FunctionAttrs {
             unwinds |= inst.may_unwind() && !inst.as_call().is_some_and(is_own) && !is_always_caught(inst);
             returns &= is_sure_to_end(inst);
         }
-        let mut promises = Promises { ctx, llvm: target.llvm, list: old };
+        let mut promises = Promises { ctx, llvm: spelling.0, list: old };
         promises.memory(bits);
+        if !function.blocks().any(|block| function.terminator(block).is_some_and(|it| function.op(it) == Op::Ret)) {
+            promises.function(AttrKind::NoReturn);
+        }
         if !unwinds {
             promises.function(AttrKind::NoUnwind);
         }

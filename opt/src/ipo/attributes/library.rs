@@ -1,12 +1,12 @@
 //! `inferattrs`: what the C standard says of its library's functions.
 
+use irtool_conventions::Numbering;
 use irtool_ir::{AttrKind, AttrSet, Attribute, Context, Global, GlobalId, Module};
 use irtool_passes::{ModulePass, PassContext, PassError};
 use rustc_hash::FxHashSet;
 
 use super::memory::{ALL, ARGUMENTS, INACCESSIBLE, READS, WRITES};
-use super::spelling::Promises;
-use crate::analysis::target::Target;
+use super::spelling::{Promises, Spelling};
 
 /// What a function may do to memory, its signature, and its names.
 ///
@@ -89,13 +89,13 @@ impl ModulePass for LibraryAttrs {
                 Some((module.find_global(name).filter(|&id| is_library(id, signature))?, bits, signature))
             })
             .collect();
-        if found.is_empty() || is_freestanding(module) {
+        if found.is_empty() || Numbering::of_triple(module.triple()).is_some() || is_freestanding(module) {
             return Ok(false);
         }
-        let (target, mut count) = (cx.get_for_module::<Target>(module), 0);
-        for (id, bits, signature) in found.into_iter().filter(|_| target.numbering.is_none()) {
+        let (spelling, mut count) = (cx.get_for_module::<Spelling>(module), 0);
+        for (id, bits, signature) in found {
             let old = module[id].attributes();
-            let mut promises = Promises { ctx: module.context(), llvm: target.llvm, list: old };
+            let mut promises = Promises { ctx: module.context(), llvm: spelling.0, list: old };
             if bits != ALL {
                 promises.memory(bits);
                 promises.function(AttrKind::NoUnwind);

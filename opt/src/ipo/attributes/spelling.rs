@@ -1,8 +1,24 @@
 //! Adding promises to a function's attributes, in the words that the module's LLVM has.
 
-use irtool_ir::{AttrKind, AttrList, AttrValue, Attribute, Context, LlvmVersion};
+use irtool_ir::{AttrKind, AttrList, AttrSet, AttrValue, Attribute, Context, LlvmVersion, Module};
+use irtool_passes::{Analyses, ModuleAnalysis};
+use rustc_hash::FxHashSet;
 
 use super::memory::{self, ARGUMENTS, READS, WRITES};
+
+/// The oldest LLVM that has the attributes of a module's globals. Every later one reads what it would write.
+pub(super) struct Spelling(pub(super) LlvmVersion);
+
+impl ModuleAnalysis for Spelling {
+    fn compute(module: &Module, _: &mut Analyses) -> Self {
+        let ctx = module.context();
+        let lists: FxHashSet<AttrList> = module.globals().iter().map(|(_, global)| global.attributes()).collect();
+        let sets = lists.into_iter().flat_map(|list| list.params(ctx).iter().copied().chain([list.function(ctx)]));
+        let kinds = sets.flat_map(|set: AttrSet| set.attributes(ctx)).filter_map(Attribute::kind);
+        let pointers = if ctx.has_typed_pointers() { LlvmVersion::OLDEST } else { LlvmVersion::V15 };
+        Self(kinds.map(AttrKind::since).fold(pointers.max(ctx.spelling()), Ord::max))
+    }
+}
 
 /// A function's attributes, as they gain promises.
 pub(super) struct Promises<'c> {

@@ -84,7 +84,7 @@ declare void @dated() memory(none)
 ;|   ret i32 %v
 ;| }
 ;|
-;| ; Function Attrs: nounwind memory(none)
+;| ; Function Attrs: noreturn nounwind memory(none)
 ;| define void @spins() #4 {
 ;|   br label %loop
 ;|
@@ -106,5 +106,5 @@ declare void @dated() memory(none)
 ;| attributes #1 = { nounwind willreturn memory(argmem: read) }
 ;| attributes #2 = { nounwind willreturn memory(write) }
 ;| attributes #3 = { nounwind }
-;| attributes #4 = { nounwind memory(none) }
+;| attributes #4 = { noreturn nounwind memory(none) }
 ;| attributes #5 = { memory(none) }
