@@ -11,6 +11,9 @@ pub(crate) fn merge(units: &[Unit], warnings: &mut Vec<LinkError>) -> Module {
     let has_typed = |module: &Module| module.context().has_typed_pointers();
     let is_typed = modules().any(has_typed) && modules().all(|module| has_typed(module) || !spells_a_pointer(module));
     let mut result = if is_typed { Module::with_typed_pointers() } else { Module::new() };
+    if is_typed && modules().any(|module| module.context().omits_argument_numbers()) {
+        result.omit_argument_numbers();
+    }
     result.set_spelling(modules().map(|module| module.context().spelling()).max().unwrap_or_default());
     result.set_producer(modules().map(Module::producer).reduce(|a, b| Some(a?.max(b?))).flatten());
     if let Some(name) = modules().next().and_then(Module::source_filename) {

@@ -4,8 +4,8 @@
 //! conversion between integers and pointers.
 
 use irtool_ir::{
-    AttrList, AttrSet, AttrValue, Attribute, CallSig, CastOp, Const, ConstExpr, ConstKind, ConstMemo, Context, Editor,
-    Flags, GlobalId, Id, IdMap, Inst, Module, Op, Type, TypeKind,
+    AttrList, AttrValue, Attribute, CastOp, Const, ConstExpr, ConstKind, ConstMemo, Context, Editor, Flags, GlobalId,
+    Id, IdMap, Inst, MapRules, Mapper, Module, Op, Rule, Type, TypeKind,
 };
 
 use crate::Target;
@@ -70,7 +70,7 @@ pub(super) fn run(module: &mut Module, rules: &Rules, _: &[GlobalId]) -> Result<
     let mut lowering = Lowering::new(module.context());
     module.retain_structs(|ty| lowering.types[ty].is_none());
     for id in Vec::from_iter(module.globals().ids()) {
-        let attributes = lowering.attributes(module.context(), module[id].attributes());
+        let attributes = Mapper::within(module.context(), &lowering).attributes(module[id].attributes());
         let old = module[id].set_attributes(attributes);
         if let Some(ty) = lowering.types[old.value_type()] {
             let header = old.retyped(ty, old.address_space());
@@ -90,59 +90,33 @@ struct Lowering {
     globals: IdMap<GlobalId, Option<(GlobalId, Const)>>,
 }
 
+impl MapRules for &Lowering {
+    fn ty(&mut self, old: Type) -> Rule<Type, TypeKind> {
+        Rule::Use(Lowering::ty(self, old))
+    }
+}
+
+struct Integers<'c>(&'c Context);
+
+impl MapRules for Integers<'_> {
+    fn ty(&mut self, old: Type) -> Rule<Type, TypeKind> {
+        if let TypeKind::Byte(bits) = *old.kind(self.0) { Rule::Use(self.0.int_type(bits)) } else { Rule::Rebuild }
+    }
+}
+
 impl Lowering {
     fn new(ctx: &Context) -> Self {
-        let (holds, mut this) = (holders(ctx), Self { types: IdMap::new(), globals: IdMap::new() });
-        // Identified structs may lead back to themselves, so they are named first and filled last.
-        let structs = Vec::from_iter(
-            ctx.identified_structs().filter_map(|ty| Some((ty, ty.as_struct(ctx).filter(|_| holds[ty])?))),
-        );
-        for &(ty, parts) in &structs {
-            this.types[ty] = Some(ctx.new_struct(parts.name()));
+        let (mut mapper, mut types) = (Mapper::within(ctx, Integers(ctx)), IdMap::new());
+        let all = Vec::from_iter(ctx.all_types());
+        mapper.map_types(Vec::from_iter(ctx.identified_structs()));
+        for ty in all {
+            types[ty] = Some(mapper.ty(ty)).filter(|&new| new != ty);
         }
-        for ty in ctx.all_types().filter(|&ty| holds[ty]) {
-            this.types[ty] = this.types[ty].or_else(|| match *ty.kind(ctx) {
-                TypeKind::Byte(bits) => Some(ctx.int_type(bits)),
-                _ => Some(ctx.type_with_children(ty, &this.children(ctx, ty))),
-            });
-        }
-        for (ty, parts) in structs {
-            let filled = ctx.set_struct_body(this.ty(ty), &this.children(ctx, ty), parts.is_packed());
-            debug_assert!(filled.is_ok(), "a new struct is opaque");
-        }
-        this
+        Self { types, globals: IdMap::new() }
     }
 
     fn ty(&self, ty: Type) -> Type {
         self.types[ty].unwrap_or(ty)
-    }
-
-    fn children(&self, ctx: &Context, ty: Type) -> Vec<Type> {
-        ty.children(ctx).iter().map(|&child| self.ty(child)).collect()
-    }
-
-    fn attributes(&self, ctx: &Context, list: AttrList) -> AttrList {
-        let lower = |set: &AttrSet| {
-            ctx.attr_set(set.attributes(ctx).iter().map(|attribute| match attribute {
-                &Attribute::Known(kind, AttrValue::Type(ty)) => Attribute::Known(kind, AttrValue::Type(self.ty(ty))),
-                other => other.clone(),
-            }))
-        };
-        ctx.attr_list(list.function(ctx), list.result(ctx), &Vec::from_iter(list.params(ctx).iter().map(lower)))
-    }
-
-    fn op(&self, ctx: &Context, mut op: Op) -> Op {
-        match &mut op {
-            Op::Alloca { allocated: ty, .. } | Op::Gep { source: ty } => *ty = self.ty(*ty),
-            Op::Call(sig) | Op::Invoke(sig) | Op::CallBr(sig) => {
-                let (old, mut new) = (sig.info(ctx), sig.info(ctx).clone());
-                new.set_function_type(self.ty(old.function_type()))
-                    .set_attributes(self.attributes(ctx, old.attributes()));
-                *sig = CallSig::new(ctx, new);
-            }
-            _ => {}
-        }
-        op
     }
 
     fn constant(&self, ctx: &Context, old: Const, parts: &[Const]) -> Const {
@@ -159,7 +133,7 @@ impl Lowering {
                     false => ctx.const_expr(ty, ConstExpr::new(Op::Cast(op), Flags::empty(), &[value])),
                 }),
                 None => {
-                    let new = ConstExpr::new(self.op(ctx, expr.op()), expr.flags(), parts);
+                    let new = ConstExpr::new(Mapper::within(ctx, self).op(expr.op()), expr.flags(), parts);
                     ctx.const_expr(ty, new.with_in_range(expr.in_range().cloned()))
                 }
             },
@@ -173,8 +147,9 @@ impl Lowering {
             let ty = self.ty(editor.type_of(arg));
             editor.set_arg_type(arg, ty);
         }
+        let mut mapper = Mapper::within(ctx, self);
         for inst in (0..editor.inst_capacity()).map(Inst::from_index) {
-            let (op, ty) = (self.op(ctx, editor.op(inst)), self.ty(editor.inst_type(inst)));
+            let (op, ty) = (mapper.op(editor.op(inst)), self.ty(editor.inst_type(inst)));
             editor.set_op(inst, op);
             editor.set_inst_type(inst, ty);
         }
