@@ -21,6 +21,7 @@
 
 mod analysis;
 mod ipo;
+mod memory;
 mod pipeline;
 mod reduce;
 mod values;
@@ -28,6 +29,7 @@ mod values;
 use irtool_passes::{PipelineError, Registry};
 
 pub use ipo::*;
+pub use memory::*;
 pub use pipeline::{Level, optimize};
 pub use reduce::reduce;
 pub use values::{simplify, simplify_with};
@@ -35,6 +37,7 @@ pub use values::{simplify, simplify_with};
 /// Adds the passes of this crate to a registry, and the pipelines `default<O1>` and `default<O2>`.
 pub fn register(registry: &mut Registry) {
     ipo::register(registry);
+    memory::register(registry);
     registry.add_pipeline("default", "Optimize: <O1> or <O2>", |params| match (params.flag("O1"), params.flag("O2")) {
         (Some(true), None) => Ok(optimize(Level::O1)),
         (None, Some(true)) => Ok(optimize(Level::O2)),

@@ -1,8 +1,9 @@
 //! The pipelines `-O1` and `-O2`.
 
-use irtool_passes::{ConstantFold, Dce, GlobalDce, Mem2Reg, Pipeline, SimplifyCfg};
+use irtool_passes::{ConstantFold, Dce, GlobalDce, Pipeline, SimplifyCfg};
 
 use crate::ipo::*;
+use crate::memory::*;
 
 /// How hard to optimize.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,13 +39,13 @@ pub fn optimize(level: Level) -> Pipeline<'static> {
 
 /// Takes out what the front end left, so that the passes on the module see values.
 fn clean_up() -> Pipeline<'static> {
-    Pipeline::new().then(Mem2Reg).then(ConstantFold::default()).then(SimplifyCfg::default()).then(Dce)
+    Pipeline::new().then(Sroa).then(ConstantFold::default()).then(SimplifyCfg::default()).then(Dce)
 }
 
 /// The main work on a function, once its calls are inlined.
 fn simplify() -> Pipeline<'static> {
     Pipeline::new()
-        .then(Mem2Reg)
+        .then(Sroa)
         .then(InferAddressSpaces)
         .then(ConstantFold::default())
         .then(SimplifyCfg::default())

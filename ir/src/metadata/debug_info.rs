@@ -4,6 +4,9 @@ use bstr::BStr;
 
 use crate::{Context, DebugFlags, Field, MdData, MdKind, MdNode, Metadata, SubprogramFlags, Symbol};
 
+/// How far a chain of typedefs and qualifiers is followed in search of a size.
+const LONGEST_TYPE_CHAIN: usize = 64;
+
 /// Fields by name.
 ///
 /// ```
@@ -167,6 +170,13 @@ impl MdNode {
     /// The `filename` of its [`file`](Self::file), which may be relative to the `directory`.
     pub fn file_name(self, ctx: &Context) -> Option<&BStr> {
         Some(self.file(ctx)?.text(ctx, Field::Filename))
+    }
+
+    /// The size of a variable in bits, if its type has one.
+    pub fn variable_size(self, ctx: &Context) -> Option<u64> {
+        let base = |ty: &MdNode| ty.node(ctx, Field::BaseType).filter(|_| ty.kind(ctx) == MdKind::DerivedType);
+        let types = std::iter::successors(self.node(ctx, Field::Type), base).take(LONGEST_TYPE_CHAIN);
+        types.map(|ty| ty.number(ctx, Field::Size)).find(|&size| size != 0)
     }
 
     /// The `DISubprogram` that it is, or that a location, block, label or local variable is in.

@@ -38,7 +38,8 @@ impl Type {
     /// The bytes that constant scalar indices add, wrapped to 64 bits.
     pub fn gep_offset(self, ctx: &Context, indices: impl IntoIterator<Item: Into<Value>>) -> Option<i64> {
         let known = |index: Value| Some(index.as_const()?.as_i64(ctx)?.cast_unsigned());
-        let indices: Vec<u64> = indices.into_iter().map(|index| known(index.into())).collect::<Option<_>>()?;
+        let indices: smallvec::SmallVec<[u64; 4]> =
+            indices.into_iter().map(|index| known(index.into())).collect::<Option<_>>()?;
         let mut offset = 0u64;
         for (step, &index) in self.gep_steps(ctx, indices.iter().copied().map(Some)).zip(&indices) {
             offset = offset.wrapping_add(match step? {

@@ -1,6 +1,7 @@
 //! Tests of the optimizer.
 
 mod ipo;
+mod memory;
 mod pipeline;
 mod reduce;
 mod support;

@@ -3,7 +3,7 @@
 //! It relies on seeing every access: the address goes only through casts and constant offsets, to plain loads and
 //! stores. Bytes that are always accessed as one type, and overlap no other access, can then lie anywhere.
 
-use irtool_ir::{BuildError, Editor, Flags, Inst, Op, Type, Use};
+use irtool_ir::{BuildError, Editor, Flags, Function, Inst, Op, Operator, Type, Use};
 
 /// A load or a store, by its address operand, and the bytes of a slot that it takes.
 struct Access {
@@ -49,29 +49,41 @@ pub fn split_alloca(
     Ok(slots)
 }
 
-/// Every access to a slot, if each is plain and at a known offset, and the address goes nowhere else.
-fn accesses(editor: &Editor<'_>, slot: Inst) -> Option<Vec<Access>> {
+/// The uses that the address of a slot reaches through casts and constant offsets, each with its offset in bytes.
+///
+/// It is `None` as soon as `accept` refuses one.
+pub fn offset_uses(function: Function<'_>, slot: Inst, accept: impl Fn(Use) -> bool) -> Option<Vec<(Use, i64)>> {
     let (mut found, mut addresses) = (Vec::new(), vec![(slot, 0i64)]);
     while let Some((pointer, start)) = addresses.pop() {
-        for address in editor.uses(pointer) {
-            let user = editor.inst(address.user());
-            let ty = match (user.op(), address.index()) {
-                (Op::Load(_), 0) => user.ty(),
-                (Op::Store(_), 1) => editor.type_of(user.operands()[0]),
-                _ if user.is_lifetime_marker() => continue,
-                _ => {
-                    let offset = editor.function().operator(user.result())?.as_pointer_step()?.offset()?;
-                    // A larger one might wrap at the width of an index.
-                    addresses.push((user.id(), start.checked_add(i32::try_from(offset).ok()?.into())?));
-                    continue;
-                }
-            };
-            if user.flags().contains(Flags::VOLATILE) || user.op().access()?.ordering().is_some() {
-                return None;
+        for usage in function.uses(pointer) {
+            let step = function.operator(usage.user().into()).and_then(Operator::as_pointer_step);
+            // A larger offset might wrap at the width of an index.
+            match step.and_then(|step| i32::try_from(step.offset()?).ok()) {
+                Some(offset) => addresses.push((usage.user(), start.checked_add(offset.into())?)),
+                None if accept(usage) => found.push((usage, start)),
+                None => return None,
             }
-            let size = ty.store_size(editor.context()).filter(|_| !ty.is_scalable(editor.context()))?;
-            found.push(Access { address, ty, start, end: start.checked_add_unsigned(size)? });
         }
+    }
+    Some(found)
+}
+
+/// Every access to a slot, if each is plain and at a known offset, and the address goes nowhere else.
+fn accesses(editor: &Editor<'_>, slot: Inst) -> Option<Vec<Access>> {
+    let mut found = Vec::new();
+    for (address, start) in offset_uses(editor.function(), slot, |_| true)? {
+        let user = editor.inst(address.user());
+        let ty = match (user.op(), address.index()) {
+            (Op::Load(_), 0) => user.ty(),
+            (Op::Store(_), 1) => editor.type_of(user.operands()[0]),
+            _ if user.is_lifetime_marker() => continue,
+            _ => return None,
+        };
+        if user.flags().contains(Flags::VOLATILE) || user.op().access()?.ordering().is_some() {
+            return None;
+        }
+        let size = ty.store_size(editor.context()).filter(|_| !ty.is_scalable(editor.context()))?;
+        found.push(Access { address, ty, start, end: start.checked_add_unsigned(size)? });
     }
     Some(found)
 }

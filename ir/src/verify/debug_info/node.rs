@@ -9,9 +9,6 @@ use crate::metadata::Shapes;
 use crate::verify::Release;
 use crate::{Context, DebugFlags, Field, MdKind, MdNode, Metadata, MetadataKind};
 
-/// How far a chain of typedefs and qualifiers is followed in search of a size.
-const LONGEST_TYPE_CHAIN: usize = 64;
-
 /// The long tuples whose elements have been checked against some shapes. Many nodes may share one.
 #[derive(Default)]
 pub(super) struct CheckedLists(FxHashSet<(MdNode, Shapes)>);
@@ -262,9 +259,7 @@ pub(super) fn fragment_fault(ctx: &Context, variable: MdNode, expression: MdNode
     if variable.debug_flags(ctx).contains(DebugFlags::ARTIFICIAL) {
         return None;
     }
-    let base = |ty: &MdNode| ty.node(ctx, Field::BaseType).filter(|_| ty.kind(ctx) == MdKind::DerivedType);
-    let types = std::iter::successors(variable.node(ctx, Field::Type), base).take(LONGEST_TYPE_CHAIN);
-    let whole = types.map(|ty| ty.number(ctx, Field::Size)).find(|&size| size != 0)?;
+    let whole = variable.variable_size(ctx)?;
     if offset.saturating_add(size) > whole {
         return Some("the fragment lies outside its variable");
     }
