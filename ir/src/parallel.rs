@@ -24,7 +24,7 @@ pub fn map<'i, T: Sync, S, R: Send>(
 ) -> Vec<R> {
     let mut rest = items;
     let cut = |(length, work)| Some((rest.split_off(..length)?, work));
-    map_batches(batch_sizes(items, work_of, BATCH_WORK).into_iter().filter_map(cut).collect(), &new_state, &produce)
+    map_batches(batch_sizes(items, work_of).into_iter().filter_map(cut).collect(), &new_state, &produce)
 }
 
 /// As [`map`], but `produce` may change the items.
@@ -34,9 +34,44 @@ pub fn map_mut<'i, T: Send, S, R: Send>(
     new_state: impl Fn() -> S + Sync,
     produce: impl Fn(&mut S, &'i mut [T]) -> R + Sync,
 ) -> Vec<R> {
-    let sizes = batch_sizes(items, work_of, BATCH_WORK);
+    let sizes = batch_sizes(items, work_of);
     let cut = |(length, work)| Some((items.split_off_mut(..length)?, work));
     map_batches(sizes.into_iter().filter_map(cut).collect(), &new_state, &produce)
+}
+
+/// Gives `consume` the result of `produce` on each batch and its work, in order and on the calling thread. Only a few
+/// results wait at a time.
+pub(crate) fn stream<T: Sync, R: Send, E>(
+    items: &[T],
+    work_of: impl Fn(&T) -> usize,
+    produce: impl Fn(&[T], usize) -> R + Sync,
+    mut consume: impl FnMut(R) -> Result<(), E>,
+) -> Result<(), E> {
+    let (mut rest, sizes) = (items, batch_sizes(items, work_of));
+    let mut batches = sizes.iter().filter_map(|&(length, work)| Some((rest.split_off(..length)?, work)));
+    #[cfg(feature = "threads")]
+    if sizes.len() > 1 && repays_threads(sizes.iter().map(|(_, work)| work).sum()) {
+        let produce = &produce;
+        return rayon::in_place_scope_fifo(|scope| {
+            let mut started = batches.map(|(batch, work)| {
+                let (sender, receiver) = std::sync::mpsc::sync_channel(1);
+                scope.spawn_fifo(move |_| _ = sender.send(produce(batch, work)));
+                receiver
+            });
+            let mut waiting =
+                std::collections::VecDeque::from_iter(started.by_ref().take(6 * rayon::current_num_threads()));
+            while let Some(receiver) = waiting.pop_front() {
+                let mut result = receiver.try_recv().ok();
+                while result.is_none() && rayon::yield_now() == Some(rayon::Yield::Executed) {
+                    result = receiver.try_recv().ok();
+                }
+                waiting.extend(started.next());
+                result.or_else(|| receiver.recv().ok()).map_or(Ok(()), &mut consume)?;
+            }
+            Ok(())
+        });
+    }
+    batches.try_for_each(|(batch, work)| consume(produce(batch, work)))
 }
 
 /// The results of both closures. `here` runs on the calling thread, and `beside`, which is `work` long, on any.
@@ -54,12 +89,12 @@ pub fn join<A, B: Send>(work: usize, here: impl FnOnce() -> A, beside: impl FnOn
     (here(), beside())
 }
 
-/// The length and the work of each run of items that has `least_work`, and of the rest.
-pub(crate) fn batch_sizes<T>(items: &[T], work_of: impl Fn(&T) -> usize, least_work: usize) -> Vec<(usize, usize)> {
+/// The length and the work of each batch.
+fn batch_sizes<T>(items: &[T], work_of: impl Fn(&T) -> usize) -> Vec<(usize, usize)> {
     let (mut sizes, mut start, mut work) = (Vec::new(), 0, 0);
     for (end, item) in (1..).zip(items) {
         work += work_of(item);
-        if work >= least_work || end == items.len() {
+        if work >= BATCH_WORK || end == items.len() {
             sizes.push((end - start, work));
             (start, work) = (end, 0);
         }

@@ -186,13 +186,22 @@ impl<'t> Reader<'t> {
     /// Gives each `!N` its node.
     fn number_nodes(&mut self, entities: &[Entity]) -> Vec<MdNode> {
         let definitions = || entities.iter().filter(|entity| entity.kind == EntityKind::Node);
-        let nodes: Vec<_> = self.module.context().reserve_nodes(definitions().count()).collect();
-        for (entity, &node) in definitions().zip(&nodes) {
-            let Some((number, token)) = crate::attachment::defined_number(self.source, entity.start) else { continue };
-            if self.scope.nodes.get(number).is_some() {
-                self.error.note(redefinition(self.source, token, "metadata"));
-            } else {
-                self.scope.nodes.insert(number, node);
+        let count = definitions().map(|entity| entity.count as usize).sum();
+        let nodes: Vec<_> = self.module.context().reserve_nodes(count).collect();
+        let mut rest = nodes.iter();
+        self.scope.nodes.reserve(count);
+        for entity in definitions() {
+            let run = rest.by_ref().take(entity.count as usize);
+            let Some((first, token)) = crate::attachment::defined_number(self.source, entity.start) else {
+                run.for_each(drop);
+                continue;
+            };
+            for (&node, number) in run.zip(first..=u32::MAX) {
+                if self.scope.nodes.get(number).is_some() {
+                    self.error.note(redefinition(self.source, token, "metadata"));
+                } else {
+                    self.scope.nodes.insert(number, node);
+                }
             }
         }
         nodes
@@ -238,7 +247,9 @@ impl<'t> Reader<'t> {
     fn read_contents(&mut self, entities: &[Entity]) {
         let batches = self.read_all(entities, work_in_whole, |parser, entity| {
             Ok(match entity.kind {
-                EntityKind::Node => parser.whole(entity, Parser::node_definition).map(|()| None)?,
+                EntityKind::Node => {
+                    parser.whole(entity, |p| (0..entity.count).try_for_each(|_| p.node_definition())).map(|()| None)?
+                }
                 EntityKind::Global => match self.global_at(entity.start).map(|index| &self.remainders[index]) {
                     Some((id, remainder)) if !remainder.is_empty() => {
                         let (global, body) = parser.remainder(*id, remainder)?;

@@ -1,8 +1,10 @@
 //! The first pass: where each top-level entity starts, and which pointers the module has.
 
+use irtool_ir::parallel;
 use memchr::{memchr, memmem, memrchr};
 
 use crate::lexer::{Lexer, Tok, Token};
+use crate::scan::leading_number;
 
 /// What a top-level entity is, which decides when it is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +26,16 @@ pub(crate) struct Entity {
     pub(crate) kind: EntityKind,
     pub(crate) start: u32,
     pub(crate) end: u32,
+    /// Nodes whose numbers follow one another may share an entity. Anything else is one to an entity.
+    pub(crate) count: u32,
 }
+
+/// The text that one thread outlines at a time.
+const PIECE: usize = 1 << 19;
+/// The bytes that are outlined in the time that an instruction takes to read.
+const BYTES_IN_WORK: usize = 400;
+/// The most nodes in an entity.
+const MAX_RUN: u32 = 256;
 
 pub(crate) struct Outline {
     pub(crate) entities: Vec<Entity>,
@@ -36,8 +47,29 @@ pub(crate) struct Outline {
 impl Outline {
     /// The outline if the text is laid out as LLVM prints it, with an entity on each line and a `}` in the first
     /// column after each body. It looks at little but line ends.
-    pub(crate) fn guess(text: &[u8], mut at: usize) -> Option<Self> {
+    pub(crate) fn guess(text: &[u8], start: usize) -> Option<Self> {
+        // A part starts at the first function or node soon after each piece's start, if there is one.
+        let is_cut = |&at: &usize| text[at..].starts_with(b"define ") || text[at..].starts_with(b"!");
+        let cut_after = |from: usize| {
+            let lines = memchr::memchr_iter(b'\n', &text[from..text.len().min(from + PIECE / 32)]);
+            lines.map(|newline| from + newline + 1).find(is_cut)
+        };
+        let inner = (start + PIECE..text.len()).step_by(PIECE).filter_map(cut_after);
+        let cuts = Vec::from_iter([start].into_iter().chain(inner).chain([text.len()]));
+        let parts = Vec::from_iter(cuts.windows(2).map(|ends| (ends[0], ends[1])));
+        let guess_all = |_: &mut (), parts: &[(usize, usize)]| {
+            Vec::from_iter(parts.iter().map(|&(start, end)| Self::guess_part(&text[..end], start)))
+        };
+        let found = parallel::map(&parts, |(start, end)| (end - start) / BYTES_IN_WORK, || (), guess_all);
+        let entities = found.into_iter().flatten().collect::<Option<Vec<_>>>()?.concat();
+        let typed_pointers = !seems_to_have(text, b"ptr") && seems_to_have(text, b"*");
+        Some(Self { entities, typed_pointers, is_exact: false })
+    }
+
+    /// The entities of a part of the text, which starts with one.
+    fn guess_part(text: &[u8], mut at: usize) -> Option<Vec<Entity>> {
         let mut outline = Self { entities: Vec::new(), typed_pointers: false, is_exact: false };
+        let mut next_number = None;
         let body_end = memmem::Finder::new(b"\n}");
         while let Some(&byte) = text.get(at) {
             let kind = match &text[at..] {
@@ -54,9 +86,13 @@ impl Outline {
                 [b'$' | b'^', ..] => Some(EntityKind::Setting),
                 _ => Some(kind_of_word(Lexer::new(text, at).next_token().text(text))?),
             };
-            if let Some(kind) = kind {
-                outline.push(kind, at as u32, text);
+            let number = leading_number(text, at + 1).filter(|_| byte == b'!').map(|(number, _)| number);
+            match (kind, outline.entities.last_mut()) {
+                (None, _) => {}
+                (_, Some(run)) if number.is_some() && number == next_number && run.count < MAX_RUN => run.count += 1,
+                (Some(kind), _) => outline.push(kind, at as u32, text),
             }
+            next_number = number.map(|number| number + 1);
             if byte == b'd' && text[at..].starts_with(b"define") {
                 at += body_end.find(&text[at..])? + 1;
             }
@@ -64,8 +100,7 @@ impl Outline {
             at += if byte == b';' { memchr::memchr2(b'\n', b'\r', rest) } else { memchr(b'\n', rest) }
                 .unwrap_or(rest.len());
         }
-        outline.typed_pointers = !seems_to_have(text, b"ptr") && seems_to_have(text, b"*");
-        Some(outline)
+        Some(outline.entities)
     }
 
     /// The outline of any text, from its tokens.
@@ -99,7 +134,7 @@ impl Outline {
         if let Some(last) = self.entities.last_mut() {
             last.end = start;
         }
-        self.entities.push(Entity { kind, start, end: text.len() as u32 });
+        self.entities.push(Entity { kind, start, end: text.len() as u32, count: 1 });
     }
 }
 

@@ -25,6 +25,11 @@ impl<T> Default for NumberMap<T> {
 }
 
 impl<T: Copy> NumberMap<T> {
+    /// Makes room for the numbers below `count`.
+    pub(crate) fn reserve(&mut self, count: usize) {
+        self.dense.reserve(count);
+    }
+
     #[inline]
     pub(crate) fn get(&self, number: u32) -> Option<T> {
         match self.dense.get(number as usize) {

@@ -116,6 +116,7 @@ impl Context {
     /// Ids for nodes that are [defined](Self::define_node) later, so that nodes can refer forwards and to themselves.
     pub fn reserve_nodes(&self, count: usize) -> impl ExactSizeIterator<Item = MdNode> + use<> {
         let first = self.nodes.reserve(count);
+        self.nodes.allocate(first..first + count);
         (first..first + count).map(MdNode::at)
     }
 

@@ -7,8 +7,8 @@ use super::Writer;
 use super::slots::Slots;
 use crate::{GlobalId, GlobalKind, LlvmVersion, Module, Symbol, Type, parallel};
 
-/// The work that is printed while the text before it is written. It bounds the text that is held in memory.
-const WINDOW_WORK: usize = 8_000;
+/// About how long the line of an instruction or a node is.
+const BYTES_IN_WORK: usize = 64;
 
 impl Module {
     /// Writes the module as LLVM text, in the pointer dialect that it has. It writes in large blocks, so `out`
@@ -43,30 +43,26 @@ impl Pieces<'_> {
         write: impl Fn(&mut Writer<'_>, T) + Sync,
     ) -> io::Result<()> {
         let (slots, out, spare_buffers) = (self.slots, &mut *self.out, &self.spare_buffers);
-        let print = |_: &mut (), batch: &[T]| {
-            let buffer = spare_buffers.lock().ok().and_then(|mut spare| spare.pop());
+        let print = |batch: &[T], work: usize| {
+            // The smallest that is large enough, or else every buffer would grow to the size of the largest function.
+            let size = work * BYTES_IN_WORK;
+            let buffer = spare_buffers.lock().ok().and_then(|mut spare| {
+                let misfit = |&index: &usize| (spare[index].capacity() < size, spare[index].capacity().abs_diff(size));
+                (0..spare.len()).min_by_key(misfit).map(|index| spare.swap_remove(index))
+            });
             let mut writer = Writer { out: buffer.unwrap_or_default(), ..Writer::new(slots) };
+            writer.out.reserve(size);
             batch.iter().for_each(|&item| write(&mut writer, item));
             writer.out
         };
-        let mut send = |mut text: Vec<u8>| {
+        parallel::stream(items, work_of, print, |mut text| {
             out.write_all(&text)?;
             text.clear();
             if let Ok(mut spare) = spare_buffers.lock() {
                 spare.push(text);
             }
             Ok(())
-        };
-        let (mut rest, mut ready) = (items, Vec::new());
-        for (length, work) in parallel::batch_sizes(items, &work_of, WINDOW_WORK) {
-            let window = rest.split_off(..length).unwrap_or_default();
-            let send_ready = || ready.into_iter().try_for_each(&mut send);
-            let (sent, printed): (io::Result<()>, _) =
-                parallel::join(work, send_ready, || parallel::map(window, &work_of, || (), print));
-            sent?;
-            ready = printed;
-        }
-        ready.into_iter().try_for_each(send)
+        })
     }
 }
 

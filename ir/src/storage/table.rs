@@ -1,7 +1,10 @@
 //! An append-only table that grows through `&self`, so that references into it outlive later additions.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::parallel;
 
 /// Each doubling of the table is cut into this many (as a power of two) chunks, which bounds the unused tail.
 const STEP_BITS: u32 = 2;
@@ -48,8 +51,24 @@ impl<T> Table<T> {
         if index < HEAD {
             return self.head[index].set(value).is_ok();
         }
-        let (chunk, offset, size) = locate(index);
-        self.chunks[chunk].get_or_init(|| (0..size).map(|_| OnceLock::new()).collect())[offset].set(value).is_ok()
+        self.chunk_of(index)[locate(index).1].set(value).is_ok()
+    }
+
+    fn chunk_of(&self, index: usize) -> &[OnceLock<T>] {
+        let (chunk, _, size) = locate(index);
+        self.chunks[chunk].get_or_init(|| (0..size).map(|_| OnceLock::new()).collect())
+    }
+
+    /// Makes the chunks of some entries side by side. Threads that fill neighbours would each wait for the first.
+    pub(crate) fn allocate(&self, entries: Range<usize>)
+    where
+        T: Send + Sync,
+    {
+        let next = |&index: &usize| Some(index - locate(index).1 + locate(index).2);
+        let starts =
+            std::iter::successors(Some(entries.start.max(HEAD)), next).take_while(|&index| index < entries.end);
+        let make = |_: &mut (), starts: &[usize]| starts.iter().for_each(|&index| _ = self.chunk_of(index));
+        parallel::map(&Vec::from_iter(starts), |&index| locate(index).2 / 4, || (), make);
     }
 
     pub(crate) fn push(&self, value: T) -> usize {

@@ -114,28 +114,36 @@ impl Module {
 
     fn check(&self, release: &Release<'_>) -> Result<Vec<Diagnostic>, VerifyErrors> {
         let ctx = self.context();
-        let facts = Facts {
-            module: self,
-            ctx,
-            release,
-            target_types: target_type::TargetTypes::of(ctx),
-            is_for_amdgpu: ["amdgcn", "amdgpu", "r600"].iter().any(|arch| self.triple().starts_with(arch.as_bytes())),
-            constants: constant::Constants::of(self, release),
-            intrinsics: intrinsic::declarations(self),
-            attachment_rules: attachment::Rules::of(ctx),
-            has_debug_calls: OnceLock::new(),
-        };
         let ids: Vec<_> = self.globals().ids().collect();
-        let check_batch = |tables: &mut _, ids: &[_]| facts.check_batch(tables, ids);
+        let check_globals = || {
+            let facts = Facts {
+                module: self,
+                ctx,
+                release,
+                target_types: target_type::TargetTypes::of(ctx),
+                is_for_amdgpu: ["amdgcn", "amdgpu", "r600"]
+                    .iter()
+                    .any(|arch| self.triple().starts_with(arch.as_bytes())),
+                constants: constant::Constants::of(self, release),
+                intrinsics: intrinsic::declarations(self),
+                attachment_rules: attachment::Rules::of(ctx),
+                has_debug_calls: OnceLock::new(),
+            };
+            let check_batch = |tables: &mut _, ids: &[_]| facts.check_batch(tables, ids);
+            parallel::map(&ids, |&id| self.work_in(id), function::Tables::default, check_batch)
+        };
+        let check_rest = || {
+            let mut report = Report::default();
+            types::check(self, release, &mut report);
+            global::check_aliases(self, &mut report);
+            named_metadata::check(self, &mut report);
+            use_list::check(self, &mut report);
+            debug_info::check_module(self, release, &mut report);
+            report
+        };
+        let (parts, rest) = parallel::join(ctx.node_count() + ids.len(), check_globals, check_rest);
         let mut report = Report::default();
-        for part in parallel::map(&ids, |&id| self.work_in(id), function::Tables::default, check_batch) {
-            report.append(part);
-        }
-        types::check(self, release, &mut report);
-        global::check_aliases(self, &mut report);
-        named_metadata::check(self, &mut report);
-        use_list::check(self, &mut report);
-        debug_info::check_module(self, release, &mut report);
+        parts.into_iter().chain([rest]).for_each(|part| report.append(part));
         report.finish()
     }
 }

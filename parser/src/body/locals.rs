@@ -1,6 +1,6 @@
 //! The names inside one function, and its references to what is defined further down.
 
-use irtool_ir::{Block, Body, Id, Inst, Op, Type, Value};
+use irtool_ir::{Block, Body, Id, IdMap, Inst, Op, Type, Value};
 
 use super::template::Holes;
 use crate::cursor::{Parser, redefinition};
@@ -19,8 +19,12 @@ const SHORTEST_DEFINITION: usize = 16;
 struct Local {
     value: Value,
     ty: Type,
-    /// Its entry among the forward references, until it is defined.
-    forward: Option<u32>,
+}
+
+/// The entry among the forward references that a value is the placeholder of.
+#[inline(always)]
+fn placeholder_index(value: Value) -> Option<usize> {
+    value.as_inst()?.index().checked_sub(FIRST_PLACEHOLDER)
 }
 
 /// A name that was used before its definition.
@@ -43,6 +47,8 @@ pub(crate) struct Locals<'a> {
     names: NameMap<'a, Local>,
     numbering: Numbering,
     forwards: Vec<Forward>,
+    /// The entry among those of each block that is yet to be defined.
+    forward_blocks: IdMap<Block, Option<u32>>,
     /// The instructions that may have a placeholder among their operands.
     to_patch: Vec<Inst>,
     has_placeholder: bool,
@@ -59,7 +65,7 @@ impl Locals<'_> {
     #[inline(always)]
     pub(super) fn defined(&self, number: u32, ty: Type) -> Option<Value> {
         let local = self.names.get(&Name::Number(number))?;
-        (local.ty == ty && local.forward.is_none()).then_some(local.value)
+        (local.ty == ty && placeholder_index(local.value).is_none()).then_some(local.value)
     }
 
     /// Ends `block` with an instruction of the operands that were pushed.
@@ -88,6 +94,7 @@ impl<'a> Parser<'a> {
         locals.body.reset(params);
         locals.names.reset(end.saturating_sub(self.token.start) as usize / SHORTEST_DEFINITION);
         locals.forwards.clear();
+        locals.forward_blocks.clear();
         locals.to_patch.clear();
         locals.operands.clear();
         locals.operand_types.clear();
@@ -107,8 +114,7 @@ impl<'a> Parser<'a> {
         let Locals { body, forwards, to_patch, .. } = &mut self.locals;
         for &inst in to_patch.iter() {
             for index in 0..body.operands(inst).len() {
-                let forward =
-                    body.operands(inst)[index].as_inst().and_then(|i| i.index().checked_sub(FIRST_PLACEHOLDER));
+                let forward = placeholder_index(body.operands(inst)[index]);
                 if let Some(definition) = forward.and_then(|forward| forwards[forward].definition) {
                     body.set_operand(inst, index, definition);
                 }
@@ -124,7 +130,7 @@ impl<'a> Parser<'a> {
         match self.locals.names.get(&name) {
             Some(local) if local.ty != ty => Err(self.mismatch(token, ty, local.ty)),
             Some(local) => {
-                self.locals.has_placeholder |= local.forward.is_some();
+                self.locals.has_placeholder |= placeholder_index(local.value).is_some();
                 Ok(local.value)
             }
             None => Ok(self.forward_reference(name, token, ty)),
@@ -135,12 +141,16 @@ impl<'a> Parser<'a> {
         let locals = &mut self.locals;
         let index = locals.forwards.len();
         let value = match ty {
-            Type::LABEL => locals.body.create_block().into(),
+            Type::LABEL => {
+                let block = locals.body.create_block();
+                locals.forward_blocks[block] = Some(index as u32);
+                block.into()
+            }
             _ => Inst::from_index(FIRST_PLACEHOLDER + index).into(),
         };
         locals.has_placeholder |= ty != Type::LABEL;
         locals.forwards.push(Forward { first_use, definition: None });
-        locals.names.insert(name, Local { value, ty, forward: Some(index as u32) });
+        locals.names.insert(name, Local { value, ty });
         value
     }
 
@@ -156,15 +166,17 @@ impl<'a> Parser<'a> {
         if let Name::Text(text) = &name {
             self.locals.body.set_name(value, text);
         }
-        match self.locals.names.insert(name, Local { value, ty, forward: None }) {
+        match self.locals.names.insert(name, Local { value, ty }) {
             None => Ok(()),
             Some(earlier) => self.define_again(earlier, token, value, ty),
         }
     }
 
     fn define_again(&mut self, earlier: Local, token: Token, value: Value, ty: Type) -> Result<()> {
-        let index = earlier.forward.ok_or_else(|| redefinition(self.source, token, "value"))?;
-        let forward = &mut self.locals.forwards[index as usize];
+        let of_block = |block| self.locals.forward_blocks[block].take().map(|index| index as usize);
+        let index = earlier.value.as_block().map_or(placeholder_index(earlier.value), of_block);
+        let index = index.ok_or_else(|| redefinition(self.source, token, "value"))?;
+        let forward = &mut self.locals.forwards[index];
         forward.definition = Some(value);
         let first_use = forward.first_use;
         if earlier.ty == ty { Ok(()) } else { Err(self.mismatch(first_use, earlier.ty, ty)) }
