@@ -1,5 +1,6 @@
 //! The `irtool` command: a thin shell over the library.
 
+mod allocator;
 mod args;
 mod check;
 mod convert;
@@ -25,6 +26,8 @@ use crate::report::Failure;
 
 /// The input that repays starting one more thread.
 const BYTES_FOR_A_THREAD: u64 = 64 << 10;
+/// The input that repays clearing a huge page.
+const BYTES_FOR_HUGE_PAGES: u64 = 1 << 20;
 
 fn main() -> ExitCode {
     run(Cli::from_command_line()).unwrap_or_else(Failure::report)
@@ -33,7 +36,11 @@ fn main() -> ExitCode {
 fn run(cli: Cli) -> Result<ExitCode, Failure> {
     // One thread keeps the lines of a log in order.
     let threads = cli.threads.or(cli.log.as_ref().map(|_| 1));
-    start_threads(threads.map_or_else(|| threads_for(&cli.inputs()), usize::from));
+    let size = size_of_all(&cli.inputs());
+    if size >= BYTES_FOR_HUGE_PAGES {
+        allocator::allow_huge_pages();
+    }
+    start_threads(threads.map_or_else(|| threads_for(size), usize::from));
     if let Some(filter) = cli.log {
         logging::start(filter);
     }
@@ -52,10 +59,15 @@ fn run(cli: Cli) -> Result<ExitCode, Failure> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// As many threads as the inputs are worth, up to one for each core. A pipe may hold any amount.
-fn threads_for(inputs: &[PathBuf]) -> usize {
+/// The bytes in the inputs. A pipe may hold any amount.
+fn size_of_all(inputs: &[PathBuf]) -> u64 {
     let size = |path: &PathBuf| path.metadata().ok().filter(|file| file.is_file()).map_or(u64::MAX, |file| file.len());
-    match inputs.iter().map(size).fold(0, u64::saturating_add) / BYTES_FOR_A_THREAD {
+    inputs.iter().map(size).fold(0, u64::saturating_add)
+}
+
+/// As many threads as so many bytes of input are worth, up to one for each core.
+fn threads_for(size: u64) -> usize {
+    match size / BYTES_FOR_A_THREAD {
         0 => 1,
         more => std::thread::available_parallelism().map_or(1, |cores| (cores.get() as u64).min(1 + more) as usize),
     }

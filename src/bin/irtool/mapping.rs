@@ -1,4 +1,4 @@
-//! Mapping the input, which is the only `unsafe` in the command. Reading a large file instead costs a copy and a page
+//! Mapping the input. Reading a large file instead costs a copy and a page
 //! fault for every 4 KiB, before any other thread can start on it.
 
 #![allow(unsafe_code)]
