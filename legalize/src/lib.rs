@@ -27,7 +27,7 @@ mod step;
 mod steps;
 mod target;
 
-pub use error::LegalizeError;
+pub use error::{LegalizeError, LegalizeErrorKind};
 pub use needs::{Needs, legalize};
 pub use pass::{Legalize, register};
 pub use step::Step;

@@ -55,6 +55,19 @@ fn pipelines() {
 }
 
 #[test]
+fn legalization() {
+    use irtool::passes::legalize::{LegalizeErrorKind, Target, legalize};
+    for (inst, kind) in [
+        ("atomicrmw add ptr addrspace(1) %p, i128 1 monotonic", LegalizeErrorKind::Unsupported),
+        ("load volatile i70000, ptr addrspace(1) %p", LegalizeErrorKind::Limit),
+    ] {
+        let mut module =
+            irtool::parse(&format!("define void @f(ptr addrspace(1) %p) {{\n{inst}\nret void\n}}")).unwrap();
+        assert_eq!(legalize(&mut module, &Target::default()).unwrap_err().kind(), kind, "{inst}");
+    }
+}
+
+#[test]
 fn translation() {
     use irtool::spirv::{AllowedExtensions, OptionErrorKind, Options, TranslateErrorKind, translate};
     for (text, kind) in [

@@ -1,11 +1,11 @@
 //! The words for what is still illegal when every step has run.
 
-use irtool_ir::{Context, Function, Global, Inst, Op, Type};
+use irtool_ir::{Context, Function, Global, Inst, Op, Place, Type};
 
 use super::types::{MAX_DEPTH, MAX_LANES, MAX_LIMBS, MAX_MEMBERS};
 use super::{MAX_CONSTITUENTS, Rules, pointee_attribute};
 use crate::step::Steps;
-use crate::{Feature, LegalizeError};
+use crate::{Feature, LegalizeError, LegalizeErrorKind};
 
 impl Rules {
     /// The error for the first instruction of a function that needs any of `steps`.
@@ -36,10 +36,9 @@ impl Rules {
             _ => None,
         };
         if let Some(message) = self.explain_overflow(ctx, types.clone().chain(in_memory)) {
-            return LegalizeError::new(message, inst.place(), None);
+            return LegalizeError::new(message, inst.place(), None).with_kind(LegalizeErrorKind::Limit);
         }
-        let (message, feature) = self.explain(ctx, &what, types.find(|&ty| !self.is_legal(ctx, ty)), steps);
-        LegalizeError::new(message, inst.place(), feature)
+        self.explain(ctx, &what, types.find(|&ty| !self.is_legal(ctx, ty)), steps, inst.place())
     }
 
     /// The error for a global that needs `steps`.
@@ -47,15 +46,14 @@ impl Rules {
         let pointees = global.attributes().params(ctx).iter().filter_map(|&set| pointee_attribute(ctx, set));
         let types = [global.value_type()].into_iter().chain(global.value_type().children(ctx).iter().copied());
         if let Some(message) = self.explain_overflow(ctx, types.chain(pointees.map(|(_, ty)| ty))) {
-            return LegalizeError::new(message, global.place(ctx), None);
+            return LegalizeError::new(message, global.place(ctx), None).with_kind(LegalizeErrorKind::Limit);
         }
         let what = match global.is_function() {
             true => "the signature",
             false if steps.contains(Steps::TOO_LARGE) => "the variable's type",
             false => "the initializer",
         };
-        let (message, feature) = self.explain(ctx, what, None, steps);
-        LegalizeError::new(message, global.place(ctx), feature)
+        self.explain(ctx, what, None, steps, global.place(ctx))
     }
 
     fn explain_overflow(&self, ctx: &Context, mut types: impl Iterator<Item = Type>) -> Option<String> {
@@ -63,7 +61,7 @@ impl Rules {
         Some(format!("the type `{:.200}` is too large: it has 2^64 bits or more", ty.display(ctx).to_string()))
     }
 
-    fn explain(&self, ctx: &Context, what: &str, ty: Option<Type>, steps: Steps) -> (String, Option<Feature>) {
+    fn explain(&self, ctx: &Context, what: &str, ty: Option<Type>, steps: Steps, place: Place) -> LegalizeError {
         let subject = match ty {
             Some(ty) => format!("{what} with the type `{:.200}`", ty.display(ctx).to_string()),
             None => what.to_owned(),
@@ -72,7 +70,8 @@ impl Rules {
             let message = format!(
                 "{what} of a constant array of over {MAX_CONSTITUENTS} members has no form that the target allows"
             );
-            return (message, Some(Feature::LongComposites));
+            return LegalizeError::new(message, place, Some(Feature::LongComposites))
+                .with_kind(LegalizeErrorKind::Limit);
         }
         let feature = ty.and_then(|ty| match ty.lanes(ctx) {
             _ if ty.is_aggregate(ctx) => None,
@@ -81,10 +80,11 @@ impl Rules {
             _ => Some(Feature::AnyIntegerWidth),
         });
         if !steps.contains(Steps::TOO_LARGE) {
-            return (format!("{subject} has no form that the target allows"), feature);
+            return LegalizeError::new(format_args!("{subject} has no form that the target allows"), place, feature);
         }
         let bits = MAX_LIMBS * u64::from(super::LIMB);
         let limits = format!("{bits} bits, {MAX_LANES} lanes, {MAX_MEMBERS} members or {MAX_DEPTH} levels");
-        (format!("{subject} is too large to take apart: the limit is {limits}"), feature)
+        let message = format_args!("{subject} is too large to take apart: the limit is {limits}");
+        LegalizeError::new(message, place, feature).with_kind(LegalizeErrorKind::Limit)
     }
 }
