@@ -1,8 +1,8 @@
 //! Which steps an instruction, a constant, a function or a global needs.
 
 use irtool_ir::{
-    BinaryOp, CastOp, Cfg, Const, Context, DomTree, Flags, Function, Global, GlobalKind, IdMap, Inst, IntPredicate, Op,
-    RmwOp, Type, Value,
+    BinaryOp, CastOp, Cfg, Const, Context, DomTree, Flags, FloatPredicate, Function, Global, GlobalKind, IdMap, Inst,
+    IntPredicate, Op, RmwOp, Type, Value,
 };
 
 use super::{GENERIC, LIMB, Rules};
@@ -64,6 +64,8 @@ impl Rules {
             }
             Op::Load(access) if access.ordering().is_some() => self.of_atomic(function, operands[0]),
             Op::Store(access) if access.ordering().is_some() => self.of_atomic(function, operands[1]),
+            // The target's own instruction may keep either of two zeros, and LLVM's puts -0 below +0.
+            Op::AtomicRmw(RmwOp::FMin | RmwOp::FMax, _) if may_be_zero(function, operands[1]) => Steps::ATOMICS,
             Op::CmpXchg(..) | Op::AtomicRmw(..) => self.of_atomic(function, operands[0]),
             Op::Freeze => {
                 let is_read_once = function.definition(operands[0]).is_some_and(|source| {
@@ -205,7 +207,8 @@ impl Rules {
             && ty.size_in_bits(ctx).is_some_and(|bits| bits >= 32 || bits == 16 && self.target.has(Feature::Atomics16))
     }
 
-    fn has_atomic(&self, ctx: &Context, op: RmwOp, ty: Type) -> bool {
+    /// Whether the target has an instruction for this `atomicrmw`.
+    pub(crate) fn has_atomic(&self, ctx: &Context, op: RmwOp, ty: Type) -> bool {
         use RmwOp::*;
         let has = |feature| self.target.has(feature);
         match op {
@@ -218,6 +221,27 @@ impl Rules {
             FMin | FMax => has(Feature::AtomicFloatMinMax) && (ty == Type::HALF || self.is_atomic_type(ctx, ty)),
             _ => false,
         }
+    }
+}
+
+/// Whether a lane of a float may be zero. It is not in a constant with no zero, nor in `x == 0 ? such a constant : x`.
+#[cold]
+fn may_be_zero(function: Function<'_>, value: Value) -> bool {
+    let ctx = function.context();
+    let has_no_zero = |value: Value| {
+        let is_nonzero = |lane: Option<Const>| lane.and_then(|lane| lane.as_f64(ctx)).is_some_and(|it| it != 0.0);
+        value.as_const().is_some_and(|constant| match constant.ty(ctx).lanes(ctx) {
+            Some(lanes) => (0..lanes).all(|lane| is_nonzero(constant.member(ctx, lane.into()))),
+            None => is_nonzero(Some(constant)),
+        })
+    };
+    let operands = |value: Value, op: Op| Some(function.definition(value).filter(|inst| inst.op() == op)?.operands());
+    let zero = Value::from(ctx.const_zero(function.type_of(value)));
+    !match operands(value, Op::Select) {
+        Some(&[test, stand_in, x]) => {
+            has_no_zero(stand_in) && operands(test, Op::FCmp(FloatPredicate::Oeq)) == Some(&[x, zero])
+        }
+        _ => has_no_zero(value),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Which floating-point operations the target rounds as the IR asks.
 //!
-//! OpenCL rounds to nearest, and lets only conversions name another mode. Its `float` division and square root are
-//! approximations, while LLVM's are correctly rounded unless flags or `!fpmath` say otherwise.
+//! OpenCL rounds to nearest, and lets only conversions name another mode. Its divisions and square roots of `float` and
+//! `half` are approximations, while LLVM's are correctly rounded unless flags or `!fpmath` say otherwise.
 
 use irtool_ir::{BinaryOp, Flags, FloatKind, Instruction, Intrinsic, Op, Type};
 
@@ -104,12 +104,14 @@ impl Rules {
         let (ctx, function) = (inst.context(), inst.function());
         let decorated = || decorated_mode(inst);
         let (name, args, is_constrained) = match inst.op() {
-            Op::Binary(op) if decorated().is_some() || op == BinaryOp::FDiv && must_be_exact(inst, DIVISION_ULPS) => {
+            Op::Binary(op)
+                if decorated().is_some() || op == BinaryOp::FDiv && must_be_exact(inst, Operation::Divide) =>
+            {
                 (op.name(), inst.operands(), false)
             }
             Op::Call(_) if inst.called_intrinsic() == Some(Intrinsic::Sqrt) => (
                 "sqrt",
-                (decorated().is_some() || must_be_exact(inst, ROOT_ULPS)).then(|| &inst.operands()[1..])?,
+                (decorated().is_some() || must_be_exact(inst, Operation::SquareRoot)).then(|| &inst.operands()[1..])?,
                 false,
             ),
             Op::Call(_) => {
@@ -158,7 +160,7 @@ impl Rules {
         };
         if takes_mode && stated != Some(Mode::TiesAway) {
             Method::Stated
-        } else if is_nearest && !(matches!(operation, Divide | SquareRoot) && result == Type::FLOAT) {
+        } else if is_nearest && target_error(operation, result).is_none() {
             Method::Ordinary
         } else {
             Method::Software(operation)
@@ -176,13 +178,24 @@ fn decorated_mode(inst: Instruction<'_>) -> Option<Mode> {
     BY_NUMBER.get(usize::try_from(decoration.operand(ctx, 1).as_u64(ctx)?).ok()?).copied()
 }
 
-/// Whether an operation on `float` allows less error than the target's has. One with decorations asks for the target's.
-fn must_be_exact(inst: Instruction<'_>, ulps: f64) -> bool {
+/// The error in ulps that OpenCL's full profile allows an operation, unless that is correctly rounded.
+fn target_error(operation: Operation, ty: Type) -> Option<f64> {
+    match (operation, ty) {
+        (Operation::Divide, Type::FLOAT) => Some(DIVISION_ULPS),
+        (Operation::SquareRoot, Type::FLOAT) => Some(ROOT_ULPS),
+        (Operation::Divide, Type::HALF) => Some(1.0),
+        (Operation::SquareRoot, Type::HALF) => Some(1.5),
+        _ => None,
+    }
+}
+
+/// Whether an operation allows less error than the target's has. One with decorations asks for the target's.
+fn must_be_exact(inst: Instruction<'_>, operation: Operation) -> bool {
     let ctx = inst.context();
+    let Some(ulps) = target_error(operation, inst.ty().scalar(ctx)) else { return false };
     let allowed = || inst.metadata("fpmath")?.operand(ctx, 0).as_const()?.as_f64(ctx);
     let relaxing = if matches!(inst.op(), Op::Binary(_)) { Flags::AFN | Flags::ARCP } else { Flags::AFN };
-    inst.ty().scalar(ctx) == Type::FLOAT
-        && !inst.flags().intersects(relaxing)
+    !inst.flags().intersects(relaxing)
         && allowed().is_none_or(|allowed| allowed < ulps)
         && inst.metadata(DECORATIONS).is_none()
 }

@@ -1,7 +1,10 @@
 //! `expand-atomics`: what has no opcode becomes a `cmpxchg` loop, on a whole word if the value is narrower.
 //! OpenCL has no atomics on private memory, which no other work-item can see: there the accesses are plain.
 
-use irtool_ir::{Access, Align, AtomicOrdering, BinaryOp, CastOp, GlobalId, Intrinsic, Module, Op, RmwOp, Type, Value};
+use irtool_ir::{
+    Access, Align, AtomicOrdering, BinaryOp, CastOp, FloatPredicate, GlobalId, Intrinsic, Module, Op, RmwOp, Type,
+    Value,
+};
 use rustc_hash::FxHashSet;
 
 use super::intrinsics::apply;
@@ -69,6 +72,18 @@ fn rewrite(e: &Emit<'_>, old: &Old) -> Option<Value> {
         Op::CmpXchg(..) => {
             let found = cell.update(|found| e.select(e.eq(found, operand(1)), operand(2), found));
             struct_result(e, old, &[found, e.eq(found, operand(1))])
+        }
+        Op::AtomicRmw(op @ (RmwOp::FMin | RmwOp::FMax), _)
+            if e.rules.has_atomic(e.ctx, op, ty) && old.operands[1].as_const().is_none() =>
+        {
+            // Only a zero can tie with the other zero, so any other operand goes to the target's own instruction.
+            let combine = combination(op)?;
+            let value = if cell.is_whole() { e.freeze(operand(1)) } else { operand(1) };
+            let is_zero = e.fcmp(FloatPredicate::Oeq, value, e.zero(ty));
+            let has_zero = e.members(is_zero).into_iter().reduce(|a, b| e.or(a, b))?;
+            let found = e.when(has_zero, || cell.update(|found| combine(e, found, value)), Some(e.zero(ty)));
+            let native = || e.like(old, ty, &[operand(0), e.select(is_zero, e.float(ty, 1.0), value)]);
+            e.when(e.not(has_zero), native, Some(found))
         }
         Op::AtomicRmw(op, _) => {
             let combine = combination(op)?;

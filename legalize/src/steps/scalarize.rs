@@ -8,6 +8,8 @@ use super::parts::{Parts, Scheme};
 use crate::emit::{Emit, Old};
 use crate::rules::is_elementwise;
 
+const ARITHMETIC_FENCE: &str = "llvm.arithmetic.fence.";
+
 pub(super) struct Lanes;
 
 impl Scheme for Lanes {
@@ -47,6 +49,13 @@ impl Scheme for Lanes {
             | Op::Select
             | Op::Freeze
             | Op::Gep { .. } => (0..count).map(|index| e.like(old, element, &row(0, index))).collect(),
+            Op::Call(_) if is_arithmetic_fence(e, old) => {
+                let name = format!("{ARITHMETIC_FENCE}{}", element.intrinsic_suffix(e.ctx));
+                (0..count)
+                    .map(|index| row(1, index))
+                    .map(|lane| e.build(|it| it.call_named(&name, element, &lane)))
+                    .collect()
+            }
             Op::Call(_) => {
                 let id = e.called_intrinsic(old).filter(|&id| is_elementwise(id))?;
                 (0..count).map(|index| e.flagged(e.call(id, element, &row(1, index)), old.flags)).collect()
@@ -91,6 +100,16 @@ impl Scheme for Lanes {
         let is_whole = old.ty.is_vector(e.ctx) && e.rules.is_legal(e.ctx, old.ty);
         Some(if is_whole { smallvec![e.compose(old.ty, &lanes)] } else { lanes })
     }
+}
+
+fn is_arithmetic_fence(e: &Emit<'_>, old: &Old) -> bool {
+    e.with(|editor| {
+        editor
+            .inst(old.id)
+            .as_call()
+            .and_then(|call| call.callee_name())
+            .is_some_and(|name| name.starts_with(ARITHMETIC_FENCE.as_bytes()))
+    })
 }
 
 fn lanes_of(e: &Emit<'_>, ty: Type) -> usize {

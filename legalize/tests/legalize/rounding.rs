@@ -217,3 +217,15 @@ fn a_decoration_states_a_mode_too() {
     let sum = Interpreter::new(&module).unwrap().call("f", &[Val::from(1e-20f32)]).unwrap();
     assert_eq!(sum.to_f32(), Some(1f32.next_up()));
 }
+
+#[test]
+fn a_half_is_left_to_the_target_only_if_it_allows_the_error() {
+    let is_left = |inst: &str, ulps: &str| {
+        let text = format!("define void @f(half %x) {{\n{inst}\nret void\n}}\n!0 = !{{float {ulps}}}");
+        Needs::of(&parse(&text), &Target::default()).is_empty()
+    };
+    assert!(!is_left("fdiv half %x, 3.0", "1.0"));
+    assert!(is_left("fdiv half %x, 3.0, !fpmath !0", "1.0"));
+    assert!(!is_left("call half @llvm.sqrt.f16(half %x), !fpmath !0", "1.0"));
+    assert!(is_left("call half @llvm.sqrt.f16(half %x), !fpmath !0", "1.5"));
+}

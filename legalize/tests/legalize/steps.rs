@@ -156,7 +156,7 @@ fn a_feature_keeps_what_it_allows() {
         (Feature::AtomicFloatMinMax, "%r = atomicrmw fmax ptr addrspace(1) %g, double 1.0 monotonic"),
         (Feature::VariableLengthArrays, "%r = call ptr @llvm.stacksave.p0()"),
         (Feature::Freeze, "%r = freeze i32 poison"),
-        (Feature::AtomicHalfVectors, "%r = atomicrmw fmin ptr addrspace(1) %g, <2 x half> zeroinitializer monotonic"),
+        (Feature::AtomicHalfVectors, "%r = atomicrmw fmin ptr addrspace(1) %g, <2 x half> splat (half 1.0) monotonic"),
         (
             Feature::RoundedDivision,
             r#"%r = call float @llvm.experimental.constrained.sqrt.f32(float 2.0, metadata !"round.upward", metadata !"fpexcept.ignore")"#,
@@ -171,6 +171,50 @@ fn a_feature_keeps_what_it_allows() {
         assert!(!needs(&text, Target::default()).is_empty(), "{inst}");
         assert_eq!(needs(&text, Target::default().with(feature)), [""; 0], "{inst}");
     }
+}
+
+#[test]
+fn an_atomic_minimum_meets_a_zero_only_in_a_loop() {
+    let target = Target::default().with(Feature::AtomicFloatMinMax).with(Feature::AtomicHalfVectors);
+    let cases = [
+        ("fmin", "float", "0.0", "-0.0", "-0.0"),
+        ("fmax", "double", "-0.0", "0.0", "0.0"),
+        ("fmin", "half", "3.0", "2.0", "2.0"),
+        ("fmin", "<2 x half>", "zeroinitializer", "<half -1.0, half -0.0>", "<half -1.0, half -0.0>"),
+    ];
+    let value = |module: &Module| Interpreter::new(module).unwrap().call("f", &[]).unwrap();
+    for (op, ty, before, operand, after) in cases {
+        let mut module = parse(&format!(
+            "@g = addrspace(1) global {ty} {before}, align 8
+             define void @update({ty} %x) {{
+               atomicrmw {op} ptr addrspace(1) @g, {ty} %x monotonic
+               ret void
+             }}
+             define {ty} @f() {{
+               call void @update({ty} {operand})
+               %r = load {ty}, ptr addrspace(1) @g
+               ret {ty} %r
+             }}"
+        ));
+        legalize(&mut module, &target).unwrap();
+        assert_valid(&module);
+        let text = module.to_string();
+        assert!(text.contains("cmpxchg") && text.contains("atomicrmw"), "{text}");
+        assert_eq!(value(&module), value(&parse(&format!("define {ty} @f() {{\nret {ty} {after}\n}}"))), "{text}");
+    }
+    let zero =
+        "define void @f(ptr addrspace(1) %p) {\natomicrmw fmin ptr addrspace(1) %p, float -0.0 monotonic\nret void\n}";
+    assert_eq!(needs(zero, target), ["expand-atomics"]);
+}
+
+#[test]
+fn an_arithmetic_fence_is_kept_on_each_lane() {
+    let text = "declare <5 x float> @llvm.arithmetic.fence.v5f32(<5 x float>)
+        define <5 x float> @f(<5 x float> %x) {
+          %r = call <5 x float> @llvm.arithmetic.fence.v5f32(<5 x float> %x)
+          ret <5 x float> %r
+        }";
+    assert_eq!(legalized(text).to_string().matches("call float @llvm.arithmetic.fence.f32").count(), 5);
 }
 
 #[test]

@@ -136,7 +136,7 @@ impl FunctionWriter<'_> {
         }
     }
 
-    fn literal(&self, arg: Arg) -> Option<u32> {
+    pub(super) fn literal(&self, arg: Arg) -> Option<u32> {
         match arg {
             Arg::Word(word) => Some(word),
             Arg::Value(value) => constant_of(self.ctx, value).map(|number| number as u32),

@@ -6,7 +6,7 @@ use irtool_spirv::{Id, MemorySemantics, Op, OperandList, Scope, StorageClass};
 use super::Arg;
 use crate::error::{Error, Result};
 use crate::function::FunctionWriter;
-use crate::opencl::memory_order::allowed_for;
+use crate::opencl::memory_order::{allowed_for, covering};
 
 /// Whether an instruction's result is `bool`, which compilers may declare as an integer.
 fn gives_bool(op: Op) -> bool {
@@ -47,7 +47,7 @@ impl FunctionWriter<'_> {
         if spec.kind() != OperandKind::IdRef {
             let word = self.int_type(32);
             let id = self.arg_as(arg, word)?;
-            return Ok(if is_atomic(op) { self.allowed_in_atomic(op, spec, id) } else { id });
+            return Ok(if is_atomic(op) { self.allowed_in_atomic(op, spec, id, args) } else { id });
         }
         let ty = match (spec.name(), op) {
             ("Pointer" | "Ptr" | "Wait Events" | "Ret Event" | "Events List" | "Source" | "Param" | "Operand 2", _) => {
@@ -78,10 +78,15 @@ impl FunctionWriter<'_> {
     }
 
     /// A constant scope or order as one that OpenCL allows an atomic instruction, and that orders no less.
-    fn allowed_in_atomic(&mut self, op: Op, spec: &OperandSpec, id: Id) -> Id {
+    fn allowed_in_atomic(&mut self, op: Op, spec: &OperandSpec, id: Id, args: &[Arg]) -> Id {
         let constant = self.out.constant_value(id).filter(|_| self.opcode_of(id) == Op::Constant);
         match (spec.kind(), constant.map(|word| word as u32)) {
             (OperandKind::IdScope, Some(scope)) if scope == Scope::Invocation.0 => self.word(Scope::Workgroup),
+            (OperandKind::IdMemorySemantics, Some(bits)) if spec.name() == "Equal" => {
+                let unequal = args.get(3).and_then(|&arg| self.literal(arg)).unwrap_or(0);
+                let failure = allowed_for(Op::AtomicLoad, MemorySemantics(unequal));
+                self.word(covering(allowed_for(op, MemorySemantics(bits)), failure))
+            }
             (OperandKind::IdMemorySemantics, Some(bits)) => self
                 .word(allowed_for(if spec.name() == "Unequal" { Op::AtomicLoad } else { op }, MemorySemantics(bits))),
             _ => id,

@@ -9,13 +9,9 @@ pub(crate) fn on_all_memory(order: Semantics) -> Semantics {
     if order == RELAXED { order } else { order | Semantics::WorkgroupMemory | Semantics::CrossWorkgroupMemory }
 }
 
-/// The order of an exchange that succeeds, which SPIR-V wants at least as strong as that of one that fails.
+/// The semantics of an exchange that succeeds, which SPIR-V wants at least as strong as those of one that fails.
 pub(crate) fn covering(success: Semantics, failure: Semantics) -> Semantics {
-    match (success, failure) {
-        (_, Semantics::SequentiallyConsistent) | (RELAXED, _) => failure,
-        (Semantics::Release, Semantics::Acquire) => Semantics::AcquireRelease,
-        _ => success,
-    }
+    allowed_for(Op::AtomicCompareExchange, success | failure)
 }
 
 /// Semantics with one order, and without the half that `op` cannot have: a load has nothing to release.

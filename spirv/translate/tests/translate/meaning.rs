@@ -36,6 +36,19 @@ fn an_order_covers_all_memory_in_a_scope_that_opencl_has() {
 }
 
 #[test]
+fn an_exchange_that_succeeds_orders_as_much_as_one_that_fails() {
+    let callee = "i32 @_Z29__spirv_AtomicCompareExchangePU3AS1iiiiii";
+    for (equal, unequal, wanted) in [(0, 528, 528), (260, 514, 776), (16, 2, 16)] {
+        let call = format!("call {callee}(ptr addrspace(1) %p, i32 1, i32 {equal}, i32 {unequal}, i32 5, i32 6)");
+        let text = assembly(&format!("declare {callee}(ptr addrspace(1), i32, i32, i32, i32, i32)\n{}", kernel(&call)));
+        assert!(
+            operands(&text, "OpAtomicCompareExchange").contains(&format!("%uint_{wanted} %uint_{unequal} ")),
+            "{text}"
+        );
+    }
+}
+
+#[test]
 fn contraction_needs_the_flag_on_both_operations() {
     let is_off = |product: &str| {
         assembly(&kernel(&format!("%m = {product}\nfadd contract float %m, %x"))).contains("ContractionOff")
