@@ -49,7 +49,7 @@ fn preserve(t: &mut Emitter<'_>, global: &Global, target: Id) {
             _ => [attribute.display(ctx).to_string().into_bytes(), Vec::new()],
         };
         let words = &words[..if words[1].is_empty() { 1 } else { 2 }];
-        let operands: Vec<Id> = words.iter().map(|word| string(&mut t.out, word)).collect();
+        let operands: Vec<Id> = words.iter().map(|word| string(t.out, word)).collect();
         emit(t, attribute_op, &operands);
     }
     for attachment in global.attachments() {
@@ -57,7 +57,7 @@ fn preserve(t: &mut Emitter<'_>, global: &Global, target: Id) {
         if !TRANSLATED.iter().any(|&translated| name == translated)
             && let Some(mut operands) = flat_operands(t, attachment.node())
         {
-            operands.insert(0, string(&mut t.out, name));
+            operands.insert(0, string(t.out, name));
             emit(t, metadata_op, &operands);
         }
     }
@@ -73,7 +73,7 @@ fn flat_operands(t: &mut Emitter<'_>, node: MdNode) -> Option<Vec<Id>> {
     let operands =
         Some(node.operands(ctx)).filter(|all| node.kind(ctx) == MdKind::Tuple && all.len() <= MAX_OPERANDS - 2)?;
     let translate = |operand: &Metadata| match operand.as_string() {
-        Some(text) => Some(string(&mut t.out, text.text(ctx))),
+        Some(text) => Some(string(t.out, text.text(ctx))),
         None => match *operand.as_const()?.kind(ctx) {
             ConstKind::Global(global) => t.global_id(global).filter(|&id| t.out.is_defined(id)),
             ConstKind::Int(ref value) if !matches!(value.width(), 1 | 8 | 16 | 32 | 64) => None,
