@@ -32,6 +32,7 @@ pub use needs::{Needs, legalize};
 pub use pass::{Legalize, register};
 pub use step::Step;
 pub use steps::bytes::lower_bytes;
+pub use steps::chosen::{expand, lower_freeze};
 pub use target::{Feature, Target};
 
 /// The string attribute of an entry point that no other module may call, because it prepares what its callees need.

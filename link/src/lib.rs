@@ -22,6 +22,7 @@
 #![forbid(unsafe_code)]
 
 mod comdats;
+pub mod dialect;
 mod error;
 mod flags;
 mod header;

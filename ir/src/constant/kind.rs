@@ -175,6 +175,11 @@ impl Context {
         Const::at(self.constants.intern((ty, kind)))
     }
 
+    /// Every constant that has been made, in use or not. Each comes after its operands.
+    pub fn all_constants(&self) -> impl Iterator<Item = Const> {
+        (0..self.constants.values.len()).filter(|&index| self.constants.values.get(index).is_some()).map(Const::at)
+    }
+
     /// An integer, truncated or sign-extended to the type; in every lane if that is a vector.
     pub fn const_int(&self, ty: Type, value: i128) -> Const {
         let scalar = ty.scalar(self);

@@ -110,6 +110,13 @@ define_id! {
     CallSig
 }
 
+impl Context {
+    /// Every signature of a call that has been made, in use or not.
+    pub fn all_call_sigs(&self) -> impl Iterator<Item = CallSig> {
+        (0..self.call_sigs.values.len()).filter(|&index| self.call_sigs.values.get(index).is_some()).map(CallSig::at)
+    }
+}
+
 impl CallSig {
     /// Interns `info`.
     pub fn new(ctx: &Context, info: CallInfo) -> Self {

@@ -1,6 +1,6 @@
 //! The names of overloaded intrinsics, which end in their types.
 
-use crate::{Context, FloatKind, Intrinsic, Type, TypeKind};
+use crate::{Context, FloatKind, FunctionType, Intrinsic, LlvmVersion, Signatures, Type, TypeKind};
 
 /// How the names of the intrinsics of LLVM's targets start, after `llvm.`.
 #[rustfmt::skip]
@@ -28,6 +28,18 @@ impl Intrinsic {
             let dot = name.iter().rposition(|&byte| byte == b'.')?;
             (name, dropped) = (&name[..dot], &name[dot + 1..]);
         }
+    }
+
+    /// A name without `llvm.`, split before the types that it ends in, if the signatures of that intrinsic are known.
+    #[doc(hidden)]
+    pub fn split_name(name: &str) -> Option<(&str, &str)> {
+        let row = Signatures::of(name.as_bytes())?;
+        name.strip_prefix("llvm.")?.split_at_checked(row.family.len() + row.stem.len())
+    }
+
+    /// The release that brought the intrinsic of this name and type, or the oldest if that is not known.
+    pub fn release_of(ctx: &Context, name: &[u8], ty: &FunctionType) -> LlvmVersion {
+        Signatures::of(name).map_or(LlvmVersion::OLDEST, |row| row.since(ctx, ty))
     }
 
     /// The name of the overload for these types.

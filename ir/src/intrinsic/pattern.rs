@@ -58,9 +58,9 @@ impl Signatures {
     /// The release that brought the intrinsic, with this type if it has had several.
     pub(crate) fn since(self, ctx: &Context, ty: &FunctionType) -> LlvmVersion {
         let name = [self.family, self.stem].concat();
-        let lists =
-            |names: &str| names.split(' ').any(|new| new == name || new.ends_with('.') && name.starts_with(new));
-        let of_name = NEW_NAMES.iter().find(|(_, names)| lists(names)).map(|&(version, _)| version);
+        let listing = |fits: &dyn Fn(&str) -> bool| NEW_NAMES.iter().find(|(_, names)| names.split(' ').any(fits));
+        let row = listing(&|new| new == name).or_else(|| listing(&|new| new.ends_with('.') && name.starts_with(new)));
+        let of_name = row.map(|&(version, _)| version);
         let of_type = self.each().find(|(_, pattern)| fit(ctx, pattern, ty).is_some()).and_then(|(version, _)| version);
         of_name.max(of_type).map_or(LlvmVersion::OLDEST, LlvmVersion::at)
     }

@@ -203,9 +203,33 @@ pub(super) const SIGNATURES: &[(&str, &str)] = &[
     ("{V,V,V,V}(V,V,V,V,i64,P)", "aarch64.neon.ld4lane"),
 ];
 
-/// The names that each release from LLVM 16 on has brought. One that ends in a dot stands for all that start with it.
+/// The names that each release has brought. One that ends in a dot stands for all the others that start with it.
 #[rustfmt::skip]
 pub(super) const NEW_NAMES: &[(u8, &str)] = &[
+    (8, "experimental.constrained.ceil experimental.constrained.floor experimental.constrained.maxnum \
+         experimental.constrained.minnum experimental.constrained.round experimental.constrained.trunc \
+         experimental.widenable.condition is.constant maximum minimum sadd.sat smul.fix sponentry ssub.sat uadd.sat \
+         usub.sat"),
+    (9, "experimental.constrained.fpext experimental.constrained.fptrunc llrint llround lrint lround \
+         set.loop.iterations smul.fix.sat umul.fix"),
+    (10, "experimental.constrained.fcmp experimental.constrained.fcmps experimental.constrained.fptosi \
+          experimental.constrained.fptoui experimental.constrained.llrint experimental.constrained.llround \
+          experimental.constrained.lrint experimental.constrained.lround experimental.constrained.maximum \
+          experimental.constrained.minimum experimental.constrained.sitofp experimental.constrained.uitofp \
+          matrix.multiply matrix.transpose ptrmask sdiv.fix udiv.fix umul.fix.sat"),
+    (11, "call.preallocated. expect.with.probability experimental.constrained.fmuladd \
+          experimental.constrained.roundeven get.active.lane.mask matrix.column.major. memcpy.inline \
+          read_volatile_register roundeven sdiv.fix.sat udiv.fix.sat vp.add vp.and vp.ashr vp.lshr vp.mul vp.or \
+          vp.sdiv vp.shl vp.srem vp.sub vp.udiv vp.urem vp.xor vscale"),
+    (12, "abs experimental.noalias.scope.decl experimental.vector.extract experimental.vector.insert fptosi.sat \
+          fptoui.sat pseudoprobe smax smin sshl.sat ubsantrap umax umin ushl.sat vector.reduce."),
+    (13, "arithmetic.fence experimental.gc.get.pointer. experimental.stepvector experimental.vector.reverse \
+          experimental.vector.splice set.rounding vp.fadd vp.fdiv vp.fmul vp.frem vp.fsub vp.gather vp.load \
+          vp.scatter vp.store"),
+    (14, "experimental.vp.splice ptrauth. vp.merge vp.reduce. vp.select"),
+    (15, "experimental.vp.strided. fptrunc.round is.fpclass memset.inline public.type.test vector.extract \
+          vector.insert vp.fcmp vp.fma vp.fneg vp.fpext vp.fptosi vp.fptoui vp.fptrunc vp.icmp vp.inttoptr \
+          vp.ptrtoint vp.sext vp.sitofp vp.trunc vp.uitofp vp.zext"),
     (16, "dbg.assign get.rounding threadlocal.address vp.abs vp.bitreverse vp.bswap vp.ceil vp.copysign vp.ctlz \
           vp.ctpop vp.cttz vp.fabs vp.floor vp.fmuladd vp.fshl vp.fshr vp.maxnum vp.minnum vp.nearbyint vp.rint \
           vp.round vp.roundeven vp.roundtozero vp.smax vp.smin vp.sqrt vp.umax vp.umin"),

@@ -88,6 +88,7 @@ pub struct FieldSpec {
     may_be_empty: bool,
     default: u32,
     since: u8,
+    dropped_in: u8,
     /// What the field may hold in well-formed debug information.
     pub(crate) shapes: Shapes,
     /// What a tuple in the field may hold.
@@ -103,6 +104,7 @@ impl FieldSpec {
             may_be_empty: true,
             default: 0,
             since: 7,
+            dropped_in: u8::MAX,
             shapes: Shapes::ANY,
             elements: Shapes::ANY,
         }
@@ -122,6 +124,10 @@ impl FieldSpec {
 
     pub(super) const fn new_in(self, since: u8) -> Self {
         Self { since, ..self }
+    }
+
+    pub(super) const fn gone_in(self, dropped_in: u8) -> Self {
+        Self { dropped_in, ..self }
     }
 
     pub(super) const fn holding(self, shapes: Shapes) -> Self {
@@ -144,10 +150,16 @@ impl FieldSpec {
         self.form
     }
 
-    /// The release that brought it, if that is later than its node's, and not before LLVM 15.
+    /// The release that brought it, if that is later than its node's.
     #[inline]
     pub fn since(&self) -> LlvmVersion {
         LlvmVersion::at(self.since)
+    }
+
+    /// Whether a release that has its node reads it.
+    #[inline]
+    pub fn is_in(&self, version: LlvmVersion) -> bool {
+        (self.since()..LlvmVersion::at(self.dropped_in)).contains(&version)
     }
 
     /// Whether it must be written.

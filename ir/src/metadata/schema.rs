@@ -105,7 +105,7 @@ const ALIGN: FieldSpec = unsigned(Align, 32);
 const OFFSET: FieldSpec = bit_count(Offset, ANY);
 const ENCODING: FieldSpec = word(Encoding, &ENCODINGS);
 const FLAGS: FieldSpec = FieldSpec::new(Flags, Form::Flags(&DEBUG_FLAGS));
-const ANNOTATIONS: FieldSpec = node(Annotations, ANY);
+const ANNOTATIONS: FieldSpec = node(Annotations, ANY).new_in(14);
 const TEMPLATE_PARAMS: FieldSpec =
     list(TemplateParams, Shapes::of(&[MdKind::TemplateTypeParameter, MdKind::TemplateValueParameter]));
 
@@ -116,7 +116,7 @@ const TEMPLATE_PARAMS: FieldSpec =
 schemas! {
     Tuple = "" [] stored 3;
     Location = "DILocation" [
-        LINE, COLUMN, LOCAL_SCOPE, node(InlinedAt, only(MdKind::Location)), boolean(IsImplicitCode),
+        LINE, COLUMN, LOCAL_SCOPE, node(InlinedAt, only(MdKind::Location)), boolean(IsImplicitCode).new_in(8),
         unsigned(AtomGroup, 64).new_in(21), unsigned(AtomRank, 8).new_in(21),
     ] stored 7
         from 7 [Line.always(), Column, Scope.by(Direct), InlinedAt, IsImplicitCode.since(8), AtomGroup, AtomRank];
@@ -125,7 +125,7 @@ schemas! {
         from 7 .marked(2) [Scope, Name, File, Line, Type, Arg, Flags, Align, Annotations.since(14)];
     GlobalVariable = "DIGlobalVariable" [
         NAME.never_empty(), text(LinkageName), SCOPE, FILE, LINE, TYPE, boolean(IsLocal), boolean(IsDefinition).or(1),
-        node(Declaration, only(MdKind::DerivedType)), node(TemplateParams, ANY), ALIGN, ANNOTATIONS,
+        node(Declaration, only(MdKind::DerivedType)), node(TemplateParams, ANY).new_in(8), ALIGN, ANNOTATIONS,
     ] stored 27
         from 8 .marked(4) [
             Scope.always(), Name, LinkageName, File, Line, Type, IsLocal.always(), IsDefinition.always(), Declaration,
@@ -158,8 +158,10 @@ schemas! {
         list(Enums, only(MdKind::CompositeType)), list(RetainedTypes, TYPES.or(only(MdKind::Subprogram))),
         list(Globals, only(MdKind::GlobalVariableExpression)), list(Imports, only(MdKind::ImportedEntity)),
         list(Macros, MACROS), unsigned(DwoId, 64), boolean(SplitDebugInlining).or(1), boolean(DebugInfoForProfiling),
-        boolean(GnuPubnames), word(NameTableKind, &NAME_TABLE_KINDS), boolean(DebugBaseAddress),
-        boolean(RangesBaseAddress), text(Sysroot), text(Sdk), word(Dialect, &DIALECTS).new_in(23),
+        boolean(GnuPubnames).gone_in(8), word(NameTableKind, &NAME_TABLE_KINDS).new_in(8),
+        boolean(DebugBaseAddress).new_in(8).gone_in(10),
+        boolean(RangesBaseAddress).new_in(10), text(Sysroot).new_in(11), text(Sdk).new_in(11),
+        word(Dialect, &DIALECTS).new_in(23),
     ] stored 20
         from 7 [
             Language.by(Encoded::Language), File, Producer, IsOptimized.always(), Flags, RuntimeVersion.always(),
@@ -171,7 +173,7 @@ schemas! {
         NAME, text(LinkageName), SCOPE, FILE, LINE, node(Type, only(MdKind::SubroutineType)), boolean(IsLocal),
         boolean(IsDefinition).or(1), unsigned(ScopeLine, 32), node(ContainingType, TYPES),
         word(Virtuality, &VIRTUALITIES), unsigned(VirtualIndex, 32), signed32(ThisAdjustment), FLAGS,
-        FieldSpec::new(SpFlags, Form::Flags(&SUBPROGRAM_FLAGS)), boolean(IsOptimized),
+        FieldSpec::new(SpFlags, Form::Flags(&SUBPROGRAM_FLAGS)).new_in(8), boolean(IsOptimized),
         node(Unit, only(MdKind::CompileUnit)), TEMPLATE_PARAMS, node(Declaration, only(MdKind::Subprogram)),
         list(RetainedNodes, LOCAL_ENTITIES),
         list(ThrownTypes, TYPES), ANNOTATIONS, text(TargetFuncName).new_in(15), boolean(KeyInstructions).new_in(21),
@@ -196,8 +198,10 @@ schemas! {
     Namespace = "DINamespace" [NAME, SCOPE.required(), boolean(ExportSymbols)] stored 24
         from 7 [ExportSymbols.bits(1, 1), Scope, Name];
     Module = "DIModule" [
-        node(Scope, ANY).required(), NAME.required(), text(ConfigMacros), text(IncludePath), text(Isysroot),
-        text(Sysroot), text(Apinotes), node(File, ANY), LINE, boolean(IsDecl),
+        node(Scope, ANY).required(), NAME.required(), text(ConfigMacros), text(IncludePath),
+        text(Isysroot).gone_in(10),
+        text(Sysroot).new_in(10).gone_in(11), text(Apinotes).new_in(11), node(File, ANY).new_in(11), LINE.new_in(11),
+        boolean(IsDecl).new_in(12),
     ] numbered [File, Scope] stored 32
         from 11 .length(8) [File, Scope, Name, ConfigMacros, IncludePath, Apinotes, Line, IsDecl.since(12)]
         from 7 [Scope, Name, ConfigMacros, IncludePath, Isysroot.only(0, 9), Sysroot.only(10, 255)];
@@ -207,7 +211,7 @@ schemas! {
 
     BasicType = "DIBasicType" [
         TAG.or(DW_TAG_base_type), NAME, bit_count(Size, CONSTANTS), ALIGN, unsigned(DataSize, 32).new_in(22), ENCODING,
-        unsigned(NumExtraInhabitants, 32).new_in(20), FLAGS,
+        unsigned(NumExtraInhabitants, 32).new_in(20), FLAGS.new_in(8),
     ] stored 15
         from 7 [Tag, Name, Size.by(ReferenceIf(2)), Align, Encoding, Flags.since(8), NumExtraInhabitants, DataSize];
     FixedPointType = "DIFixedPointType" [
@@ -221,7 +225,7 @@ schemas! {
         ];
     StringType = "DIStringType" [
         TAG.or(DW_TAG_string_type), NAME, node(StringLength, ANY), node(StringLengthExpression, ANY),
-        node(StringLocationExpression, ANY), bit_count(Size, ANY), ALIGN, ENCODING,
+        node(StringLocationExpression, ANY).new_in(14), bit_count(Size, ANY), ALIGN, ENCODING,
     ] numbered [Size, StringLength, StringLengthExpression, StringLocationExpression] stored 41
         from 14 .length(9) [
             Tag, Name, StringLength, StringLengthExpression, StringLocationExpression, Size.by(ReferenceIf(2)), Align,
@@ -245,8 +249,9 @@ schemas! {
         TAG.required(), NAME, SCOPE, FILE, LINE, BASE_TYPE, SIZE, ALIGN, OFFSET,
         unsigned(NumExtraInhabitants, 32).new_in(20),
         FLAGS, list(Elements, ANY), word(RuntimeLang, &LANGUAGES), node(VtableHolder, TYPES), TEMPLATE_PARAMS,
-        text(Identifier), node(Discriminator, only(MdKind::DerivedType)), node(DataLocation, ANY),
-        node(Associated, ANY), node(Allocated, ANY), bound(Rank, ANY), ANNOTATIONS, node(Specification, ANY).new_in(20),
+        text(Identifier), node(Discriminator, only(MdKind::DerivedType)), node(DataLocation, ANY).new_in(11),
+        node(Associated, ANY).new_in(12), node(Allocated, ANY).new_in(12), bound(Rank, ANY).new_in(12),
+        ANNOTATIONS, node(Specification, ANY).new_in(20),
         word(EnumKind, &ENUM_KINDS).new_in(21), node(BitStride, ANY).new_in(21),
     ] numbered [
         File, Scope, Size, Offset, BaseType, Elements, VtableHolder, TemplateParams, Discriminator, DataLocation,
@@ -271,7 +276,7 @@ schemas! {
         ];
     Subrange = "DISubrange" [
         FieldSpec::new(Count, Form::NumberOrMetadata { min: -1, max: i64::MAX as u64 }).holding(AMOUNTS).never_empty(),
-        bound(LowerBound, AMOUNTS), bound(UpperBound, AMOUNTS), bound(Stride, AMOUNTS),
+        bound(LowerBound, AMOUNTS), bound(UpperBound, AMOUNTS).new_in(11), bound(Stride, AMOUNTS).new_in(11),
     ] stored 13
         from 11 .marked(4) [Count, LowerBound, UpperBound, Stride]
         from 7 .marked(2) [Count, LowerBound.by(Rotated)]
@@ -283,15 +288,15 @@ schemas! {
     Enumerator = "DIEnumerator" [NAME.required(), FieldSpec::new(Value, Form::BigNumber).required(), boolean(IsUnsigned)] stored 14
         from 11 .marked(4) [IsUnsigned.bits(1, 1), _, Name, Value.by(Words)]
         from 7 [IsUnsigned.bits(1, 1), Value.by(Rotated), Name];
-    TemplateTypeParameter = "DITemplateTypeParameter" [NAME, TYPE.required(), boolean(Defaulted)] stored 25
+    TemplateTypeParameter = "DITemplateTypeParameter" [NAME, TYPE.required(), boolean(Defaulted).new_in(11)] stored 25
         from 7 [Name, Type, Defaulted.since(11)];
     TemplateValueParameter = "DITemplateValueParameter" [
-        TAG.or(DW_TAG_template_value_parameter), NAME, TYPE, boolean(Defaulted), node(Value, ANY).required(),
+        TAG.or(DW_TAG_template_value_parameter), NAME, TYPE, boolean(Defaulted).new_in(11), node(Value, ANY).required(),
     ] stored 26 from 11 .length(6) [Tag, Name, Type, Defaulted, Value] from 7 [Tag, Name, Type, Value];
 
     ImportedEntity = "DIImportedEntity" [
         TAG.required(), NAME, SCOPE.required(), node(Entity, Shapes::ENTITIES), node(File, ANY), LINE,
-        node(Elements, ANY),
+        node(Elements, ANY).new_in(14),
     ] stored 31 from 7 [Tag, Scope, Entity, Line, Name, File, Elements.since(14)];
     ObjCProperty = "DIObjCProperty" [NAME, FILE, LINE, text(Setter), text(Getter), unsigned(Attributes, 32), TYPE] stored 30
         from 7 [Name, File, Line, Getter.only(0, 21), Setter, Getter.only(22, 255), Attributes, Type];

@@ -71,6 +71,12 @@ impl Module {
         self.ctx.omits_argument_numbers = true;
     }
 
+    /// Prints unnamed parameters and blocks with their numbers, as a new module does.
+    #[doc(hidden)]
+    pub fn print_argument_numbers(&mut self) {
+        self.ctx.omits_argument_numbers = false;
+    }
+
     /// Sets the LLVM whose [spellings](Context::spelling) it is printed in.
     pub fn set_spelling(&mut self, version: crate::LlvmVersion) {
         self.ctx.spelling = version;
@@ -166,6 +172,11 @@ impl Module {
     pub fn push_assembly_for(&mut self, line: impl AsRef<[u8]>, target: [Symbol; 2]) {
         self.assembly.push(self.ctx.symbol(line));
         self.assembly_targets.push(target);
+    }
+
+    /// Makes every line of `module asm` one for the module's own target.
+    pub fn clear_assembly_targets(&mut self) {
+        self.assembly_targets.fill([Symbol::EMPTY; 2]);
     }
 
     /// Each comdat's name and selection kind, in order.

@@ -3,8 +3,8 @@
 //! Attributes, intrinsics, target types and debug information have their releases in their own tables.
 
 use crate::{
-    AttrForm, AttrKind, AttrValue, BinaryOp, CallingConv, CastOp, ConstExpr, ConstKind, Context, DebugRecordKind,
-    Flags, Global, GlobalKind, InRange, LlvmVersion, Op, RmwOp, Type, TypeKind,
+    AsmFlags, AttrForm, AttrKind, AttrValue, Attribute, BinaryOp, CallingConv, CastOp, Const, ConstExpr, ConstKind,
+    Context, DebugRecordKind, Flags, FloatKind, Global, GlobalKind, InRange, LlvmVersion, Op, RmwOp, Type, TypeKind,
 };
 
 /// A release, and what to call the thing that needs it.
@@ -20,6 +20,8 @@ pub(super) const NOTHING: Need = (LlvmVersion::OLDEST, "");
 pub fn of_type(ctx: &Context, ty: Type) -> Need {
     match ty.kind(ctx) {
         TypeKind::Vector { scalable: true, .. } => need(9, "vscale"),
+        TypeKind::Float(FloatKind::BFloat) => need(11, "bfloat"),
+        TypeKind::X86Amx => need(12, "x86_amx"),
         TypeKind::Target(target) => (target.traits(ctx).since, "target(...)"),
         TypeKind::Byte(_) => need(23, "bN"),
         _ => NOTHING,
@@ -31,6 +33,7 @@ pub fn of_constant(ctx: &Context, ty: Type, kind: &ConstKind) -> Need {
     match kind {
         ConstKind::Poison => need(12, "poison"),
         ConstKind::DsoLocalEquivalent(_) => need(12, "dso_local_equivalent"),
+        ConstKind::InlineAsm(asm) if asm.flags().contains(AsmFlags::UNWIND) => need(13, "asm unwind"),
         ConstKind::NoCfi(_) => need(14, "no_cfi"),
         ConstKind::Splat(_) => need(18, "splat"),
         ConstKind::PtrAuth(operands) => need(if operands.len() > 4 { 22 } else { 19 }, "ptrauth"),
@@ -60,12 +63,17 @@ pub fn of_operation(ctx: &Context, op: Op, flags: Flags, ty: impl Fn() -> Type) 
         Op::Call(_) | Op::Select | Op::Phi if has(Flags::FAST) && ty().as_struct(ctx).is_some() => {
             need(20, "fast {...}")
         }
+        Op::Call(_) | Op::Select | Op::Phi if has(Flags::FAST) && ty().is_aggregate(ctx) => need(10, "fast [...]"),
+        Op::Phi if has(Flags::FAST) => need(10, "phi fast"),
+        Op::Select if has(Flags::FAST) => need(9, "select fast"),
         Op::DebugRecord(kind) => need(if kind == DebugRecordKind::DeclareValue { 22 } else { 19 }, kind.name()),
         Op::Load(access) | Op::Store(access) if access.ordering().is_some() && ty().is_vector(ctx) => {
             need(22, "atomic <N x T>")
         }
         Op::AtomicRmw(..) if has(Flags::ELEMENTWISE) => need(23, "elementwise"),
         Op::AtomicRmw(op, _) if ty().is_vector(ctx) => of_update(op).max(need(19, "atomicrmw <N x T>")),
+        Op::AtomicRmw(RmwOp::Xchg, _) if ty().is_pointer(ctx) => need(15, "atomicrmw xchg ptr"),
+        Op::AtomicRmw(RmwOp::Xchg, _) if ty().is_float() => need(9, "atomicrmw xchg float"),
         Op::AtomicRmw(op, _) => of_update(op),
         _ => NOTHING,
     }
@@ -88,6 +96,10 @@ fn of_update(op: RmwOp) -> Need {
 pub fn of_attribute(kind: AttrKind, value: &AttrValue) -> Need {
     match (kind, value) {
         (AttrKind::DeadOnReturn, AttrValue::Int(_)) => need(23, "dead_on_return(N)"),
+        (AttrKind::ByVal, AttrValue::Type(_)) => need(9, "byval(T)"),
+        (AttrKind::StructRet, AttrValue::Type(_)) => need(12, "sret(T)"),
+        (AttrKind::InAlloca, AttrValue::Type(_)) => need(13, "inalloca(T)"),
+        (AttrKind::UwTable, AttrValue::Int(_)) => need(15, "uwtable(sync)"),
         (AttrKind::Memory, AttrValue::Int(bits)) => {
             let named = AttrForm::MEMORY_LOCATIONS.iter().filter(|&(_, shift)| bits >> shift & 3 != bits & 3);
             let needs = named.map(|&(name, _)| match name {
@@ -127,6 +139,45 @@ fn of_convention(convention: CallingConv) -> Need {
         _ => 7,
     };
     need(version, convention.name().unwrap_or_default())
+}
+
+impl Type {
+    /// The release that brought this form of type, whatever its parts are.
+    pub fn since(self, ctx: &Context) -> LlvmVersion {
+        of_type(ctx, self).0
+    }
+}
+
+impl Const {
+    /// The release that brought this form of constant, whatever its type and its operands are.
+    pub fn since(self, ctx: &Context) -> LlvmVersion {
+        of_constant(ctx, self.ty(ctx), self.kind(ctx)).0
+    }
+}
+
+impl Op {
+    /// The release that brought the operation with these flags. `ty` is that of its result, or of what it stores.
+    #[inline]
+    pub fn since(self, ctx: &Context, flags: Flags, ty: Type) -> LlvmVersion {
+        of_operation(ctx, self, flags, || ty).0
+    }
+}
+
+impl Attribute {
+    /// The release that brought it with this form of value. Every release reads a string.
+    pub fn since(&self) -> LlvmVersion {
+        match self {
+            Self::Known(kind, value) => of_attribute(*kind, value).0,
+            Self::String(..) => LlvmVersion::OLDEST,
+        }
+    }
+}
+
+impl CallingConv {
+    /// The release that brought it.
+    pub fn since(self) -> LlvmVersion {
+        of_convention(self).0
+    }
 }
 
 impl ConstExpr {

@@ -2,11 +2,12 @@
 //!
 //! Types, constants, attributes and nodes are read off the context's tables, and only instructions need a walk.
 
+mod debug_info;
 pub mod forms;
 
 use self::forms::NOTHING;
 pub(crate) use self::forms::Need;
-use crate::{AttrSet, Context, Global, LlvmVersion, MdNode, MetadataKind, Module, Op, Signatures};
+use crate::{AttrSet, Context, Global, LlvmVersion, MdNode, MetadataKind, Module, Op, Signatures, Type};
 
 impl Module {
     /// The oldest LLVM that could have written the module, by all that is in it and by its
@@ -17,9 +18,10 @@ impl Module {
 
     pub(crate) fn newest_need(&self) -> Need {
         let ctx = self.context();
-        let types = ctx.all_types().map(|ty| forms::of_type(ctx, ty));
-        let constants = (0..ctx.constants.values.len()).filter_map(|index| ctx.constants.values.get(index));
-        let constants = constants.map(|(ty, kind)| forms::of_constant(ctx, *ty, kind));
+        // Every context has the types up to `ptr`, in use or not.
+        let types = ctx.all_types().filter(|&ty| ty > Type::PTR).map(|ty| forms::of_type(ctx, ty));
+        let constants =
+            ctx.all_constants().map(|constant| forms::of_constant(ctx, constant.ty(ctx), constant.kind(ctx)));
         let sets = (0..ctx.attr_sets.values.len()).filter(|&index| ctx.attr_sets.values.get(index).is_some());
         let attributes = sets.flat_map(|index| AttrSet::at(index).known(ctx));
         let attributes = attributes.map(|(kind, value)| forms::of_attribute(kind, value));

@@ -61,6 +61,14 @@ const NEED_ELEMENT_TYPE: [(&str, usize); 10] = [
     ("llvm.preserve.struct.access.index.", 0),
 ];
 
+impl Intrinsic {
+    /// The argument that carries `elementtype`, if the intrinsic of a target with this name needs that.
+    #[doc(hidden)]
+    pub fn element_type_argument(name: &[u8]) -> Option<usize> {
+        NEED_ELEMENT_TYPE.iter().find(|(start, _)| name.starts_with(start.as_bytes())).map(|&(_, index)| index)
+    }
+}
+
 impl Checker<'_> {
     pub(super) fn check_intrinsic_call(&mut self, call: Call<'_>, id: GlobalId, declared: Declared) -> Check {
         let (ctx, global) = (self.ctx, &self.f.globals()[id]);
@@ -97,9 +105,8 @@ impl Checker<'_> {
         }
         let Some(Signatures { family, stem, .. }) = declared.signatures else {
             // With typed pointers, LLVM 14 took the type from the pointee.
-            let needs = NEED_ELEMENT_TYPE.iter().find(|(start, _)| name.starts_with(start.as_bytes()));
-            let has_type =
-                |&(_, index): &(_, usize)| call.info().attributes().param(ctx, index).has(ctx, AttrKind::ElementType);
+            let needs = Intrinsic::element_type_argument(name);
+            let has_type = |index| call.info().attributes().param(ctx, index).has(ctx, AttrKind::ElementType);
             ensure!(ctx.has_typed_pointers() || needs.is_none_or(has_type), "`@{name:.200}` needs `elementtype`");
             return Ok(());
         };

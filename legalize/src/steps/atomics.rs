@@ -49,7 +49,15 @@ fn rewrite(e: &Emit<'_>, old: &Old) -> Option<Value> {
     if e.with(|editor| Rules::is_private(editor.function(), address.pointer)) {
         return plain(e, old, ty, address);
     }
-    let cell = Cell::new(e, old, ty, address)?;
+    in_cell(e, old, Cell::new(e, old, ty, address, |field| e.rules.is_atomic_type(e.ctx, field))?)
+}
+
+/// The same operation on an integer as wide as its value, in whatever memory that is.
+pub(crate) fn on_integer(e: &Emit<'_>, old: &Old) -> Option<Value> {
+    in_cell(e, old, Cell::new(e, old, value_type(old, |value| e.ty(value)), e.address(old)?, |_| true)?)
+}
+
+fn in_cell(e: &Emit<'_>, old: &Old, cell: Cell<'_, '_>) -> Option<Value> {
     // Poison must not spoil the rest of the word.
     let is_data = |&(index, _): &(usize, &Value)| !cell.is_whole() && Some(index) != old.op.address_operand();
     let mut operands = old.operands.clone();
@@ -158,14 +166,20 @@ struct Cell<'e, 'm> {
 }
 
 impl<'e, 'm> Cell<'e, 'm> {
-    fn new(e: &'e Emit<'m>, old: &'e Old, ty: Type, address: Address) -> Option<Self> {
+    fn new(
+        e: &'e Emit<'m>,
+        old: &'e Old,
+        ty: Type,
+        address: Address,
+        is_atomic: impl Fn(Type) -> bool,
+    ) -> Option<Self> {
         let mut access = old.op.access()?.with_align(address.align);
         let field = e.ctx.int_type(ty.size_in_bits(e.ctx)?.try_into().ok()?);
         if !e.rules.is_legal(e.ctx, field) || ty.is_vector(e.ctx) && ty.scalar(e.ctx).is_pointer(e.ctx) {
             return None;
         }
         let (mut word, mut pointer, mut shift) = (field, address.pointer, e.zero(field));
-        if !e.rules.is_atomic_type(e.ctx, field) {
+        if !is_atomic(field) {
             // Only an aligned value is sure to lie within one word.
             let bytes = Some(WORD_BYTES).filter(|_| Some(address.align.bytes()) >= field.store_size(e.ctx))?;
             word = e.ctx.int_type(8 * bytes as u32);

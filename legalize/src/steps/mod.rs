@@ -10,6 +10,7 @@ mod booleans;
 pub(super) mod bytes;
 mod callers;
 mod carriers;
+pub(super) mod chosen;
 mod constants;
 mod constructors;
 mod fence_queries;

@@ -1,5 +1,6 @@
 //! Tests of the linker through its public interface.
 
+mod dialect;
 mod libraries;
 mod meaning;
 mod metadata;

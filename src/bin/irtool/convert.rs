@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
-use irtool::ir::{Place, SourcePos};
+use irtool::ir::{LlvmVersion, Place, SourcePos};
 use irtool::passes::Pipeline;
 use irtool::spirv;
 
@@ -32,6 +32,10 @@ pub(crate) struct ConvertArgs {
     /// The format to write, whatever the extension
     #[arg(long, value_name = "FORMAT")]
     emit: Option<Format>,
+
+    /// Writes what this version of LLVM reads, from 7 to 22 [default: the input's own dialect]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(7..=22))]
+    llvm: Option<u32>,
 
     #[command(flatten)]
     passes: PassArgs,
@@ -92,7 +96,7 @@ pub(crate) fn run(args: &ConvertArgs) -> Result<(), Failure> {
             Failure::at(&source, &Place::new(Some(SourcePos::new(error.span().start))), error.message())
         })?,
     };
-    if pipeline.is_some() || matches!(format, Some(Format::Ll | Format::Bc | Format::Dot)) {
+    if pipeline.is_some() || args.llvm.is_some() || matches!(format, Some(Format::Ll | Format::Bc | Format::Dot)) {
         return Err(Failure::usage("SPIR-V input can only be written as `spv` or `spvasm`, and takes no passes"));
     }
     write_spirv(args, module, format.unwrap_or(Format::Spvasm))
@@ -108,17 +112,29 @@ fn convert_llvm(
     pipeline: Option<Pipeline>,
     format: Format,
 ) -> Result<(), Failure> {
+    if args.llvm.is_some() && matches!(format, Format::Spv | Format::Spvasm) {
+        return Err(Failure::usage("`--llvm` is for LLVM text and bitcode, and not for SPIR-V"));
+    }
     // Freeing is left to the end of the process, which does it at once.
     let (source, module) = args.link.load(sources)?;
     let (source, mut module) = (&*ManuallyDrop::new(source), ManuallyDrop::new(module));
     if let Some(pipeline) = pipeline {
         args.passes.run(pipeline, source, &mut module)?;
     }
+    let version = args.llvm.and_then(LlvmVersion::new);
+    if let Some(version) = version {
+        let converted = irtool::link::dialect::convert(&mut module, version);
+        converted.map_err(|error| Failure::at(source, error.place(), error.message()))?;
+        source.verify_as(&module, version)?;
+    }
     match format {
         Format::None => Ok(()),
         Format::Ll => args.write(false, |out| module.write_to(out)),
         Format::Bc => {
-            let written = irtool::bitcode::write_in_own_dialect(&module);
+            let written = match version {
+                Some(version) => irtool::bitcode::write(&module, version),
+                None => irtool::bitcode::write_in_own_dialect(&module),
+            };
             let bytes = written.map_err(|error| Failure::at(source, error.place(), error.message()))?;
             args.write(true, |out| out.write_all(&bytes))
         }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use irtool::ir::{Diagnostic, Module, SourceMap, SourcePos};
+use irtool::ir::{Diagnostic, LlvmVersion, Module, SourceMap, SourcePos, VerifyErrors};
 use memmap2::Mmap;
 
 use crate::mapping;
@@ -105,9 +105,16 @@ impl Source {
 
     /// Verifies a module that was read from it, and gives the warnings.
     pub(crate) fn verify(&self, module: &Module) -> Result<Vec<Diagnostic>, Failure> {
-        module.verify().map_err(|found| {
-            let errors = found.errors().iter().map(|error| Failure::at(self, error.place(), error.message()));
-            errors.reduce(Failure::and).unwrap_or_else(|| Failure::input(&found))
-        })
+        module.verify().map_err(|found| self.show_errors(&found))
+    }
+
+    /// The same, by the rules of one LLVM.
+    pub(crate) fn verify_as(&self, module: &Module, version: LlvmVersion) -> Result<Vec<Diagnostic>, Failure> {
+        module.verify_as(version).map_err(|found| self.show_errors(&found))
+    }
+
+    fn show_errors(&self, found: &VerifyErrors) -> Failure {
+        let errors = found.errors().iter().map(|error| Failure::at(self, error.place(), error.message()));
+        errors.reduce(Failure::and).unwrap_or_else(|| Failure::input(found))
     }
 }
