@@ -9,7 +9,7 @@
 //! | `pipeline-text` | pipelines from text, such as `mem2reg,repeat<2>(simplifycfg,dce)` |
 //! | `conventions` | `irtool::conventions`: address spaces, kernels, builtins and their mangled names |
 //! | `spirv` | `irtool::spirv`: translation, and SPIR-V modules in their own right |
-//! | `link` | `irtool::link`: several modules and libraries into one |
+//! | `link` | `irtool::link`: several modules and libraries into one, and a module in the dialect of another LLVM |
 //! | `opt` | `irtool::opt`: the optimizer |
 //! | `genx` | `irtool::genx`: resolution of generic pointers |
 //! | `collectives` | `irtool::collectives`: the registry of collectives, and the checker |
@@ -93,6 +93,8 @@ mod manual {
     struct Fuzzing;
     #[doc = include_str!("../docs/linking.md")]
     struct Linking;
+    #[doc = include_str!("../docs/dialects.md")]
+    struct Dialects;
     #[doc = include_str!("../docs/spirv-library.md")]
     struct SpirvLibrary;
 }

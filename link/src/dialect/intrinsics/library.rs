@@ -3,6 +3,7 @@
 
 use irtool_ir::{BuildError, Builder, Editor, Flags, FloatKind, FloatPredicate, Inst, Intrinsic, Type, Value};
 
+use super::exponent::Format;
 use crate::dialect::Result;
 
 type Built = std::result::Result<Value, BuildError>;
@@ -22,6 +23,11 @@ pub(super) fn replace(editor: &mut Editor<'_>, inst: Inst, triple: &[u8]) -> Res
     let b = &mut editor.before(inst);
     let call = |b: &mut Builder<'_>, id, args: &[Value]| b.with_flags(flags).call_intrinsic(id, &[ty], ty, args);
     let value = match id {
+        Intrinsic::Ldexp if let Some(format) = Format::of(b, ty) => format.ldexp(b, x, args[1])?,
+        Intrinsic::Frexp if let Some(format) = Format::of(b, ty) => {
+            let members = format.frexp(b, x)?;
+            pair(b, result, members)?
+        }
         // Outside constrained code, the rounding mode is to the nearest even number.
         Intrinsic::Roundeven => call(b, Intrinsic::Nearbyint, &[x])?,
         Intrinsic::Exp10 => call(b, Intrinsic::Pow, &[ctx.const_float(ty, 10.0).into(), x])?,

@@ -4,6 +4,7 @@
 //! intrinsics, so this is repeated until no call is left that has a plan.
 
 mod arguments;
+mod exponent;
 mod library;
 mod plan;
 

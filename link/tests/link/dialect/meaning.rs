@@ -2,7 +2,7 @@
 
 use irtool_ir::{LlvmVersion, Module};
 use irtool_link::dialect::convert;
-use irtool_testkit::{Checker, Feature, GenerateOptions, Program};
+use irtool_testkit::{Checker, Feature, GenerateOptions, Program, Val};
 
 use super::{JUDGES, judge, reread, versions};
 
@@ -49,6 +49,38 @@ fn bitcode_keeps_its_meaning_there_and_back() {
         *module = reread(module, newest);
         Ok(())
     });
+}
+
+#[test]
+fn exponents_are_exact_at_the_edges() {
+    let numbers =
+        [0.0, -1.0, 1.5, 1.999_999_9, 6e-8, 65504.0, 1e-45, 3e-39, -3e38, 5e-324, 1e-310, 1e308, f64::INFINITY];
+    for (ty, suffix) in [("half", "f16"), ("float", "f32"), ("double", "f64")] {
+        for number in numbers {
+            let mut text = format!("define {ty} @scale(i32 %n) {{\n");
+            let bits = number.to_bits();
+            let conversion = if ty == "double" { "bitcast" } else { "fptrunc" };
+            text += &format!(
+                "%x = {conversion} double 0x{bits:016X} to {ty}
+                 %y = call {ty} @llvm.ldexp.{suffix}.i32({ty} %x, i32 %n)
+                 ret {ty} %y
+                 }}
+                 define {{ {ty}, i32 }} @split(i32 %n) {{
+                 %y = call {ty} @scale(i32 %n)
+                 %pair = call {{ {ty}, i32 }} @llvm.frexp.{suffix}.i32({ty} %y)
+                 ret {{ {ty}, i32 }} %pair
+                 }}"
+            );
+            let module = irtool_parser::parse(text).unwrap();
+            for exponent in [i32::MIN, -2097, -1075, -1074, -277, -150, -149, -24, 0, 1, 128, 276, 2000, i32::MAX] {
+                let (args, down) =
+                    ([Val::from(exponent)], |module: &mut Module| Ok(convert(module, LlvmVersion::V15)?));
+                Checker::default()
+                    .check_module(&module, "split", &args, down)
+                    .unwrap_or_else(|error| panic!("{error}"));
+            }
+        }
+    }
 }
 
 #[test]
