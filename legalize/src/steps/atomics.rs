@@ -58,6 +58,7 @@ pub(crate) fn on_integer(e: &Emit<'_>, old: &Old) -> Option<Value> {
 }
 
 fn in_cell(e: &Emit<'_>, old: &Old, cell: Cell<'_, '_>) -> Option<Value> {
+    let ty = cell.ty;
     // Poison must not spoil the rest of the word.
     let is_data = |&(index, _): &(usize, &Value)| !cell.is_whole() && Some(index) != old.op.address_operand();
     let mut operands = old.operands.clone();

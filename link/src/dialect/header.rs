@@ -4,14 +4,16 @@ use irtool_ir::{ComdatKind, GlobalKind, LlvmVersion, Module, Sanitizers};
 
 use super::Dialect;
 
-/// The architectures that were renamed or split off: the release, how the new name starts, and the old name.
+/// The architectures that were renamed or split off: the release, how the new name starts, and the old name. A release
+/// reads any triple, so a module that may be its own keeps the one that it has.
 const ARCHITECTURES: [(u32, &str, &str); 3] =
     [(14, "spirv32", "spir"), (14, "spirv64", "spir64"), (23, "amdgpu", "amdgcn")];
 
 pub(super) fn convert(module: &mut Module, to: Dialect) {
     let triple = module.triple().to_vec();
-    if let Some((.., old)) =
-        ARCHITECTURES.iter().find(|(since, new, _)| to.lacks(*since) && triple.starts_with(new.as_bytes()))
+    if let Some((.., old)) = ARCHITECTURES
+        .iter()
+        .find(|(since, new, _)| to.lacks(*since) && to.is_downgrade() && triple.starts_with(new.as_bytes()))
     {
         let rest = triple.iter().position(|&byte| byte == b'-').unwrap_or(triple.len());
         module.set_triple([old.as_bytes(), &triple[rest..]].concat());

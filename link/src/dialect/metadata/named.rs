@@ -32,7 +32,7 @@ pub(super) fn convert(module: &mut Module, to: Dialect) {
         let row = MERGED_BY_MIN.iter().find(|(_, start, _)| name.text(ctx).starts_with(start.as_bytes()));
         let new = match (old, row) {
             (ERROR | MAX, Some(&(since, ..))) if to.has(since) => MIN,
-            (MIN, Some(&(since, _, before))) if to.lacks(since) => before,
+            (MIN, Some(&(since, _, before))) if to.lacks(since) && (to.lacks(15) || to.is_downgrade()) => before,
             (MIN, None) if to.lacks(15) => ERROR,
             _ => continue,
         };
