@@ -20,7 +20,9 @@
 #![forbid(unsafe_code)]
 
 mod analysis;
+mod control;
 mod ipo;
+mod loops;
 mod memory;
 mod pipeline;
 mod reduce;
@@ -28,7 +30,9 @@ mod values;
 
 use irtool_passes::{PipelineError, Registry};
 
+pub use control::*;
 pub use ipo::*;
+pub use loops::*;
 pub use memory::*;
 pub use pipeline::{Level, optimize};
 pub use reduce::reduce;
@@ -36,8 +40,10 @@ pub use values::{simplify, simplify_with};
 
 /// Adds the passes of this crate to a registry, and the pipelines `default<O1>` and `default<O2>`.
 pub fn register(registry: &mut Registry) {
+    control::register(registry);
     ipo::register(registry);
     memory::register(registry);
+    loops::register(registry);
     registry.add_pipeline("default", "Optimize: <O1> or <O2>", |params| match (params.flag("O1"), params.flag("O2")) {
         (Some(true), None) => Ok(optimize(Level::O1)),
         (None, Some(true)) => Ok(optimize(Level::O2)),

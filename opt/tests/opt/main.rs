@@ -1,5 +1,6 @@
 //! Tests of the optimizer.
 
+mod flow;
 mod ipo;
 mod memory;
 mod pipeline;

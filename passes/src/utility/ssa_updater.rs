@@ -103,6 +103,16 @@ impl SsaUpdater {
         value
     }
 
+    /// The value on entry to a block, if that takes no new phi, as debug information must not.
+    pub fn existing_value_at_start(&self, block: Block) -> Option<Value> {
+        let own = self.nearest_source(block).map(|index| self.sources[index]);
+        if let Some(join) = own.filter(|source| source.block == block && source.is_join) {
+            return join.phi.map(Value::from);
+        }
+        let source = self.sources[self.nearest_source(self.tree.parent(block)?)?];
+        source.definition.or(source.phi.map(Value::from))
+    }
+
     /// The value at the end of a block.
     pub fn value_at_end(&mut self, editor: &mut Editor<'_>, block: Block) -> Value {
         let value = self.look_up(editor, block);

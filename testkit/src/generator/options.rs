@@ -51,6 +51,8 @@ features! {
     IndirectCalls = "indirect-calls", true;
     /// Functions that call themselves.
     Recursion = "recursion", true;
+    /// `for` loops, chains of comparisons and branches that decide one another, as front ends write them.
+    ControlIdioms = "control-idioms", false;
     /// Generic pointers, made by `addrspacecast` instructions and accessed by loads, stores, gathers and scatters.
     /// This much is what Intel's GenX pass resolves.
     GenericPointers = "generic-pointers", false;

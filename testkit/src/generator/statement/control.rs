@@ -9,7 +9,7 @@ use crate::generator::{Built, constants};
 /// How deep constructs nest within a function.
 const MAX_DEPTH: u32 = 4;
 /// How deep loops and calls nest together, and how often a loop goes round. They bound the running time.
-const MAX_REPEAT_DEPTH: u32 = 2;
+pub(super) const MAX_REPEAT_DEPTH: u32 = 2;
 const MAX_TRIPS: u64 = 3;
 
 /// A block where paths meet, with a phi for the hash and one for each other value that they bring.

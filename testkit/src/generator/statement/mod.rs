@@ -4,6 +4,7 @@ mod atomic;
 mod call;
 mod control;
 mod float;
+mod idiom;
 mod integer;
 mod object;
 mod pointer;
@@ -20,7 +21,7 @@ type Statement<'w, 'a> = fn(&mut Writer<'w, 'a>) -> Built<()>;
 
 impl<'w, 'a> Writer<'w, 'a> {
     /// Each kind of statement, with its weight and the features that it needs.
-    const KINDS: [(u64, &'static [Feature], Statement<'w, 'a>); 35] = {
+    const KINDS: [(u64, &'static [Feature], Statement<'w, 'a>); 38] = {
         use Feature::*;
         [
             (8, &[], Self::int_arithmetic),
@@ -54,6 +55,9 @@ impl<'w, 'a> Writer<'w, 'a> {
             (2, &[GenericPointers], Self::generic_round_trip),
             (2, &[GenericPointers, GenericPointersEverywhere], Self::generic_corner),
             (2, &[GenericPointers, AddressSpaceQueries], Self::address_space_query),
+            (25, &[ControlIdioms], Self::correlated_branches),
+            (10, &[ControlIdioms], Self::comparison_chain),
+            (40, &[ControlIdioms], Self::for_loop),
             (5, &[], Self::branch),
             (2, &[], Self::switch),
             (4, &[], Self::counted_loop),
