@@ -2,7 +2,9 @@
 
 use irtool_passes::{ConstantFold, Dce, GlobalDce, Pipeline, SimplifyCfg};
 
+use crate::control::*;
 use crate::ipo::*;
+use crate::loops::*;
 use crate::memory::*;
 
 /// How hard to optimize.
@@ -48,11 +50,18 @@ fn simplify() -> Pipeline<'static> {
         .then(Sroa)
         .then(InferAddressSpaces)
         .then(ConstantFold::default())
-        .then(SimplifyCfg::default())
+        .then(JumpThreading::default())
+        .then(SimplifyBranches::default())
+        .then(TailCallElim::default())
+        .then(LoopRotate::default())
+        .then(LoopUnroll::default())
+        .then(IndVars::default())
         .then(Dce)
+        .then(LoopDeletion::default())
+        .then(SimplifyCfg::default())
 }
 
 /// The last work, on the functions that remain.
 fn finish() -> Pipeline<'static> {
-    Pipeline::new().then(ConstantFold::default()).then(SimplifyCfg::default()).then(Dce)
+    Pipeline::new().then(ConstantFold::default()).then(SimplifyBranches::late()).then(Dce)
 }
