@@ -36,7 +36,7 @@ pub use loops::*;
 pub use memory::*;
 pub use pipeline::{Level, optimize};
 pub use reduce::reduce;
-pub use values::{simplify, simplify_with};
+pub use values::*;
 
 /// Adds the passes of this crate to a registry, and the pipelines `default<O1>` and `default<O2>`.
 pub fn register(registry: &mut Registry) {
@@ -44,6 +44,7 @@ pub fn register(registry: &mut Registry) {
     ipo::register(registry);
     memory::register(registry);
     loops::register(registry);
+    values::register(registry);
     registry.add_pipeline("default", "Optimize: <O1> or <O2>", |params| match (params.flag("O1"), params.flag("O2")) {
         (Some(true), None) => Ok(optimize(Level::O1)),
         (None, Some(true)) => Ok(optimize(Level::O2)),

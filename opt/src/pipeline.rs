@@ -1,11 +1,12 @@
 //! The pipelines `-O1` and `-O2`.
 
-use irtool_passes::{ConstantFold, Dce, GlobalDce, Pipeline, SimplifyCfg};
+use irtool_passes::{Dce, GlobalDce, Pipeline, SimplifyCfg};
 
 use crate::control::*;
 use crate::ipo::*;
 use crate::loops::*;
 use crate::memory::*;
+use crate::values::*;
 
 /// How hard to optimize.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,7 +42,7 @@ pub fn optimize(level: Level) -> Pipeline<'static> {
 
 /// Takes out what the front end left, so that the passes on the module see values.
 fn clean_up() -> Pipeline<'static> {
-    Pipeline::new().then(Sroa).then(ConstantFold::default()).then(SimplifyCfg::default()).then(Dce)
+    Pipeline::new().then(Sroa).then(InstCombine::default()).then(SimplifyCfg::default()).then(Dce)
 }
 
 /// The main work on a function, once its calls are inlined.
@@ -49,13 +50,16 @@ fn simplify() -> Pipeline<'static> {
     Pipeline::new()
         .then(Sroa)
         .then(InferAddressSpaces)
-        .then(ConstantFold::default())
+        .then(Sccp::default())
+        .then(InstCombine::default())
         .then(JumpThreading::default())
+        .then(CorrelatedPropagation::default())
         .then(SimplifyBranches::default())
         .then(TailCallElim::default())
         .then(LoopRotate::default())
         .then(LoopUnroll::default())
         .then(IndVars::default())
+        .then(InstCombine::default())
         .then(Dce)
         .then(LoopDeletion::default())
         .then(SimplifyCfg::default())
@@ -63,5 +67,5 @@ fn simplify() -> Pipeline<'static> {
 
 /// The last work, on the functions that remain.
 fn finish() -> Pipeline<'static> {
-    Pipeline::new().then(ConstantFold::default()).then(SimplifyBranches::late()).then(Dce)
+    Pipeline::new().then(InstCombine::last()).then(SimplifyBranches::late()).then(Dce)
 }

@@ -6,3 +6,4 @@ mod memory;
 mod pipeline;
 mod reduce;
 mod support;
+mod values;

@@ -2,9 +2,9 @@
 //!
 //! Targets differ in the NaNs that they give and in whether they flush subnormal numbers, so neither is folded.
 
-use irtool_ir::{ApInt, BinaryOp, CastOp, Const, ConstKind, Context, FloatKind, Op, Type};
+use irtool_ir::{ApInt, BinaryOp, CastOp, Const, ConstKind, Context, FloatKind, Intrinsic, Op, Type};
 use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single};
-use rustc_apfloat::{Float, FloatConvert, Status};
+use rustc_apfloat::{Float, FloatConvert, Round, Status};
 
 /// Calls a function that is generic over the format of a type, or gives `None`.
 macro_rules! in_format {
@@ -33,6 +33,34 @@ pub(super) fn fold(ctx: &Context, op: Op, ty: Type, operands: &[Const]) -> Optio
     }
 }
 
+pub(super) fn intrinsic(ctx: &Context, intrinsic: Intrinsic, ty: Type, args: &[Const]) -> Option<Const> {
+    in_format!(ty, exact_intrinsic(ctx, intrinsic, ty, args))
+}
+
+/// The intrinsics whose result is the same on every target.
+fn exact_intrinsic<F: Float>(ctx: &Context, intrinsic: Intrinsic, ty: Type, args: &[Const]) -> Option<Const> {
+    let arg = |index: usize| read::<F>(ctx, *args.get(index).filter(|arg| arg.ty(ctx) == ty)?);
+    let value = arg(0)?;
+    let result = match intrinsic {
+        Intrinsic::Fabs => value.abs(),
+        Intrinsic::Copysign => value.copy_sign(arg(1)?),
+        Intrinsic::Ceil => value.round_to_integral(Round::TowardPositive).value,
+        Intrinsic::Floor => value.round_to_integral(Round::TowardNegative).value,
+        Intrinsic::Round => value.round_to_integral(Round::NearestTiesToAway).value,
+        Intrinsic::Trunc => value.round_to_integral(Round::TowardZero).value,
+        Intrinsic::Fma => value.mul_add(arg(1)?, arg(2)?).value,
+        _ => return None,
+    };
+    make(ctx, ty, result)
+}
+
+fn read<F: Float>(ctx: &Context, constant: Const) -> Option<F> {
+    match *constant.kind(ctx) {
+        ConstKind::Float(bits) => Some(F::from_bits(bits)).filter(|value| !value.is_denormal()),
+        _ => None,
+    }
+}
+
 fn make<F: Float>(ctx: &Context, ty: Type, value: F) -> Option<Const> {
     (!value.is_nan() && !value.is_denormal()).then(|| ctx.constant(ty, ConstKind::Float(value.to_bits())))
 }
@@ -50,10 +78,7 @@ where
 }
 
 fn on_floats<F: FloatConvert<Quad>>(ctx: &Context, op: Op, ty: Type, operands: &[Const]) -> Option<Const> {
-    let operand = |index: usize| match *operands.get(index)?.kind(ctx) {
-        ConstKind::Float(bits) => Some(F::from_bits(bits)).filter(|value| !value.is_denormal()),
-        _ => None,
-    };
+    let operand = |index: usize| read::<F>(ctx, *operands.get(index)?);
     let value = operand(0)?;
     let result = match op {
         Op::FNeg => -value,
@@ -69,6 +94,12 @@ fn on_floats<F: FloatConvert<Quad>>(ctx: &Context, op: Op, ty: Type, operands: &
         }
         Op::Cast(op @ (CastOp::FpToSi | CastOp::FpToUi)) => {
             let width = ty.int_width(ctx).filter(|&width| width <= 128)? as usize;
+            // The library cannot make a signed integer of one bit.
+            if op == CastOp::FpToSi && width == 1 {
+                let int = value.to_i128(2);
+                let fits = !int.status.contains(Status::INVALID_OP) && (-1..=0).contains(&int.value);
+                return fits.then(|| ctx.const_int(ty, int.value));
+            }
             let int =
                 if op == CastOp::FpToSi { value.to_i128(width) } else { value.to_u128(width).map(|int| int as i128) };
             return (!int.status.contains(Status::INVALID_OP)).then(|| ctx.const_int(ty, int.value));

@@ -1,6 +1,6 @@
 //! Folding operations on scalars.
 
-use irtool_ir::{ApInt, BinaryOp, CastOp, Const, ConstKind, Context, IntPredicate, Intrinsic, Op, Type};
+use irtool_ir::{ApInt, BinaryOp, CastOp, Const, ConstKind, Context, Op, Type};
 
 use super::floats;
 
@@ -55,26 +55,4 @@ pub(super) fn fold(ctx: &Context, op: Op, ty: Type, operands: &[Const]) -> Optio
         (Op::Cast(CastOp::SExt), Int(value), _) => Some(int(value.sext_or_trunc(ty.int_width(ctx)?))),
         _ => floats::fold(ctx, op, ty, operands),
     }
-}
-
-/// The integer intrinsics. Where a flag makes the result poison, the value without the flag stands for that.
-pub(super) fn intrinsic(ctx: &Context, intrinsic: Intrinsic, ty: Type, args: &[Const]) -> Option<Const> {
-    let value = args.first().filter(|first| first.ty(ctx) == ty)?.as_int(ctx)?;
-    let count = |bits: u32| ApInt::new(value.width(), bits.into());
-    let choose = |predicate| {
-        let other = args.get(1).filter(|second| second.ty(ctx) == ty)?.as_int(ctx)?;
-        Some(if value.compare(predicate, other) { value } else { other }.clone())
-    };
-    Some(ctx.const_ap_int(match intrinsic {
-        Intrinsic::Abs if value.is_negative() => count(0).binary(BinaryOp::Sub, value)?,
-        Intrinsic::Abs | Intrinsic::Expect => value.clone(),
-        Intrinsic::Ctlz => count(value.leading_zeros()),
-        Intrinsic::Ctpop => count(value.count_ones()),
-        Intrinsic::Cttz => count(value.trailing_zeros()),
-        Intrinsic::Smax => choose(IntPredicate::Sgt)?,
-        Intrinsic::Smin => choose(IntPredicate::Slt)?,
-        Intrinsic::Umax => choose(IntPredicate::Ugt)?,
-        Intrinsic::Umin => choose(IntPredicate::Ult)?,
-        _ => return None,
-    }))
 }

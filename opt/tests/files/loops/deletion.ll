@@ -37,13 +37,10 @@ done:
 ; passes: indvars,loop-deletion,simplifycfg
 ;| define i32 @counts(i32 %n) {
 ;| entry:
-;|   %0 = sub i32 %n, 0
-;|   %1 = icmp ult i32 0, %n
-;|   %2 = select i1 %1, i32 %0, i32 0
-;|   %3 = mul i32 %2, 3
-;|   %4 = add i32 %3, 0
-;|   %5 = add i32 0, %4
-;|   ret i32 %5
+;|   %0 = icmp ult i32 0, %n
+;|   %1 = select i1 %0, i32 %n, i32 0
+;|   %2 = mul i32 %1, 3
+;|   ret i32 %2
 ;| }
 ;|
 ;| ; Function Attrs: mustprogress
