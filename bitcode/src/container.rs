@@ -1,13 +1,13 @@
 //! Finding the modules in a file: plain or wrapped bitcode, an object file, or an archive of either.
 
-use irtool_ir::{BStr, LlvmVersion, Module};
+use irtool_ir::{BStr, LlvmVersion};
 use object::read::archive::ArchiveFile;
 use object::{FileKind, Object, ObjectSection};
 
 use crate::codes::{MAGIC, WRAPPER_MAGIC, block, other};
 use crate::error::{Result, ensure, fault};
 use crate::stream::{Block, Stream};
-use crate::{LazyModule, MAX_MODULE_SIZE, MemberSymbol, ReadError, read};
+use crate::{MAX_MODULE_SIZE, ReadError};
 
 /// The sections in which compilers keep a module beside its machine code.
 const SECTIONS: [&[u8]; 3] = [b".llvmbc", b".llvm.lto", b"__bitcode"];
@@ -47,21 +47,6 @@ impl<'a> Member<'a> {
 
     pub(crate) fn release(&self) -> Option<u32> {
         self.producer.strip_prefix("LLVM")?.trim_start().split('.').next()?.parse().ok()
-    }
-
-    /// The globals that it declares and defines. No type, constant, body or metadata is decoded.
-    pub fn symbols(&self) -> Result<Vec<MemberSymbol<'a>>, ReadError> {
-        read::symbols(self).map_err(|error| self.explain(error))
-    }
-
-    /// Decodes all of it but the bodies of its functions.
-    pub fn open(&self) -> Result<LazyModule<'a>, ReadError> {
-        LazyModule::open(self, false).map_err(|error| self.explain(error))
-    }
-
-    /// Decodes all of it. The result is not yet verified.
-    pub fn read(&self) -> Result<Module, ReadError> {
-        LazyModule::open(self, true).map(LazyModule::into_module).map_err(|error| self.explain(error))
     }
 
     /// Adds the member's name, and the producer if that may be the cause.

@@ -39,6 +39,18 @@ pub fn map_mut<'i, T: Send, S, R: Send>(
     map_batches(sizes.into_iter().filter_map(cut).collect(), &new_state, &produce)
 }
 
+/// The result of `produce` on each item, in order. `work` is that of them all.
+#[cfg_attr(not(feature = "threads"), expect(unused_variables))]
+pub fn map_each<T: Send, R: Send>(items: Vec<T>, work: usize, produce: impl Fn(T) -> R + Send + Sync) -> Vec<R> {
+    #[cfg(feature = "threads")]
+    if items.len() > 1 && repays_threads(work) {
+        use rayon::prelude::*;
+        // Items differ widely in size, so any one of them may be worth stealing.
+        return items.into_par_iter().with_max_len(1).map(produce).collect();
+    }
+    items.into_iter().map(produce).collect()
+}
+
 /// Gives `consume` the result of `produce` on each batch and its work, in order and on the calling thread. Only a few
 /// results wait at a time.
 pub(crate) fn stream<T: Sync, R: Send, E>(

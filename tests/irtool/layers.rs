@@ -21,9 +21,6 @@ const RECURSIVE: &[(&str, &[&str])] = &[
     ("spirv/module/src", &["instruction", "module"]),
 ];
 
-/// The folders with circles that have no such reason. One must be taken off the list when its circles are gone.
-const NOT_YET_CHECKED: &[&str] = &["bitcode/src"];
-
 /// A path, as its segments.
 type Segments = Vec<String>;
 
@@ -207,11 +204,7 @@ fn no_folders_import_each_other_in_a_circle() {
         let files = files_under(&top).into_iter().filter(|file| file.extension() == Some("rs".as_ref()));
         let read =
             |file: PathBuf| (file.strip_prefix(&top).unwrap().to_owned(), std::fs::read_to_string(file).unwrap());
-        let found = Crate::new(files.map(read)).circles(&folder);
-        match NOT_YET_CHECKED.contains(&&*folder) {
-            true => assert!(!found.is_empty(), "{folder} has no circles now: take it off the list"),
-            false => circles.extend(found),
-        }
+        circles.extend(Crate::new(files.map(read)).circles(&folder));
     }
     assert!(circles.is_empty(), "these imports make circles:\n{}", circles.join("\n"));
 }

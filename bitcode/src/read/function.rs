@@ -1,5 +1,7 @@
 //! The block of one function: its values by number, and all that surrounds its instructions.
 
+use std::collections::hash_map::Entry as MapEntry;
+
 use irtool_ir::{
     Attachment, Block, Body, CallSig, Context, DebugRecordKind, Flags, Id, Inst, MdData, MdKind, MdNode, Metadata,
     MetadataKind, Op, Symbol, Type, Value, ValueKind, result_type,
@@ -64,12 +66,15 @@ pub(super) struct FunctionReader<'t> {
     /// The locations that are not distinct, by their fields.
     locations: FxHashMap<[Metadata; LOCATION_FIELDS], MdNode>,
     last_location: Option<MdNode>,
+    /// Ids for locations, taken many at a time so that threads do not write next to each other.
+    spare_nodes: Vec<MdNode>,
     attachments: Vec<Attachment>,
     node_records: Records,
     buffer: Vec<u64>,
 }
 
 const LOCATION_FIELDS: usize = 7;
+const SPARE_NODES: usize = 128;
 
 impl<'t> FunctionReader<'t> {
     pub(super) fn new(ctx: &'t Context, tables: &'t Tables) -> Self {
@@ -92,6 +97,7 @@ impl<'t> FunctionReader<'t> {
             has_placeholder: false,
             locations: FxHashMap::default(),
             last_location: None,
+            spare_nodes: Vec::new(),
             attachments: Vec::new(),
             node_records: Records::default(),
             buffer: Vec::new(),
@@ -299,9 +305,18 @@ impl<'t> FunctionReader<'t> {
             number(record.or_zero() & 0xff),
         ];
         let length = fields.iter().rposition(|&field| field != Metadata::ABSENT).map_or(0, |last| last + 1);
-        ensure!(ctx.node_count() < 2 * MAX_ITEMS, "there is too much metadata");
-        let make = || ctx.add_node(MdData::new(MdKind::Location, &fields[..length]));
-        self.last_location = Some(*self.locations.entry(fields).or_insert_with(make));
+        if self.spare_nodes.is_empty() {
+            ensure!(ctx.node_count() < 2 * MAX_ITEMS, "there is too much metadata");
+            self.spare_nodes.extend(ctx.reserve_nodes(SPARE_NODES));
+            self.spare_nodes.reverse();
+        }
+        self.last_location = match self.locations.entry(fields) {
+            MapEntry::Occupied(known) => Some(*known.get()),
+            MapEntry::Vacant(place) => self.spare_nodes.pop().map(|node| {
+                _ = ctx.define_node(node, MdData::new(MdKind::Location, &fields[..length]));
+                *place.insert(node)
+            }),
+        };
         self.body.set_location(inst, self.last_location);
         Ok(())
     }

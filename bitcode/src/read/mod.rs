@@ -12,6 +12,7 @@ mod function;
 mod globals;
 mod instruction;
 mod lazy;
+mod member;
 mod metadata;
 mod node;
 mod outline;
@@ -25,7 +26,6 @@ use crate::codes::read_signed;
 use crate::error::{Result, ensure, fault};
 use crate::stream::Record;
 pub use globals::MemberSymbol;
-pub(crate) use globals::symbols;
 pub use lazy::LazyModule;
 
 /// What the numbers in a module's records stand for.

@@ -47,6 +47,7 @@ pub fn write(module: &Module, version: LlvmVersion) -> std::result::Result<Vec<u
     let work = plan.functions.iter().map(|function| function.inst_capacity()).sum();
     let (bodies, head) = parallel::join(work, || bodies(&plan, &formats), || head(&plan, &formats));
     let ((mut out, strings), bodies) = (head?, bodies?);
+    drop(plan);
     out.reserve(bodies.iter().map(Vec::len).sum::<usize>() + strings.len() + 64);
     // A block has just ended, so the stream is at a whole word.
     bodies.into_iter().for_each(|bytes| out.words(&bytes));
