@@ -8,8 +8,7 @@ use crate::{LinkError, LinkErrorKind};
 /// An empty module for the units to move into. The first triple and the first data layout hold.
 pub(crate) fn merge(units: &[Unit], warnings: &mut Vec<LinkError>) -> Module {
     let modules = || units.iter().map(|unit| &unit.module);
-    let has_typed = |module: &Module| module.context().has_typed_pointers();
-    let is_typed = modules().any(has_typed) && modules().all(|module| has_typed(module) || !spells_a_pointer(module));
+    let is_typed = stays_typed(units);
     let mut result = if is_typed { Module::with_typed_pointers() } else { Module::new() };
     if is_typed && modules().any(|module| module.context().omits_argument_numbers()) {
         result.omit_argument_numbers();
@@ -52,6 +51,12 @@ pub(crate) fn merge(units: &[Unit], warnings: &mut Vec<LinkError>) -> Module {
         }
     }
     result
+}
+
+/// Whether some unit has typed pointers, and none has an opaque one.
+pub(crate) fn stays_typed(units: &[Unit]) -> bool {
+    let has_typed = |unit: &Unit| unit.module.context().has_typed_pointers();
+    units.iter().any(has_typed) && units.iter().all(|unit| has_typed(unit) || !spells_a_pointer(&unit.module))
 }
 
 /// Whether a module has any pointer but the callees of its calls. One that has none suits both kinds.

@@ -36,6 +36,7 @@ mod rules;
 mod structs;
 mod symbols;
 mod unit;
+mod versions;
 
 pub use error::{LinkError, LinkErrorKind, Origin};
 pub use library::Library;

@@ -45,6 +45,7 @@ impl<'a> Linker<'a> {
     pub fn link(mut self) -> Result<(Module, Vec<LinkError>), LinkError> {
         let taken = library::take_needed(&self.units, &self.libraries)?;
         self.units.extend(taken);
+        crate::versions::align(&mut self.units)?;
         let mut warnings = Vec::new();
         Ok((mover::merge(self.units, &mut warnings)?, warnings))
     }

@@ -56,3 +56,18 @@ fn a_long_chain_of_structs_that_differs_at_its_end_is_linked_quickly() {
     };
     assert_has(&link(&[&text("i8", "a"), &text("i16", "b")]), "@b = global %s0.0* null");
 }
+
+#[test]
+fn an_older_module_is_upgraded_to_the_dialect_of_the_newest() {
+    let old = "declare void @llvm.memset.p0i8.i32(i8*, i8, i32, i1)
+        define void @clear(i8* nocapture %p) argmemonly {
+          call void @llvm.memset.p0i8.i32(i8* %p, i8 0, i32 4, i1 false)
+          ret void
+        }";
+    let text = link(&[old, "define void @new(ptr captures(none) %p) {\n  ret void\n}"]).join("\n");
+    let has = |wanted: &&str| text.contains(wanted);
+    assert!(
+        ["@clear(ptr captures(none) %p)", "@llvm.memset.p0.i32(", "memory(argmem: readwrite)"].iter().all(has),
+        "{text}"
+    );
+}
