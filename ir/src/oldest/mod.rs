@@ -16,7 +16,16 @@ impl Module {
         self.newest_need().0
     }
 
+    /// The same without its spelling, by which a module with a `ptr` is never older than LLVM 15.
+    pub fn oldest_llvm_by_contents(&self) -> LlvmVersion {
+        self.newest_need_from(LlvmVersion::default()).0
+    }
+
     pub(crate) fn newest_need(&self) -> Need {
+        self.newest_need_from(self.context().spelling())
+    }
+
+    fn newest_need_from(&self, oldest: LlvmVersion) -> Need {
         let ctx = self.context();
         // Every context has the types up to `ptr`, in use or not.
         let types = ctx.all_types().filter(|&ty| ty > Type::PTR).map(|ty| forms::of_type(ctx, ty));
@@ -36,7 +45,7 @@ impl Module {
         });
         let all = types.chain(constants).chain(attributes).chain(nodes).chain(globals).chain(instructions);
         // Names break ties, so that the order of the tables does not show.
-        all.fold((ctx.spelling(), ""), |most, need| if need.0 < most.0 { most } else { most.max(need) })
+        all.fold((oldest, ""), |most, need| if need.0 < most.0 { most } else { most.max(need) })
     }
 }
 

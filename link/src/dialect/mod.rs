@@ -64,6 +64,15 @@ impl Dialect {
     }
 }
 
+/// LLVM 13 reads `ptr`, which LLVM 14 does not by default. So a module that has one, and nothing newer, is its own.
+fn is_early_opaque(module: &Module, version: LlvmVersion) -> bool {
+    version.number() == 13
+        && module.context().spelling() == LlvmVersion::V15
+        && !module.context().has_typed_pointers()
+        && module.producer().is_none_or(|producer| producer == version)
+        && module.oldest_llvm_by_contents() <= version
+}
+
 /// Rewrites a valid module as one that a release of LLVM reads, with the same meaning. A module that is in that
 /// dialect already is only looked at.
 ///
@@ -71,12 +80,14 @@ impl Dialect {
 /// A rule that the release added for an older form is for [`Module::verify_as`] to check.
 /// After an error the module is half converted.
 pub fn convert(module: &mut Module, version: LlvmVersion) -> Result<()> {
-    let to = Dialect { version, source: module.oldest_llvm().max(module.producer().unwrap_or_default()) };
+    let is_own = is_early_opaque(module, version);
+    let source = if is_own { version } else { module.oldest_llvm().max(module.producer().unwrap_or_default()) };
+    let to = Dialect { version, source };
     if to.lacks(23) {
         irtool_legalize::lower_bytes(module)?;
     }
     let was_typed = module.context().has_typed_pointers();
-    let is_typed = to.lacks(15) || to.lacks(16) && (was_typed || pointers::has_target_types(module.context()));
+    let is_typed = to.lacks(15) && !is_own || to.lacks(16) && (was_typed || pointers::has_target_types(module.context()));
 
     // Padding needs opaque pointers, so a module that stays typed may go there and back.
 
