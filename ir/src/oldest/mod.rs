@@ -7,7 +7,9 @@ pub mod forms;
 
 use self::forms::NOTHING;
 pub(crate) use self::forms::Need;
-use crate::{AttrSet, Context, Global, LlvmVersion, MdNode, MetadataKind, Module, Op, Signatures, Type};
+use crate::{
+    AttrKind, AttrSet, Context, Global, GlobalId, LlvmVersion, MdNode, MetadataKind, Module, Op, Signatures, Type,
+};
 
 impl Module {
     /// The oldest LLVM that could have written the module, by all that is in it and by its
@@ -19,6 +21,23 @@ impl Module {
     /// The same without its spelling, by which a module with a `ptr` is never older than LLVM 15.
     pub fn oldest_llvm_by_contents(&self) -> LlvmVersion {
         self.newest_need_from(LlvmVersion::default()).0
+    }
+
+    /// The functions that have the name of an intrinsic of a later release, if the module may be just what this release
+    /// printed. To that release they are ordinary ones.
+    pub fn intrinsics_unknown_to(&self, version: LlvmVersion) -> Vec<GlobalId> {
+        let is_later = |global| of_intrinsic(self.context(), global).is_some_and(|(since, _)| since > version);
+        let found = self.globals().iter().filter(|(_, global)| is_later(global) && self.is_unknown_to_writer(global));
+        found.map(|(id, _)| id).collect()
+    }
+
+    /// LLVM always prints the name of the source, and gives the intrinsics that it knows their attributes.
+    fn is_unknown_to_writer(&self, function: &Global) -> bool {
+        let has = |kind| function.has_attribute(self.context(), kind);
+        !self.is_edited()
+            && self.source_filename().is_some()
+            && !has(AttrKind::WillReturn)
+            && !has(AttrKind::Speculatable)
     }
 
     pub(crate) fn newest_need(&self) -> Need {
@@ -35,7 +54,7 @@ impl Module {
         let attributes = sets.flat_map(|index| AttrSet::at(index).known(ctx));
         let attributes = attributes.map(|(kind, value)| forms::of_attribute(kind, value));
         let nodes = (0..ctx.node_count()).map(|index| of_node(ctx, MdNode::at(index)));
-        let globals = self.globals().iter().map(|(_, global)| of_global(ctx, global));
+        let globals = self.globals().iter().map(|(_, global)| of_global(self, global));
         let instructions = self.functions().flat_map(|function| function.instructions()).map(|inst| {
             let ty = || match (inst.op(), inst.operands()) {
                 (Op::Store(_), &[value, _]) => inst.function().type_of(value),
@@ -56,11 +75,14 @@ fn of_node(ctx: &Context, node: MdNode) -> Need {
     written.map(|(spec, _)| (spec.since(), spec.field().name())).fold((kind.since(), kind.name()), Need::max)
 }
 
-fn of_global(ctx: &Context, global: &Global) -> Need {
+fn of_global(module: &Module, global: &Global) -> Need {
+    let ctx = module.context();
     // A name that is new to LLVM is an old front end's own in a module that still has typed pointers.
-    let intrinsic = global.name().filter(|_| !ctx.has_typed_pointers()).and_then(|name| {
-        let (signatures, ty) = (Signatures::of(name.text(ctx))?, global.value_type().as_function(ctx)?);
-        Some((signatures.since(ctx, ty), signatures.stem))
-    });
-    forms::of_properties(global).max(intrinsic.unwrap_or(NOTHING))
+    let is_own = || ctx.has_typed_pointers() || module.is_unknown_to_writer(global);
+    forms::of_properties(global).max(of_intrinsic(ctx, global).filter(|_| !is_own()).unwrap_or(NOTHING))
+}
+
+fn of_intrinsic(ctx: &Context, global: &Global) -> Option<Need> {
+    let (signatures, ty) = (Signatures::of(global.name()?.text(ctx))?, global.value_type().as_function(ctx)?);
+    Some((signatures.since(ctx, ty), signatures.stem))
 }

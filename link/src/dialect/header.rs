@@ -11,9 +11,10 @@ const ARCHITECTURES: [(u32, &str, &str); 3] =
 
 pub(super) fn convert(module: &mut Module, to: Dialect) {
     let triple = module.triple().to_vec();
+    let may_be_own = !to.is_downgrade() && module.source_filename().is_some();
     if let Some((.., old)) = ARCHITECTURES
         .iter()
-        .find(|(since, new, _)| to.lacks(*since) && to.is_downgrade() && triple.starts_with(new.as_bytes()))
+        .find(|(since, new, _)| to.lacks(*since) && !may_be_own && triple.starts_with(new.as_bytes()))
     {
         let rest = triple.iter().position(|&byte| byte == b'-').unwrap_or(triple.len());
         module.set_triple([old.as_bytes(), &triple[rest..]].concat());

@@ -64,9 +64,11 @@ impl Dialect {
     }
 }
 
-/// LLVM 13 reads `ptr`, which LLVM 14 does not by default. So a module that has one, and nothing newer, is its own.
+/// LLVM 13 reads `ptr`, which LLVM 14 does not by default. So it may have printed a module that has one, the name of its
+/// source, and nothing newer.
 fn is_early_opaque(module: &Module, version: LlvmVersion) -> bool {
     version.number() == 13
+        && module.source_filename().is_some()
         && module.context().spelling() == LlvmVersion::V15
         && !module.context().has_typed_pointers()
         && module.producer().is_none_or(|producer| producer == version)
@@ -87,11 +89,14 @@ pub fn convert(module: &mut Module, version: LlvmVersion) -> Result<()> {
         irtool_legalize::lower_bytes(module)?;
     }
     let was_typed = module.context().has_typed_pointers();
-    let is_typed = to.lacks(15) && !is_own || to.lacks(16) && (was_typed || pointers::has_target_types(module.context()));
+    let is_typed =
+        to.lacks(15) && !is_own || to.lacks(16) && (was_typed || pointers::has_target_types(module.context()));
 
     // Padding needs opaque pointers, so a module that stays typed may go there and back.
-
-    if was_typed && (!is_typed || layout::moves_members(module, to)) {
+    let becomes_opaque = was_typed && (!is_typed || layout::moves_members(module, to));
+    let unknown = if to.is_downgrade() || becomes_opaque { Vec::new() } else { module.intrinsics_unknown_to(version) };
+    let kept = unknown.into_iter().filter_map(|id| Some(module[id].name()?.as_str(module.context())?.into())).collect();
+    if becomes_opaque {
         make_pointers_opaque(module)?;
     }
     if to.has(20) {
@@ -101,10 +106,10 @@ pub fn convert(module: &mut Module, version: LlvmVersion) -> Result<()> {
 
     // Each of these may write what only a later one takes away.
     instructions::convert(module, to)?;
-    intrinsics::convert(module, to)?;
+    intrinsics::convert(module, to, &kept)?;
     if to.lacks(10) {
         irtool_legalize::lower_freeze(module)?;
-        intrinsics::convert(module, to)?;
+        intrinsics::convert(module, to, &kept)?;
     }
     instructions::respell(module, to)?;
     metadata::convert(module, to)?;

@@ -10,6 +10,7 @@ mod plan;
 
 use irtool_ir::{AttrSet, CallInfo, Editor, GlobalId, IdMap, Inst, Instruction, Module, Op, Place, Value};
 use plan::Plan;
+use rustc_hash::FxHashSet;
 
 use super::{Dialect, DialectError, DialectErrorKind, Result, edit};
 
@@ -24,15 +25,17 @@ struct Call {
 
 type Plans = IdMap<GlobalId, Option<(String, Plan)>>;
 
-pub(super) fn convert(module: &mut Module, to: Dialect) -> Result<()> {
+/// Those whose names are `kept` stay as they are.
+pub(super) fn convert(module: &mut Module, to: Dialect, kept: &FxHashSet<String>) -> Result<()> {
     let mut obsolete = Vec::new();
     for _ in 0..MAX_ROUNDS {
         let (ctx, mut plans, mut has_any) = (module.context(), Plans::new(), false);
         for (id, global) in module.globals().iter().filter(|(_, global)| global.is_function()) {
             let name =
                 global.name().filter(|name| name.text(ctx).starts_with(b"llvm.")).and_then(|name| name.as_str(ctx));
-            if let Some((name, plan)) =
-                name.and_then(|name| Some((name, plan::of(ctx, name, global.value_type(), to)?)))
+            if let Some((name, plan)) = name
+                .filter(|&name| !kept.contains(name))
+                .and_then(|name| Some((name, plan::of(ctx, name, global.value_type(), to)?)))
             {
                 (plans[id], has_any) = (Some((name.to_owned(), plan)), true);
             }

@@ -21,7 +21,8 @@ fn reread(module: &Module, version: LlvmVersion) -> Module {
     let read = irtool_parser::parse(&text).unwrap_or_else(|error| panic!("{version}: {error}\n{text}"));
     let warnings = read.verify_as(version).unwrap_or_else(|errors| panic!("{version}: {errors}\n{text}"));
     assert!(warnings.is_empty(), "{version}: {warnings:?}\n{text}");
-    assert!(read.oldest_llvm() <= version, "{version}: needs {}\n{text}", read.oldest_llvm());
+    let oldest = if version.number() == 13 { read.oldest_llvm_by_contents() } else { read.oldest_llvm() };
+    assert!(oldest <= version, "{version}: needs {oldest}\n{text}");
     read
 }
 
