@@ -5,7 +5,7 @@
 
 use indexmap::IndexMap;
 use irtool_ir::{Block, Cfg, Editor, Function, Inst, Intrinsic, Op, Value};
-use irtool_passes::{PassContext, SsaUpdater, remove_unreachable_blocks};
+use irtool_passes::{Frontiers, PassContext, SsaUpdater, remove_unreachable_blocks};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::cleanup::fold;
@@ -26,6 +26,29 @@ pub(crate) fn is_free(function: Function<'_>, inst: Inst) -> bool {
     matches!(inst.op(), Op::Phi | Op::Br | Op::Freeze | Op::ExtractValue(_) | Op::InsertValue(_))
         || inst.is_debug_info()
         || matches!(inst.called_intrinsic(), Some(LifetimeStart | LifetimeEnd | Assume | ExperimentalNoaliasScopeDecl))
+}
+
+/// A bound on the work of mending SSA form after a batch of copies. That work is the iterated frontier of what is
+/// copied, which in deeply nested code is as long as the function.
+pub(crate) struct Allowance(Option<usize>);
+
+impl Allowance {
+    /// No function of up to this many blocks is held to it.
+    const SMALL: usize = 256;
+
+    pub(crate) fn new(function: Function<'_>) -> Self {
+        let blocks = function.blocks().count();
+        Self((blocks > Self::SMALL).then_some(8 * blocks))
+    }
+
+    /// Whether some blocks may still be copied.
+    pub(crate) fn admits(&mut self, function: Function<'_>, cx: &mut PassContext, blocks: &[Block]) -> bool {
+        let Some(left) = &mut self.0 else { return true };
+        if *left != 0 {
+            *left = left.saturating_sub(cx.get::<Frontiers>(function).iterated(blocks.iter().copied()).len());
+        }
+        *left != 0
+    }
 }
 
 /// The copy of each block and instruction.

@@ -14,10 +14,10 @@ struct Fact(IntPredicate, Value, Value);
 
 /// What is known on one edge.
 #[derive(Default)]
-pub(super) struct Facts(SmallVec<[Fact; 8]>);
+pub(crate) struct Facts(SmallVec<[Fact; 8]>);
 
 impl Facts {
-    pub(super) fn on_edge(function: Function<'_>, cfg: &Cfg, tree: &DomTree, from: Block, to: Block) -> Self {
+    pub(crate) fn on_edge(function: Function<'_>, cfg: &Cfg, tree: &DomTree, from: Block, to: Block) -> Self {
         let mut facts = Self::default();
         facts.add_edge(function, from, to);
         for block in std::iter::successors(Some(from), |&block| tree.parent(block)).take(MAX_DOMINATORS) {
@@ -68,13 +68,13 @@ impl Facts {
     }
 
     /// The integer that a value is.
-    pub(super) fn constant(&self, function: Function<'_>, value: Value) -> Option<Value> {
+    pub(crate) fn constant(&self, function: Function<'_>, value: Value) -> Option<Value> {
         let is_it = |fact: &&Fact| fact.0 == IntPredicate::Eq && fact.1 == value && integer(function, fact.2).is_some();
         self.0.iter().find(is_it).map(|fact| fact.2)
     }
 
     /// The outcome of a comparison.
-    pub(super) fn decide(
+    pub(crate) fn decide(
         &self,
         function: Function<'_>,
         predicate: IntPredicate,

@@ -4,7 +4,7 @@ mod branches;
 pub(crate) mod cleanup;
 pub(crate) mod copy;
 pub(crate) mod edges;
-mod facts;
+pub(crate) mod facts;
 mod tail_calls;
 mod threading;
 

@@ -7,7 +7,7 @@ use irtool_ir::{Block, Cfg, DomTree, Editor, Function, Op, Value};
 use irtool_passes::{ParallelPass, PassContext, PassError, SimplifyCfg};
 use smallvec::SmallVec;
 
-use super::copy::{Copier, can_copy, is_free};
+use super::copy::{Allowance, Copier, can_copy, is_free};
 use super::edges::{
     MAX_EDGES, can_redirect, has_convergent_calls, has_phis, sole_successor, take_metadata, value_from,
 };
@@ -54,9 +54,13 @@ impl ParallelPass for JumpThreading {
             // However many ways there are, the function at most doubles.
             let budget =
                 budget.get_or_insert_with(|| 256 + function.instructions().filter(|it| !it.is_debug_info()).count());
+            let mut allowance = Allowance::new(function);
             plans.retain(|(block, threads)| {
+                if threads[0].from.len() == cfg.predecessors(*block).len() {
+                    return true;
+                }
                 let left = budget.checked_sub(threads.len() * length(function, *block).min(MAX_LENGTH));
-                left.map(|left| *budget = left).is_some()
+                left.filter(|_| allowance.admits(function, cx, &[*block])).map(|left| *budget = left).is_some()
             });
             if plans.is_empty() {
                 return Ok(round > 0);

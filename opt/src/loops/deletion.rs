@@ -33,7 +33,7 @@ fn ends(function: Function<'_>, forest: &LoopForest, tree: &DomTree, found: Loop
         .iter()
         .any(|&it| function.global().has_attribute(function.context(), it))
         || Simple::of(function, forest, found).is_some_and(|it| {
-            it.has_hint(function, forest, "llvm.loop.mustprogress")
+            it.has_hint(function, "llvm.loop.mustprogress")
                 || ExitTest::all(function, forest, tree, it).iter().any(|test| test.is_finite(function))
         })
 }

@@ -111,6 +111,8 @@ pub(super) struct Simple<'f> {
     pub(super) header: Block,
     pub(super) preheader: Block,
     pub(super) latch: Block,
+    /// Whether the latch is in no inner loop, so that its hints are this loop's.
+    pub(super) owns_latch: bool,
 }
 
 impl<'f> Simple<'f> {
@@ -126,20 +128,22 @@ impl<'f> Simple<'f> {
             && can_redirect(&function, latch, header)
             && !function.is_address_taken(header)
             && forest.depth(header) <= MAX_DEPTH;
-        is_simple.then_some(Self { extent, header, preheader, latch })
+        let owns_latch = forest.depth(latch) == forest.depth(header);
+        is_simple.then_some(Self { extent, header, preheader, latch, owns_latch })
     }
 
-    /// Whether a value is made outside the loop. One that was added to it since it was found does not count as inside.
+    /// Whether a value is made outside the loop.
     pub(super) fn is_invariant(self, function: Function<'_>, value: Value) -> bool {
         value.as_inst().and_then(|inst| function.block_of(inst)).is_none_or(|block| !self.extent.contains(block))
     }
 
-    /// Whether the loop's metadata has a property. A latch that is also that of an inner loop speaks of that one.
-    pub(super) fn has_hint(self, function: Function<'_>, forest: &LoopForest, name: &str) -> bool {
+    /// Whether the loop's metadata has a property.
+    pub(super) fn has_hint(self, function: Function<'_>, name: &str) -> bool {
         let ctx = function.context();
-        let is_own = forest.innermost(self.latch).is_some_and(|inner| inner.header() == self.header);
-        let hints =
-            function.terminator(self.latch).filter(|_| is_own).and_then(|end| function.inst(end).metadata("llvm.loop"));
+        let hints = function
+            .terminator(self.latch)
+            .filter(|_| self.owns_latch)
+            .and_then(|end| function.inst(end).metadata("llvm.loop"));
         let names = hints.iter().flat_map(|it| it.operands(ctx)).filter_map(|it| it.as_node());
         names
             .filter(|it| it.kind(ctx) == irtool_ir::MdKind::Tuple)

@@ -1,12 +1,13 @@
 //! `indvars`: uses what induction variables are known to be, inside their loop and after it.
 
-use irtool_ir::{DomTree, Editor, Flags, Function, Inst, IntPredicate, Op, Use, Value};
+use irtool_ir::{Cfg, DomTree, Editor, Flags, Function, Inst, IntPredicate, Op, Use, Value};
 use irtool_passes::{ParallelPass, PassContext, PassError};
 use smallvec::SmallVec;
 
+use super::comparisons::decide_comparisons;
 use super::deletion::has_no_effect;
 use super::form::{Simple, loops_with_preheaders};
-use super::induction::{ExitTest, Induction, Sum, wrapped};
+use super::induction::{ExitTest, Induction, Sum};
 use super::widen::widen;
 use crate::control::cleanup::{erase_if_dead, fold};
 use crate::control::edges::in_order;
@@ -32,6 +33,7 @@ impl ParallelPass for IndVars {
     fn run(&self, editor: &mut Editor<'_>, cx: &mut PassContext) -> Result<bool, PassError> {
         let (forest, mut changed) = loops_with_preheaders(editor, cx)?;
         let Some(forest) = forest else { return Ok(changed) };
+        let cfg = cx.get::<Cfg>(editor.function());
         let (tree, mut added) = (cx.get::<DomTree>(editor.function()), Vec::new());
         for found in forest.loops().rev() {
             let Some(it) = Simple::of(editor.function(), &forest, found) else { continue };
@@ -42,7 +44,7 @@ impl ParallelPass for IndVars {
                 _ => 0,
             };
             let most = tests(editor).iter().filter_map(|test| test.stays(editor.function())).min();
-            let decided = most.map_or(0, |stays| decide_comparisons(editor, it, stays));
+            let decided = decide_comparisons(editor, &cfg, &tree, it, most);
             let mut widened = 0;
             for variable in variables(editor.function(), it) {
                 widened += usize::from(widen(editor, it, variable, &mut added)?);
@@ -86,34 +88,6 @@ fn merge_equal(editor: &mut Editor<'_>, it: Simple<'_>) -> usize {
         }
     }
     merged
-}
-
-/// Folds the comparisons of a variable with a constant that come out the same in each of `stays + 1` iterations.
-fn decide_comparisons(editor: &mut Editor<'_>, it: Simple<'_>, stays: u64) -> usize {
-    let (function, ctx) = (editor.function(), editor.context());
-    let outcome = |inst: Inst| {
-        let (Op::ICmp(predicate), &[lhs, rhs]) = (function.op(inst), function.operands(inst)) else { return None };
-        let bound = rhs.as_const()?.as_int(ctx)?;
-        let (variable, sum) = Induction::under(function, it, lhs)?;
-        let (width, is_signed) = (variable.width, predicate.is_signed());
-        let first =
-            wrapped(i128::from(variable.start.as_const()?.as_i64(ctx)?) + i128::from(sum.offset), width, is_signed);
-        let last = first.checked_add(variable.step.checked_mul(stays.into())?)?;
-        let at = |predicate| [first, last].map(|end| irtool_ir::ApInt::new(width, end).compare(predicate, bound));
-        let is_constant = match predicate {
-            IntPredicate::Eq | IntPredicate::Ne => {
-                at(IntPredicate::Ult) == [true; 2] || at(IntPredicate::Ugt) == [true; 2]
-            }
-            _ => at(predicate)[0] == at(predicate)[1],
-        };
-        (is_constant && wrapped(last, width, is_signed) == last).then(|| (inst, at(predicate)[0]))
-    };
-    let decided: Vec<(Inst, bool)> =
-        it.extent.blocks().iter().flat_map(|&block| function.body().block_insts(block)).filter_map(outcome).collect();
-    for &(inst, holds) in &decided {
-        editor.replace(inst, if holds { irtool_ir::Const::TRUE } else { irtool_ir::Const::FALSE });
-    }
-    decided.len()
 }
 
 /// Computes before a loop what its variables are when `test`, its only exit, leaves it. That is done if it takes

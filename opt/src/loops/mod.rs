@@ -1,5 +1,6 @@
 //! The passes that work on loops.
 
+mod comparisons;
 mod deletion;
 pub(crate) mod form;
 mod induction;

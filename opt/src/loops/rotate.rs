@@ -5,7 +5,7 @@ use irtool_passes::{ParallelPass, PassContext, PassError, SimplifyCfg};
 
 use super::form::{Simple, loops_with_preheaders, set_hints};
 use crate::analysis::speculation::is_convergent;
-use crate::control::copy::{Copier, can_copy, is_free};
+use crate::control::copy::{Allowance, Copier, can_copy, is_free};
 use crate::control::edges::{conditional_branch, gather_edges, sole_predecessor, take_metadata, work_of};
 
 /// Moves the test of a loop from its start to its end, after which its body is sure to run once it is entered.
@@ -21,16 +21,14 @@ fn new_header(function: Function<'_>, it: Simple<'_>) -> Option<Block> {
     let (_, if_true, if_false) = conditional_branch(&function, it.header)?;
     let is_exiting = |block| function.successors(block).any(|to| !it.extent.contains(to));
     // An exit that only throws or fails is not the loop's test.
+    let is_normal = |to| function.terminator(to).is_some_and(|end| function.op(end) != irtool_ir::Op::Unreachable);
     let is_test = |block| {
-        let is_normal = |to| function.terminator(to).is_some_and(|end| function.op(end) != irtool_ir::Op::Unreachable);
         conditional_branch(&function, block).is_some()
             && function.successors(block).any(|to| !it.extent.contains(to) && (is_normal(to) || block == it.header))
     };
     let is_empty = work_of(function, it.latch).next().is_none() && !is_exiting(it.latch);
     let last = sole_predecessor(&function, it.latch).filter(|_| is_empty).unwrap_or(it.latch);
-    let leaves_normally =
-        |to| function.terminator(to).is_some_and(|end| function.op(end) != irtool_ir::Op::Unreachable);
-    let is_better = !is_exiting(last) || [if_true, if_false].into_iter().all(leaves_normally);
+    let is_better = !is_exiting(last) || [if_true, if_false].into_iter().all(is_normal);
     let limit = if function.global().has_attribute(function.context(), AttrKind::MinSize) { 2 } else { MAX_HEADER };
     let insts = it.extent.blocks().iter().flat_map(|&block| function.body().block_insts(block));
     (is_exiting(it.header)
@@ -52,7 +50,10 @@ impl ParallelPass for LoopRotate {
         let Some(forest) = forest else { return Ok(changed) };
         let function = editor.function();
         let loops = forest.loops().filter_map(|found| Simple::of(function, &forest, found));
-        let plans: Vec<(Simple<'_>, Block)> = loops.filter_map(|it| Some((it, new_header(function, it)?))).collect();
+        let mut plans: Vec<(Simple<'_>, Block)> =
+            loops.filter_map(|it| Some((it, new_header(function, it)?))).collect();
+        let mut allowance = Allowance::new(function);
+        plans.retain(|(it, _)| allowance.admits(function, cx, &[it.header]));
         if plans.is_empty() {
             return Ok(changed);
         }
@@ -63,8 +64,7 @@ impl ParallelPass for LoopRotate {
                 gather_edges(editor, &[it.header], body, Some(body))?;
             }
             copier.copy(editor, &[it.header], &[it.preheader]);
-            let is_own = forest.innermost(it.latch).is_some_and(|inner| inner.header() == it.header);
-            let end = editor.terminator(it.latch).filter(|_| is_own);
+            let end = editor.terminator(it.latch).filter(|_| it.owns_latch);
             let hints = end.and_then(|end| take_metadata(editor, end, "llvm.loop"));
             set_hints(editor, it.header, hints);
         }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::form::{Simple, loops_with_preheaders};
 use super::induction::{ExitTest, Induction};
-use crate::control::copy::{Copier, can_copy, is_free};
+use crate::control::copy::{Allowance, Copier, can_copy, is_free};
 use crate::control::edges::{take_metadata, value_from};
 
 /// Unrolls in full the loops whose number of iterations has a small constant bound. It also peels the first iteration
@@ -115,7 +115,7 @@ impl LoopUnroll {
             .iter()
             .filter_map(|&test| Some((usize::try_from(test.stays(function)?).ok()?, test)))
             .min_by_key(|it| it.0);
-        let has_hint = |name| it.has_hint(function, forest, name);
+        let has_hint = |name| it.has_hint(function, name);
         let is_small = [AttrKind::OptimizeForSize, AttrKind::MinSize]
             .iter()
             .any(|&kind| function.global().has_attribute(function.context(), kind));
@@ -144,10 +144,10 @@ impl LoopUnroll {
     }
 }
 
-fn unroll(editor: &mut Editor<'_>, copier: &mut Copier, plan: &Plan<'_>, owns_latch: bool) -> Result<(), PassError> {
+fn unroll(editor: &mut Editor<'_>, copier: &mut Copier, plan: &Plan<'_>) -> Result<(), PassError> {
     let Plan { it, copies, test, .. } = *plan;
     let drop_hints = |editor: &mut Editor<'_>, latch| {
-        editor.terminator(latch).filter(|_| owns_latch).and_then(|end| take_metadata(editor, end, "llvm.loop"));
+        editor.terminator(latch).filter(|_| it.owns_latch).and_then(|end| take_metadata(editor, end, "llvm.loop"));
     };
     let mut from = it.preheader;
     for _ in 0..copies {
@@ -181,12 +181,14 @@ impl ParallelPass for LoopUnroll {
             let Some(forest) = forest else { break };
             let function = editor.function();
             let (mut plans, mut is_busy) = (Vec::new(), IdMap::<Block, bool>::new());
+            let mut allowance = Allowance::new(function);
             for found in forest.loops().rev() {
                 let simple = Simple::of(function, &forest, found).filter(|it| !is_busy[it.header]);
                 if let Some(plan) = simple.and_then(|it| self.plan(function, cx, &forest, it)) {
                     let size = || function.instructions().filter(|it| !it.is_debug_info()).count();
                     let budget = budget.get_or_insert_with(|| BUDGET + 2 * size());
-                    if let Some(left) = budget.checked_sub(plan.copies * plan.size) {
+                    let left = budget.checked_sub(plan.copies * plan.size);
+                    if let Some(left) = left.filter(|_| allowance.admits(function, cx, found.blocks())) {
                         (*budget, is_busy[found.header()]) = (left, true);
                         plans.push(plan);
                     }
@@ -200,8 +202,7 @@ impl ParallelPass for LoopUnroll {
             }
             let mut copier = Copier::default();
             for plan in &plans {
-                let owns_latch = forest.innermost(plan.it.latch).is_some_and(|inner| inner.header() == plan.it.header);
-                unroll(editor, &mut copier, plan, owns_latch)?;
+                unroll(editor, &mut copier, plan)?;
                 cx.count(if plan.test.is_some() { "loops unrolled" } else { "loops peeled" }, 1);
             }
             copier.finish(editor, cx);

@@ -117,7 +117,11 @@ impl Writer<'_, '_> {
                 let scaled = this.b.with_flags(flags).mul(phis[1], factor)?;
                 let index =
                     this.b.cast(this.rng.pick(&[CastOp::SExt, CastOp::SExt, CastOp::ZExt]), scaled, Type::I64)?;
-                let condition = if this.rng.one_in(2) { phis[3] } else { this.compare_with_small(phis[1])? };
+                let condition = match this.rng.below(4) {
+                    0 => phis[3],
+                    1 => this.compare_with_small(phis[1])?,
+                    _ => this.b.icmp(this.rng.pick(IntPredicate::ALL), phis[1], bound)?,
+                };
                 let (_, payload) = this.tagged_choice(condition, this.small(Type::I32), index)?;
                 this.observe(payload)?;
                 this.write_statements(this.rng.below(2) as usize)?;
