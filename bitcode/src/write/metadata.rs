@@ -73,8 +73,10 @@ pub(super) struct MetadataPlan<'m> {
 
 impl<'m> MetadataPlan<'m> {
     pub(super) fn new(module: &'m Module, release: Release) -> Self {
-        let (items, nodes, strings, constants, expressions, order, starts, stack, postponed, to_share) =
-            Default::default();
+        let (nodes, strings, constants, expressions, starts, stack, postponed, to_share) = Default::default();
+        // Room that is not used costs nothing, while a list that grows leaves its old copies behind.
+        let room = 2 * module.context().node_count();
+        let (items, order) = (Vec::with_capacity(room), Vec::with_capacity(room));
         let has_removed_globals = module.globals().ids().count() != module.globals().capacity();
         let layouts = Layouts::new(module.context(), release);
         Self {
@@ -263,6 +265,7 @@ impl Plan<'_> {
         texts().for_each(|text| lengths.vbr(text.text(self.ctx).len() as u64, 6));
         let mut blob = lengths.into_bytes();
         let offset = blob.len();
+        blob.reserve_exact(texts().map(|text| text.text(self.ctx).len()).sum());
         texts().for_each(|text| blob.extend_from_slice(text.text(self.ctx)));
         out.blob(metadata::STRINGS, &[run.len() as u64, offset as u64], &blob);
     }

@@ -45,7 +45,7 @@ pub fn write(module: &Module, version: LlvmVersion) -> std::result::Result<Vec<u
     let plan = Plan::of(module, Release(version.number()))?;
     let formats = Formats::new(plan.types.len());
     let work = plan.functions.iter().map(|function| function.inst_capacity()).sum();
-    let (bodies, head) = parallel::join(work, || bodies(&plan, &formats), || head(&plan, &formats));
+    let (bodies, head) = parallel::join(work, || bodies(&plan, &formats), || head(&plan, &formats, work));
     let ((mut out, strings), bodies) = (head?, bodies?);
     drop(plan);
     out.reserve(bodies.iter().map(Vec::len).sum::<usize>() + strings.len() + 64);
@@ -75,8 +75,10 @@ pub fn write_in_own_dialect(module: &Module) -> std::result::Result<Vec<u8>, Wri
 }
 
 /// All that comes before the bodies, and the string table.
-fn head<'f>(plan: &Plan<'_>, formats: &'f Formats) -> Result<(Encoder<'f>, Vec<u8>)> {
+fn head<'f>(plan: &Plan<'_>, formats: &'f Formats, instructions: usize) -> Result<(Encoder<'f>, Vec<u8>)> {
     let mut out = Encoder::inside(&formats.top);
+    // Enough for most modules, so that the bodies are added in place.
+    out.reserve(32 * plan.ctx.node_count() + 8 * instructions);
     out.words(MAGIC);
     out.enter(&formats.identification);
     out.text(other::PRODUCER, &[], format!("LLVM{}.0.0-irtool", plan.release.0).as_bytes());
