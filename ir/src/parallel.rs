@@ -51,12 +51,12 @@ pub fn map_each<T: Send, R: Send>(items: Vec<T>, work: usize, produce: impl Fn(T
     items.into_iter().map(produce).collect()
 }
 
-/// Gives `consume` the result of `produce` on each batch and its work, in order and on the calling thread. Only a few
+/// Gives `consume` the result of `produce` on each batch and the work in it, in order and on the calling thread. Only a few
 /// results wait at a time.
-pub(crate) fn stream<T: Sync, R: Send, E>(
-    items: &[T],
+pub fn stream<'i, T: Sync, R: Send, E>(
+    items: &'i [T],
     work_of: impl Fn(&T) -> usize,
-    produce: impl Fn(&[T], usize) -> R + Sync,
+    produce: impl Fn(&'i [T], usize) -> R + Sync,
     mut consume: impl FnMut(R) -> Result<(), E>,
 ) -> Result<(), E> {
     let (mut rest, sizes) = (items, batch_sizes(items, work_of));

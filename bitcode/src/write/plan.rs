@@ -2,6 +2,8 @@
 //!
 //! The bodies are surveyed side by side for what they mention. Their mentions are then numbered in order.
 
+use std::sync::Mutex;
+
 use indexmap::IndexSet;
 use irtool_ir::{
     Attachment, AttrList, Const, Context, Field, Function, GlobalId, IdMap, Inst, MdNode, Metadata, Module, Op, Symbol,
@@ -65,30 +67,27 @@ impl<'m> Plan<'m> {
             sync_scopes: Names::from_iter([ctx.symbol("singlethread"), Symbol::EMPTY]),
             block_positions: FxHashMap::default(),
         };
-        let lowering = plan.lowering();
-        let surveys = parallel::map(
-            &plan.functions,
-            |function| 4 + function.inst_capacity(),
-            || Survey::new(lowering),
-            |survey, functions| survey.batch(functions),
-        );
-        let mut surveys = surveys.into_iter().flatten();
-
         module.globals().iter().for_each(|(_, global)| plan.values.push_global(global.address()));
         let mut ids: Vec<_> = module.globals().ids().collect();
         // As in text, where LLVM numbers the kinds of attachments as it meets them.
         ids.sort_by_key(|&id| module[id].kind());
-        for id in ids {
-            plan.add_global(id).map_err(|error| error.at(|| module[id].place(ctx)))?;
-            let Some(function) = module.function(id) else { continue };
-            for (mention, inst) in surveys.next().into_iter().flatten() {
-                plan.add(mention, Owner::function(id)).map_err(|error| error.at(|| function.inst(inst).place()))?;
-            }
-            if function.has_addressed_blocks() {
-                let addressed = (0..).zip(function.blocks()).filter(|&(_, block)| function.is_address_taken(block));
-                plan.block_positions.extend(addressed.map(|(position, block)| ((id, block), position)));
-            }
-        }
+        // Later bodies are surveyed while the earlier ones' mentions are numbered.
+        let (lowering, idle) = (plan.lowering(), Mutex::new(Vec::new()));
+        let survey = |ids, _| {
+            let functions = Vec::from_iter(<[_]>::iter(ids).filter_map(|&id| module.function(id)));
+            let mut survey = idle.lock().ok().and_then(|mut idle| idle.pop()).unwrap_or_else(|| Survey::new(lowering));
+            let found = survey.batch(&functions);
+            _ = idle.lock().map(|mut idle| idle.push(survey));
+            (ids, found)
+        };
+        let number = |(ids, found): (&[GlobalId], Vec<_>)| {
+            let mut found = found.into_iter();
+            ids.iter().try_for_each(|&id| {
+                plan.add_global(id).map_err(|error| error.at(|| module[id].place(ctx)))?;
+                module.function(id).map_or(Ok(()), |body| plan.add_body(body, found.next().unwrap_or_default()))
+            })
+        };
+        parallel::stream(&ids, |&id| module.work_in(id), survey, number)?;
         for &node in module.all_named_metadata().flat_map(|(_, nodes)| nodes) {
             plan.metadata.add(node.into(), Owner::MODULE);
         }
@@ -133,6 +132,18 @@ impl<'m> Plan<'m> {
         for attachment in global.attachments() {
             self.attachment_kinds.insert(attachment.kind());
             self.metadata.add(attachment.node().into(), owner);
+        }
+        Ok(())
+    }
+
+    fn add_body(&mut self, function: Function<'_>, mentions: Vec<(Mention, Inst)>) -> Result<()> {
+        let id = function.id();
+        for (mention, inst) in mentions {
+            self.add(mention, Owner::function(id)).map_err(|error| error.at(|| function.inst(inst).place()))?;
+        }
+        if function.has_addressed_blocks() {
+            let addressed = (0..).zip(function.blocks()).filter(|&(_, block)| function.is_address_taken(block));
+            self.block_positions.extend(addressed.map(|(position, block)| ((id, block), position)));
         }
         Ok(())
     }
