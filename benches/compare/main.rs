@@ -48,10 +48,10 @@ fn own_inputs(folder: &Path) -> Vec<PathBuf> {
 
 fn rows(input: &Path, folder: &Path) -> Vec<Row> {
     let [text, binary, bitcode] = ["out.ll", "out.spv", "in.bc"].map(|name| folder.join(name));
-    let compare = |job, flags: &str, out: &Path, peers: &[(&str, &Path)]| {
+    let compare_from = |ours_reads: &Path, job, flags: &str, out: &Path, peers: &[(&str, &Path)]| {
         let ours = |threads: &str| {
             let mut irtool = std::process::Command::new(IRTOOL);
-            irtool.args(format!("{threads} {flags} -o").split_whitespace()).args([out, input]);
+            irtool.args(format!("{threads} {flags} -o").split_whitespace()).args([out, ours_reads]);
             irtool
         };
         let peers = peers.iter().map(|(line, input)| command(&format!("{line} -o"), &[out, input]));
@@ -62,12 +62,16 @@ fn rows(input: &Path, folder: &Path) -> Vec<Row> {
         let [all_cores, one_core] = [costs[0], costs[1]].map(|cost| cost.expect("irtool fails where its peer works"));
         Some(Row { job, input, all_cores, one_core, peer })
     };
+    let compare = |job, flags: &str, out: &Path, peers: &[(&str, &Path)]| compare_from(input, job, flags, out, peers);
     let passes = "--passes=mem2reg,simplifycfg,dce";
     let mut rows = vec![
         compare("verify", "--emit none", &text, &[("opt-22 -passes=verify -disable-output", input)]),
         compare("print", "", &text, &[("opt-22 -S", input)]),
         compare("passes", passes, &text, &[(&format!("opt-22 -S {passes}"), input)]),
     ];
+    if command("llvm-as-22 -o", &[&bitcode, input]).output().is_ok_and(|done| done.status.success()) {
+        rows.push(compare_from(&bitcode, "bitcode", "", &folder.join("out.bc"), &[("opt-22", &bitcode)]));
+    }
     // The peers get bitcode, their quickest input.
     let is_kernel = command("grep -q -F spir64", &[input]).status().is_ok_and(|status| status.success());
     if is_kernel && command("llvm-as-19 -o", &[&bitcode, input]).output().is_ok_and(|done| done.status.success()) {
@@ -86,7 +90,9 @@ fn main() {
         inputs = own_inputs(folder.path());
     }
     let mut rows: Vec<Row> = inputs.iter().flat_map(|input| rows(input, folder.path())).collect();
-    rows.sort_by_key(|row| ["verify", "print", "passes", "translate"].iter().position(|&job| job == row.job));
+    rows.sort_by_key(|row| {
+        ["verify", "print", "bitcode", "passes", "translate"].iter().position(|&job| job == row.job)
+    });
 
     println!("| Job | Input | Peer | irtool | Faster | On one thread | Memory: peer, irtool |");
     println!("|---|---|--:|--:|--:|--:|--:|");
