@@ -42,7 +42,7 @@ pub fn optimize(level: Level) -> Pipeline<'static> {
 
 /// Takes out what the front end left, so that the passes on the module see values.
 fn clean_up() -> Pipeline<'static> {
-    Pipeline::new().then(Sroa).then(InstCombine::default()).then(SimplifyCfg::default()).then(Dce)
+    Pipeline::new().then(Sroa).then(Gvn::early()).then(InstCombine::default()).then(SimplifyCfg::default()).then(Dce)
 }
 
 /// The main work on a function, once its calls are inlined.
@@ -50,6 +50,7 @@ fn simplify() -> Pipeline<'static> {
     Pipeline::new()
         .then(Sroa)
         .then(InferAddressSpaces)
+        .then(Gvn::early())
         .then(Sccp::default())
         .then(InstCombine::default())
         .then(JumpThreading::default())
@@ -57,9 +58,15 @@ fn simplify() -> Pipeline<'static> {
         .then(SimplifyBranches::default())
         .then(TailCallElim::default())
         .then(LoopRotate::default())
+        .then(Licm)
         .then(LoopUnroll::default())
         .then(IndVars::default())
+        .then(Sroa)
+        .then(Gvn::default())
+        .then(MemcpyOpt)
         .then(InstCombine::default())
+        .then(Dse)
+        .then(Licm)
         .then(Dce)
         .then(LoopDeletion::default())
         .then(SimplifyCfg::default())

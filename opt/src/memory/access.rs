@@ -1,8 +1,8 @@
 //! The accesses that these passes may change: loads, stores and block operations that are neither volatile nor atomic.
 
 use irtool_ir::{
-    Align, AttrKind, AttrSet, AttrValue, Attribute, BuildError, Builder, CallSig, CastOp, Const, Context, Flags,
-    Function, Inst, Instruction, Intrinsic, Op, Type, Value,
+    Align, AttrKind, AttrSet, AttrValue, Attribute, Block, BuildError, Builder, CallSig, CastOp, Const, Context,
+    Editor, Flags, Function, Inst, Instruction, Intrinsic, Op, Operator, PointerStep, Type, Use, Value,
 };
 
 /// The bytes that an access of a type takes, if that is fixed.
@@ -156,4 +156,40 @@ pub(super) fn cast_pointer(builder: &mut Builder<'_>, pointer: Value, ty: Type) 
     let ctx = builder.context();
     let is_same_space = builder.type_of(pointer).address_space(ctx) == ty.address_space(ctx);
     builder.cast(if is_same_space { CastOp::BitCast } else { CastOp::AddrSpaceCast }, pointer, ty)
+}
+
+/// The slot that a lifetime marker is about, if it is about all of it.
+pub(super) fn marked_slot(marker: Instruction<'_>) -> Option<Inst> {
+    let (ctx, function) = (marker.context(), marker.function());
+    let (&pointer, rest) = marker.operands().split_last().filter(|_| marker.is_lifetime_marker())?;
+    let slot = PointerStep::strip_casts(ctx, Some(function), pointer).as_inst()?;
+    let (size, _) = slot_extent(function, slot)?;
+    let length = rest.get(1).map_or(Some(size), |length| length.as_const()?.as_u64(ctx))?;
+    (length >= size).then_some(slot)
+}
+
+/// The uses that the address of an object reaches through casts and any offsets, unless `accept` refuses one.
+pub(super) fn final_uses(
+    function: Function<'_>,
+    object: Inst,
+    mut accept: impl FnMut(Use) -> bool,
+) -> Option<Vec<Use>> {
+    let (mut found, mut addresses) = (Vec::new(), vec![object]);
+    while let Some(address) = addresses.pop() {
+        for usage in function.uses(address) {
+            match function.operator(usage.user().into()).and_then(Operator::as_pointer_step) {
+                Some(_) => addresses.push(usage.user()),
+                None if accept(usage) => found.push(usage),
+                None => return None,
+            }
+        }
+    }
+    Some(found)
+}
+
+/// Moves an instruction to just before the terminator of a block.
+pub(super) fn move_to_end(editor: &mut Editor<'_>, inst: Inst, block: Block) {
+    if let Some(end) = editor.terminator(block) {
+        editor.move_before(inst, end);
+    }
 }

@@ -97,7 +97,7 @@ fn locations_alias_by_object_and_offset() {
         let rows = [
             ("hidden", "second", No), ("second", "again", Must), ("astride", "second", May), ("any", "second", May),
             ("narrow", "wrapped", Must), ("hidden", "leaked", No), ("leaked", "arg", No), ("hidden", "loaded", No),
-            ("leaked", "loaded", May), ("leaked", "either", May), ("arg", "arg2", May), ("arg", "restrict", No),
+            ("leaked", "loaded", May), ("leaked", "either", May), ("hidden", "either", No), ("arg", "arg2", May), ("arg", "restrict", No),
             ("heap", "arg", No), ("g", "h", No), ("g", "in_g", No), ("g", "arg", May), ("h", "other_name", May),
             ("shared1", "shared2", May),
         ];
@@ -118,10 +118,10 @@ fn calls_and_atomics_touch_only_what_they_can_reach() {
             insts.iter().map(letter).collect()
         };
         // The acquiring load, keep, unknown, look, copy, sincos, barrier, memcpy, ret.
-        assert_eq!(row("hidden"), "-x-rr----");
-        assert_eq!(row("second"), "-x-rr--w-");
+        assert_eq!(row("hidden"), "---rr----");
+        assert_eq!(row("second"), "---rr--w-");
         assert_eq!(row("leaked"), "xxx---x--");
-        assert_eq!(row("angle"), "-x---w---");
+        assert_eq!(row("angle"), "-----w---");
         assert_eq!(row("table"), "rrr---r--");
     });
 }

@@ -60,6 +60,8 @@ features! {
     GenericPointersEverywhere = "generic-pointers-everywhere", false;
     /// With generic pointers: OpenCL's `to_global`, `to_local` and `to_private`.
     AddressSpaceQueries = "address-space-queries", false;
+    /// With intrinsics: stack slots that are copied and accessed in parts, as unoptimized code does with structs.
+    StackSlots = "stack-slots", false;
     /// An OpenCL kernel, `test(global int *out, global int *in)`, in place of `main`. It leaves out what OpenCL
     /// lacks or computes inexactly: indirect calls, recursion, `half`, `frem`, and division and roots of `float`.
     Kernel = "kernel", false;

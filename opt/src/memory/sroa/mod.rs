@@ -12,11 +12,12 @@ mod speculate;
 
 use std::collections::VecDeque;
 
-use irtool_ir::{BuildError, Editor, IdMap, Inst, Op};
+use irtool_ir::{BuildError, Editor, Function, IdMap, Inst, Op, Use};
 use irtool_passes::{ParallelPass, PassContext, PassError, is_promotable, offset_uses, promote_allocas};
 
 use self::plan::Plan;
 use super::access::{BlockOp, Plain};
+use super::code_size;
 
 /// How many levels of slots that hold the addresses of slots are followed.
 const MAX_ROUNDS: usize = 12;
@@ -41,13 +42,16 @@ impl ParallelPass for Sroa {
             if scalars.is_empty() {
                 break;
             }
-            // What is left of the aggregates in the end is at least kept in registers whole.
-            scalars.retain(|&slot| is_scalar(editor.op(slot)) || round == MAX_ROUNDS);
+            scalars.retain(|&slot| is_scalar(editor.op(slot)));
             let promoted = promote_allocas(editor, &scalars, cx);
             cx.count("allocas promoted", promoted);
             changed |= promoted != 0;
-            let budget = budget.get_or_insert_with(|| 4096 + WORK_PER_INSTRUCTION * editor.insts().count());
+            if promoted == scalars.len() && slots(editor).is_empty() {
+                break;
+            }
+            let budget = budget.get_or_insert_with(|| 4096 + WORK_PER_INSTRUCTION * code_size(editor.function()));
             if round == MAX_ROUNDS || !split_all(editor, budget, cx)? {
+                // An aggregate that is too large to split may still be kept whole.
                 let promoted = promote_allocas(editor, &slots(editor), cx);
                 cx.count("allocas promoted", promoted);
                 return Ok(changed || promoted != 0);
@@ -70,38 +74,43 @@ fn split_all(editor: &mut Editor<'_>, budget: &mut usize, cx: &mut PassContext) 
     queue.iter().for_each(|&slot| is_queued[slot] = true);
     let mut changed = false;
     while let Some(slot) = queue.pop_front().filter(|_| *budget != 0) {
-        is_queued[slot] = false;
         let mut touched = Vec::new();
-        changed |= split(editor, slot, budget, &mut touched, cx)?;
+        // A slot that is out of the question stays marked, so that its uses are not walked for each of its neighbours.
+        let Some(uses) = known_uses(editor.function(), slot) else { continue };
+        is_queued[slot] = false;
+        *budget = budget.saturating_sub(uses.len());
+        changed |= split(editor, slot, &uses, budget, &mut touched, cx)?;
         touched.retain(|&slot| editor.block_of(slot) == editor.entry());
         queue.extend(touched.into_iter().filter(|&slot| !std::mem::replace(&mut is_queued[slot], true)));
     }
     Ok(changed)
 }
 
-/// Takes one step with a slot, and adds to `touched` the slots that are worth another look.
-fn split(
-    editor: &mut Editor<'_>,
-    slot: Inst,
-    budget: &mut usize,
-    touched: &mut Vec<Inst>,
-    cx: &mut PassContext,
-) -> Result<bool, BuildError> {
-    let (ctx, function) = (editor.context(), editor.function());
-    let Op::Alloca { allocated, .. } = editor.op(slot) else { return Ok(false) };
-    if !allocated.is_aggregate(ctx) && is_promotable(function, slot) {
-        return Ok(false);
+/// The uses of a slot with their offsets, if it needs splitting and they are all of kinds that allow it.
+fn known_uses(function: Function<'_>, slot: Inst) -> Option<Vec<(Use, i64)>> {
+    let Op::Alloca { allocated, .. } = function.op(slot) else { return None };
+    if !allocated.is_aggregate(function.context()) && is_promotable(function, slot) {
+        return None;
     }
-    let uses = offset_uses(function, slot, |usage| {
+    offset_uses(function, slot, |usage| {
         let user = function.inst(usage.user());
         match user.op() {
             Op::Call(_) => user.is_lifetime_marker() || BlockOp::of(user).is_some_and(|op| op.size.is_some()),
             Op::Phi | Op::Select => speculate::is_possible(user),
             op => op.address_operand() == Some(usage.index()) && Plain::of(user).is_some(),
         }
-    });
-    let Some(uses) = uses else { return Ok(false) };
-    *budget = budget.saturating_sub(uses.len());
+    })
+}
+
+/// Takes one step with a slot, and adds to `touched` the slots that are worth another look.
+fn split(
+    editor: &mut Editor<'_>,
+    slot: Inst,
+    uses: &[(Use, i64)],
+    budget: &mut usize,
+    touched: &mut Vec<Inst>,
+    cx: &mut PassContext,
+) -> Result<bool, BuildError> {
     let mut users: Vec<Inst> = uses.iter().map(|(usage, _)| usage.user()).collect();
     users.sort_unstable();
     let is_choice = |&user: &Inst| matches!(editor.op(user), Op::Phi | Op::Select);
@@ -113,7 +122,7 @@ fn split(
         touched.push(slot);
         return Ok(true);
     }
-    let Some(plan) = Plan::new(function, slot, &uses, budget) else { return Ok(false) };
+    let Some(plan) = Plan::new(editor.function(), slot, uses, budget) else { return Ok(false) };
     let inner_copies: Vec<Inst> = users.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0]).collect();
     if inner_copies.is_empty() {
         cx.count("allocas split", 1);

@@ -2,7 +2,7 @@
 
 use irtool_conventions::builtin::{Access, Builtin};
 use irtool_ir::views::Call;
-use irtool_ir::{AttrKind, Instruction, Intrinsic};
+use irtool_ir::{AttrKind, CallingConv, Instruction, Intrinsic};
 
 bitflags::bitflags! {
     /// What may be done to some memory.
@@ -75,6 +75,13 @@ impl<'m> CallEffects<'m> {
         let is_used = !has(AttrKind::ReadNone);
         let stated = ModRef::new(is_used && !has(AttrKind::WriteOnly), is_used && !has(AttrKind::ReadOnly));
         ModRef::of(*self.call) & stated & known.unwrap_or(ModRef::all())
+    }
+
+    /// Whether it may be, or may call, a barrier or the like.
+    pub(super) fn may_join_threads(self) -> bool {
+        self.builtin.is_some()
+            || self.call.has_attribute(AttrKind::Convergent)
+            || self.call.info().calling_conv() == CallingConv::SPIR_FUNC
     }
 
     /// How many bytes it touches through each argument, if that is constant.

@@ -2,12 +2,15 @@
 //!
 //! Every answer errs on the side of "it may".
 
+mod address;
 mod alias;
 mod effects;
 mod escape;
 mod object;
+mod tbaa;
 
-pub use alias::{AliasAnalysis, AliasResult, MemoryLocation};
+pub use address::Address;
+pub use alias::{AliasAnalysis, AliasResult, Effects, Footprint, MemoryLocation};
 pub use effects::ModRef;
 pub use escape::{Escapes, PointerUse};
 pub use object::{ObjectKind, UnderlyingObject};

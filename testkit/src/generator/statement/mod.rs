@@ -8,6 +8,7 @@ mod idiom;
 mod integer;
 mod object;
 mod pointer;
+mod slots;
 mod vector;
 mod window;
 
@@ -21,7 +22,7 @@ type Statement<'w, 'a> = fn(&mut Writer<'w, 'a>) -> Built<()>;
 
 impl<'w, 'a> Writer<'w, 'a> {
     /// Each kind of statement, with its weight and the features that it needs.
-    const KINDS: [(u64, &'static [Feature], Statement<'w, 'a>); 38] = {
+    const KINDS: [(u64, &'static [Feature], Statement<'w, 'a>); 39] = {
         use Feature::*;
         [
             (8, &[], Self::int_arithmetic),
@@ -46,6 +47,7 @@ impl<'w, 'a> Writer<'w, 'a> {
             (3, &[Intrinsics], Self::window_transfer),
             (3, &[Vectors, Intrinsics], Self::masked_access),
             (1, &[Intrinsics], Self::long_transfer),
+            (24, &[StackSlots, Intrinsics], Self::slot_traffic),
             (3, &[Atomics], Self::atomic),
             (1, &[Atomics], Self::pointer_atomic),
             (1, &[Atomics, Floats], Self::float_atomic),
