@@ -35,7 +35,7 @@ impl Facts {
                 self.add_condition(function, condition, if_true == to.into());
             }
             (Op::Switch, &[value, default, ref cases @ ..]) if cases.len() <= 2 * MAX_CASES => {
-                let (here, elsewhere): (SmallVec<[&[Value]; 4]>, SmallVec<[&[Value]; 4]>) =
+                let (here, elsewhere): (SmallVec<[_; 4]>, SmallVec<[_; 4]>) =
                     cases.chunks_exact(2).partition(|case| case[1] == to.into());
                 if default == to.into() {
                     self.0.extend(elsewhere.iter().map(|case| Fact(IntPredicate::Ne, value, case[0])));
