@@ -3,6 +3,7 @@
 mod check;
 mod command;
 mod command_line;
+mod dialects;
 mod error_kinds;
 mod examples;
 mod extension_table;
