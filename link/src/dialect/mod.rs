@@ -73,6 +73,7 @@ fn is_early_opaque(module: &Module, version: LlvmVersion) -> bool {
         && !module.context().has_typed_pointers()
         && module.producer().is_none_or(|producer| producer == version)
         && module.oldest_llvm_by_contents() <= version
+        && !pointers::takes_an_address(module)
 }
 
 /// Rewrites a valid module as one that a release of LLVM reads, with the same meaning. A module that is in that

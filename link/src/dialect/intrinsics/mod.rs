@@ -91,9 +91,13 @@ fn follow(editor: &mut Editor<'_>, calls: &[Inst], plans: &Plans, triple: &[u8],
             }
             Plan::Lifetime | Plan::Erase | Plan::EraseScope => {
                 loses_scopes |= matches!(plan, Plan::EraseScope);
-                Some(editor.erase(inst))
+                editor.erase(inst);
+                Some(())
             }
-            Plan::Expand => Some(expanded.push(inst)),
+            Plan::Expand => {
+                expanded.push(inst);
+                Some(())
+            }
             Plan::Library => library::replace(editor, inst, triple)?,
             Plan::Refuse => None,
         };

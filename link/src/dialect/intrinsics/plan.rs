@@ -50,10 +50,12 @@ const RENAMED: [(u32, &str, &str); 20] = [
     (22, "experimental.vector.partial.reduce.add", "vector.partial.reduce.add"),
 ];
 
+/// Places in a signature: 0 is the result, and the parameters count from 1.
+type Positions = &'static [usize];
+
 /// The release that made some intrinsics take more types, and the types that their names end in before and after.
-/// A position is 0 for the result, and counts the parameters from 1.
 #[rustfmt::skip]
-const OVERLOADED: &[(u32, &[&str], &[usize], &[usize])] = &[
+const OVERLOADED: &[(u32, &[&str], Positions, Positions)] = &[
     (10, &["addressofreturnaddress", "frameaddress", "sponentry"], &[], &[0]),
     (10, &["prefetch"], &[], &[1]),
     (13, &["powi"], &[0], &[0, 2]),
