@@ -20,59 +20,65 @@ pub enum Level {
 
 /// The pipeline of a level.
 pub fn optimize(level: Level) -> Pipeline<'static> {
-    let inline = CostInline::default().with_threshold(if level == Level::O1 { 30 } else { 60 });
+    let (threshold, [clean_up, simplify, finish]) = match level {
+        Level::O1 => (40, quick()),
+        Level::O2 => (60, thorough()),
+    };
     Pipeline::new()
         .then(LibraryAttrs)
-        .then_all(clean_up())
+        .then_all(clean_up)
         .then(ConstantArguments)
         .then(GlobalOpt)
-        .then(GlobalDce::default())
         // From here to the next pass on the module, each function is done before its callers.
-        .then(inline)
-        .then_all(simplify())
+        .then(CostInline::default().with_threshold(threshold))
+        .then_all(simplify)
         .then(FunctionAttrs)
         .then(DropAvailableExternally)
         .then(GlobalDce::default())
         .then(GlobalOpt)
         .then(ConstantArguments)
         .then(DeadArguments)
-        .then_all(finish())
+        .then_all(finish)
         .then(GlobalDce::default())
 }
 
-/// Takes out what the front end left, so that the passes on the module see values.
-fn clean_up() -> Pipeline<'static> {
-    Pipeline::new().then(Sroa).then(Gvn::early()).then(InstCombine::default()).then(SimplifyCfg::default()).then(Dce)
+macro_rules! passes {
+    ($($pass:expr),* $(,)?) => { Pipeline::new()$(.then($pass))* };
 }
 
-/// The main work on a function, once its calls are inlined.
-fn simplify() -> Pipeline<'static> {
-    Pipeline::new()
-        .then(Sroa)
-        .then(InferAddressSpaces)
-        .then(Gvn::early())
-        .then(Sccp::default())
-        .then(InstCombine::default())
-        .then(JumpThreading::default())
-        .then(CorrelatedPropagation::default())
-        .then(SimplifyBranches::default())
-        .then(TailCallElim::default())
-        .then(LoopRotate::default())
-        .then(Licm)
-        .then(LoopUnroll::default())
-        .then(IndVars::default())
-        .then(Sroa)
-        .then(Gvn::default())
-        .then(MemcpyOpt)
-        .then(InstCombine::default())
-        .then(Dse)
-        .then(Licm)
-        .then(Dce)
-        .then(LoopDeletion::default())
-        .then(SimplifyCfg::default())
+/// The passes on a function: those that take out what the front end left, the main ones once its calls are inlined,
+/// and the last ones if it remains.
+type Stages = [Pipeline<'static>; 3];
+
+#[rustfmt::skip]
+fn quick() -> Stages {
+    let (combine, branches, cfg) = (InstCombine::default, SimplifyBranches::default, SimplifyCfg::default);
+    [
+        passes![Sroa, cfg()],
+        passes![
+            Sroa, InferAddressSpaces, Gvn::early(), combine(), branches(),
+            LoopRotate::default(), Licm, IndVars::default(), LoopUnroll::default(),
+            Sroa, Gvn::default(), combine(), MemcpyOpt, Dse, Dce, LoopDeletion::default(), cfg(),
+        ],
+        passes![SimplifyBranches::late(), InstCombine::last(), Dce],
+    ]
 }
 
-/// The last work, on the functions that remain.
-fn finish() -> Pipeline<'static> {
-    Pipeline::new().then(InstCombine::last()).then(SimplifyBranches::late()).then(Dce)
+#[rustfmt::skip]
+fn thorough() -> Stages {
+    let (combine, branches, cfg) = (InstCombine::default, SimplifyBranches::default, SimplifyCfg::default);
+    let (thread, correlate, rotate) = (JumpThreading::default, CorrelatedPropagation::default, LoopRotate::default);
+    [
+        passes![cfg(), Sroa, Gvn::early(), combine(), branches()],
+        passes![
+            Sroa, InferAddressSpaces, Gvn::early(), combine(), thread(), correlate(), branches(), TailCallElim::default(),
+            Licm, rotate(), Licm, combine(), IndVars::default(), LoopDeletion::default(), LoopUnroll::default(),
+            // Unrolling has made indices constant.
+            Sroa, Gvn::default(), Sccp::default(), combine(), thread(), correlate(), MemcpyOpt, Dse, Dce, branches(),
+        ],
+        passes![
+            Sccp::default(), rotate(), Licm, Gvn::default(), InstCombine::last(),
+            SimplifyBranches::late(), InstCombine::last(), Dce,
+        ],
+    ]
 }
