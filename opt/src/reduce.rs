@@ -78,7 +78,10 @@ impl Cut {
                 let zero = module.context().const_zero(initializer.ty(module.context()));
                 module[id].set_initializer(Some(zero));
             }
-            Self::NamedMetadata(name) => _ = module.remove_named_metadata(name.text(module.context()).to_vec()),
+            Self::NamedMetadata(name) => {
+                let name = name.text(module.context()).to_vec();
+                module.remove_named_metadata(&name);
+            }
             Self::Attributes(id) => _ = module[id].set_attributes(AttrList::EMPTY),
             Self::Branch(id, block, way) => {
                 let mut editor = module.edit(id);

@@ -62,7 +62,7 @@ fn legalization() {
         ("load volatile i70000, ptr addrspace(1) %p", LegalizeErrorKind::Limit),
     ] {
         let mut module =
-            irtool::parse(&format!("define void @f(ptr addrspace(1) %p) {{\n{inst}\nret void\n}}")).unwrap();
+            irtool::parse(format!("define void @f(ptr addrspace(1) %p) {{\n{inst}\nret void\n}}")).unwrap();
         assert_eq!(legalize(&mut module, &Target::default()).unwrap_err().kind(), kind, "{inst}");
     }
 }
