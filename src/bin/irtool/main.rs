@@ -38,7 +38,7 @@ fn run(cli: Cli) -> Result<ExitCode, Failure> {
     let threads = cli.threads.or(cli.log.as_ref().map(|_| 1));
     let size = size_of_all(&cli.inputs());
     if size >= BYTES_FOR_HUGE_PAGES {
-        allocator::allow_huge_pages();
+        allocator::allow_huge_pages(size);
     }
     start_threads(threads.map_or_else(|| threads_for(size), usize::from));
     if let Some(filter) = cli.log {
