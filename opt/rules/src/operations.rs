@@ -1,20 +1,6 @@
 //! The operations that rules can name.
 
-use crate::syntax::Term;
-
-/// The sign of each integer comparison, its name, and the name of the one with its operands exchanged.
-pub(crate) const COMPARISONS: [(&str, &str, &str); 10] = [
-    ("==", "eq", "eq"),
-    ("!=", "ne", "ne"),
-    ("<u", "ult", "ugt"),
-    ("<=u", "ule", "uge"),
-    (">u", "ugt", "ult"),
-    (">=u", "uge", "ule"),
-    ("<s", "slt", "sgt"),
-    ("<=s", "sle", "sge"),
-    (">s", "sgt", "slt"),
-    (">=s", "sge", "sle"),
-];
+use crate::syntax::{COMPARISONS, Term};
 
 /// A signature, the Rust for the operations that have it, and the variants that go in the place of `%`. A rule spells
 /// a variant in lower case, after any prefix.

@@ -1,6 +1,18 @@
 //! From a line of text to the rules that it stands for.
 
-use crate::operations::COMPARISONS;
+/// The sign of each integer comparison, its name, and the name of the one with its operands exchanged.
+pub(crate) const COMPARISONS: [(&str, &str, &str); 10] = [
+    ("==", "eq", "eq"),
+    ("!=", "ne", "ne"),
+    ("<u", "ult", "ugt"),
+    ("<=u", "ule", "uge"),
+    (">u", "ugt", "ult"),
+    (">=u", "uge", "ule"),
+    ("<s", "slt", "sgt"),
+    ("<=s", "sle", "sge"),
+    (">s", "sgt", "slt"),
+    (">=s", "sge", "sle"),
+];
 
 lalrpop_util::lalrpop_mod!(
     #[allow(clippy::all, unreachable_pub)]

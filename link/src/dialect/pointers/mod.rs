@@ -20,17 +20,22 @@ pub(super) fn has_target_types(ctx: &Context) -> bool {
     ctx.all_types().any(|ty| ty.as_target(ctx).is_some())
 }
 
-/// Whether it has an `alloca`, or the address of a global for anything but a call. In LLVM 13 those are always typed.
+/// Whether it has an `alloca`, or the address of a global for anything but a call. In LLVM 13 those are typed,
+/// unless what they point to is itself a `ptr`.
 pub(super) fn takes_an_address(module: &Module) -> bool {
     let (ctx, mut holds) = (module.context(), IdMap::<Const, bool>::new());
     for constant in ctx.all_constants() {
-        let is_address = matches!(constant.kind(ctx), ConstKind::Global(_) | ConstKind::BlockAddress { .. });
+        let is_address = match constant.kind(ctx) {
+            &ConstKind::Global(id) => !module.globals().contains(id) || !module[id].value_type().is_pointer(ctx),
+            kind => matches!(kind, ConstKind::BlockAddress { .. }),
+        };
         holds[constant] = is_address || constant.operands(ctx).iter().any(|&operand| holds[operand]);
     }
     let is_address = |constant: Option<Const>| constant.is_some_and(|constant| holds[constant]);
     let takes = |inst: Instruction<'_>| {
         let operands = &inst.operands()[usize::from(edit::callee(inst).is_some())..];
-        matches!(inst.op(), Op::Alloca { .. }) || operands.iter().any(|operand| is_address(operand.as_const()))
+        matches!(inst.op(), Op::Alloca { allocated, .. } if !allocated.is_pointer(ctx) && inst.function().users(inst.id()).next().is_some())
+            || operands.iter().any(|operand| is_address(operand.as_const()))
     };
     let mut in_nodes = (0..ctx.node_count()).flat_map(|index| MdNode::from_index(index).operands(ctx));
     module.globals().iter().flat_map(|(_, global)| global.constants()).any(|constant| holds[constant])
