@@ -102,10 +102,16 @@ fn the_interpreter_agrees_with_lli() {
     for_each_seed(20, |seed| {
         let options = if seed % 4 == 0 { all_generic() } else { GenerateOptions::default() };
         let options = options.without(Feature::AddressSpaceQueries).with_data_layout(layout.clone());
-        let mut candidates = (0..).map(|attempt: u64| Program::from_seed(attempt << 32 | seed, &options));
-        let program = candidates.find(|program| !defeats_lli(program.module())).unwrap();
+        let candidates = (0..).map(|attempt: u64| Program::from_seed(attempt << 32 | seed, &options));
+        let run = |program: Program| {
+            (judge("lli-22", &["--entry-function=print"], &format!("{}{driver}", program.module())), program)
+        };
+        let mut runs = candidates.filter(|program| !defeats_lli(program.module())).map(run).take(3);
+        // Where the code generator gives up, another program takes this one's place.
+        let gave_up = |error: &String| error.contains("LLVM ERROR: Cannot emit physreg copy");
+        let (theirs, program) = runs.find(|run| !run.0.as_ref().is_err_and(gave_up)).ok_or("lli keeps giving up")?;
+        let theirs = theirs?;
         let ours: String = program.output().unwrap().iter().map(|word| format!("{word} ")).collect();
-        let theirs = judge("lli-22", &["--entry-function=print"], &format!("{}{driver}", program.module()))?;
         if ours == theirs { Ok(()) } else { Err(format!("the outputs of {program:?} differ")) }
     });
 }
