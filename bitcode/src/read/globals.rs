@@ -158,7 +158,14 @@ impl HeaderReader<'_> {
             module::COMDAT => {
                 let [offset, size, kind] = record.array()?;
                 let kind = match COMDAT_KINDS.read(kind)? {
-                    ComdatKind::NoDeduplicate if self.tables.release < 13 => ComdatKind::NoDuplicates,
+                    // One code has two spellings.
+                    ComdatKind::NoDeduplicate | ComdatKind::NoDuplicates => {
+                        if self.tables.release < 13 {
+                            ComdatKind::NoDuplicates
+                        } else {
+                            ComdatKind::NoDeduplicate
+                        }
+                    }
                     kind => kind,
                 };
                 let name = self.symbol(module.context(), offset, size)?;

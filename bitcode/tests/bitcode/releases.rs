@@ -53,3 +53,12 @@ fn the_old_fields_of_a_subprogram_become_its_flags() {
     let printed = read(assemble(SAMPLES[0].1, 8)).unwrap().to_string();
     assert!(printed.contains("spFlags: DISPFlagDefinition | DISPFlagOptimized"), "{printed}");
 }
+
+#[test]
+fn a_comdat_is_spelled_as_its_release_spells_it() {
+    for (release, kind) in [(12, "noduplicates"), (13, "nodeduplicate"), (22, "nodeduplicate")] {
+        let line = format!("$c = comdat {kind}");
+        let text = read(assemble(&format!("{line}\n@c = global i8 0, comdat"), release)).unwrap().to_string();
+        assert!(text.contains(&line), "{text}");
+    }
+}
